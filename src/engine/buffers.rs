@@ -1,0 +1,101 @@
+//! Carries out a plan's blits, and measures what they do to the canvas.
+
+use super::{Backdrop, Buffering, plan::Plan};
+use crate::{
+    geometry::{Point, Rect, Size},
+    raster::{Format, PixelMask, Surface},
+};
+
+/// Pixels painted between two looks at the clock: some microseconds' worth.
+const PIXELS_PER_POLL: u64 = 1 << 15;
+
+pub(super) struct Buffers {
+    /// The finished picture. With `Single` the sprites really land on `painted[0]`, and this copy, which is no
+    /// part of the model, holds the old frame for as long as we need it to count changes.
+    pub canvas: Surface,
+    /// The one whose turn it is comes first. They trade places, never pixels.
+    pub painted: Vec<Surface>,
+    /// With `Single`: a surface on which to replay the blits once the new frame is known, and the pixels seen.
+    flicker_meter: Option<(Surface, PixelMask)>,
+}
+
+impl Buffers {
+    pub fn new(view: Size, format: &Format, buffering: Buffering) -> Self {
+        let blank = || Surface::with_format(view, format.clone());
+        Self {
+            canvas: blank(),
+            painted: std::iter::repeat_with(blank)
+                .take(if buffering == Buffering::Triple { 2 } else { 1 })
+                .collect(),
+            flicker_meter: (buffering == Buffering::Single).then(|| (blank(), PixelMask::new(view))),
+        }
+    }
+
+    /// Erases and draws, unless `cancelled` says to stop on the way. Returns whether it got to the end.
+    pub fn paint(
+        &mut self,
+        plan: &Plan,
+        camera: Point,
+        backdrop: &mut dyn Backdrop,
+        cancelled: &dyn Fn() -> bool,
+    ) -> bool {
+        let mut unpolled = 0;
+        let carry_on = |_: &Surface, rect: Rect| {
+            unpolled += rect.area();
+            unpolled < PIXELS_PER_POLL || (std::mem::take(&mut unpolled) > 0 && !cancelled())
+        };
+        blit(plan, camera, backdrop, &mut self.painted[0], carry_on) && !cancelled()
+    }
+
+    /// Between painting and presenting: how many pixels showed neither their old nor their new colour on the way.
+    pub fn flicker(&mut self, plan: &Plan, camera: Point, backdrop: &mut dyn Backdrop) -> u64 {
+        let Some((replay, seen)) = &mut self.flicker_meter else { return 0 };
+        let mut count = 0;
+        blit(plan, camera, backdrop, replay, |now, rect| {
+            count += now.mark_differences([&self.canvas, &self.painted[0]], rect, seen);
+            true
+        });
+        for rect in plan.painted() {
+            seen.remove(rect);
+        }
+        count
+    }
+
+    /// Copies `rects` to the canvas and passes the turn on. Returns how many pixels changed, and rects around them.
+    pub fn present(&mut self, rects: impl Iterator<Item = Rect>) -> (u64, Vec<Rect>) {
+        let (mut count, mut changed) = (0, Vec::new());
+        for (pixels, rect) in rects.filter_map(|rect| self.canvas.update_from(&self.painted[0], rect)) {
+            count += pixels;
+            changed.push(rect);
+        }
+        self.painted.rotate_left(1);
+        (count, changed)
+    }
+}
+
+/// Calls `carry_on` after each blit, and stops if it says so.
+fn blit(
+    plan: &Plan,
+    camera: Point,
+    backdrop: &mut dyn Backdrop,
+    target: &mut Surface,
+    mut carry_on: impl FnMut(&Surface, Rect) -> bool,
+) -> bool {
+    let mut erases = plan.draws_before.iter().zip(&plan.erase).peekable();
+    let mut drawn = 0;
+    loop {
+        let rect = if let Some((_, &rect)) = erases.next_if(|&(&draws_before, _)| draws_before == drawn) {
+            backdrop.copy_out(camera, rect, target);
+            rect
+        } else if let Some(draw) = plan.draw.get(drawn) {
+            target.draw(&plan.stamps[draw.stamp].placement, draw.rect);
+            drawn += 1;
+            draw.rect
+        } else {
+            return true;
+        };
+        if !carry_on(target, rect) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Rules for which rects to repaint. All that are built in give the same pixels, at different costs.
+
+mod change;
+mod cover;
+mod optimal;
+mod rules;
+
+pub use change::{Change, Comparison};
+pub(crate) use cover::cheapest_cover;
+pub use optimal::Optimal;
+pub use rules::{BoundingBox, Full, Grid, Merge, Region, Ronin};
+
+use crate::geometry::Rect;
+use std::sync::Arc;
+
+/// Chooses the rects of an update that is not a refresh.
+///
+/// The engine cuts whatever it is given to the view and grows it to the display's alignment. A strategy keeps no
+/// state: a run shares one between threads that are at different frames.
+///
+/// ```
+/// use ronin_render::engine::strategy::{Change, Strategy};
+/// use ronin_render::geometry::Rect;
+///
+/// /// Repaints whole rows.
+/// struct Stripes;
+///
+/// impl Strategy for Stripes {
+///     fn name(&self) -> &str {
+///         "stripes"
+///     }
+///
+///     fn damage(&self, change: &Change) -> Vec<Rect> {
+///         let right = change.view.rect().right;
+///         change.dirty_rects().into_iter().map(|rect| Rect { left: 0, right, ..rect }).collect()
+///     }
+/// }
+/// ```
+pub trait Strategy: Send + Sync {
+    /// What reports call it.
+    fn name(&self) -> &str;
+
+    /// Rects that hold every pixel that `change` may alter. Each in turn is erased and has the sprites in it
+    /// redrawn, clipped, so they may overlap. They are also the rects to present.
+    fn damage(&self, change: &Change) -> Vec<Rect>;
+
+    /// Instead of repainting the damage: rects to erase before every visible sprite is drawn whole.
+    fn erase_under_all(&self, _change: &Change) -> Option<Vec<Rect>> {
+        None
+    }
+
+    /// Instead of presenting the damage: rects chosen once the new frame is painted offscreen.
+    fn refine(&self, _comparison: &Comparison) -> Option<Vec<Rect>> {
+        None
+    }
+}
+
+/// Every built-in strategy, the default first.
+pub fn all() -> [Arc<dyn Strategy>; 7] {
+    [
+        Arc::new(Ronin),
+        Arc::new(Full),
+        Arc::new(BoundingBox),
+        Arc::new(Region),
+        Arc::new(Grid),
+        Arc::new(Merge),
+        Arc::new(Optimal),
+    ]
+}
+
+/// The built-in strategy that reports call `name`.
+pub fn named(name: &str) -> Option<Arc<dyn Strategy>> {
+    all().into_iter().find(|strategy| strategy.name() == name)
+}

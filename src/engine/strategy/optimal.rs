@@ -1,0 +1,55 @@
+use super::{
+    BoundingBox, Change, Comparison, Merge, Region, Strategy, cheapest_cover, cover::join_neighbours,
+};
+use crate::{
+    engine::{Buffering, plan::clipped_draws},
+    geometry::Rect,
+    raster::PixelMask,
+};
+
+/// Presents the pixels that really changed, at as low a cost as it can find.
+///
+/// It is a heuristic: the true minimum is out of reach, but it never costs more than [`Region`], [`BoundingBox`]
+/// or [`Full`](super::Full). With no offscreen buffer there is nothing to compare, and it merges by cost alone.
+pub struct Optimal;
+
+impl Strategy for Optimal {
+    fn name(&self) -> &str {
+        "optimal"
+    }
+
+    fn damage(&self, change: &Change) -> Vec<Rect> {
+        let merged = Merge.damage(change);
+        if change.buffering != Buffering::Single {
+            return merged;
+        }
+        let Change { view, display, .. } = *change;
+        let region = Region.damage(change);
+        let joined =
+            [change.dirty_rects(), merged.clone()].map(|rects| join_neighbours(rects, view, display));
+        // Here each sprite in a rect is a write to the canvas too.
+        let cost = |damage: &Vec<Rect>| {
+            let draws = clipped_draws(change.after, damage, view).0;
+            display.cost(damage)
+                + draws.iter().map(|draw| display.cost(&[display.aligned(draw.rect, view)])).sum::<u64>()
+        };
+        [merged, region, BoundingBox.damage(change)]
+            .into_iter()
+            .chain(joined)
+            .min_by_key(cost)
+            .unwrap_or_default()
+    }
+
+    fn refine(
+        &self,
+        &Comparison { old, new, damage, display, ref change }: &Comparison,
+    ) -> Option<Vec<Rect>> {
+        let mut changed = PixelMask::new(new.size());
+        for &rect in damage {
+            new.mark_differences([old], rect, &mut changed);
+        }
+        let cover = cheapest_cover(&changed, new.size(), display);
+        let region = change.iter().map(|change| Region.damage(change));
+        [cover].into_iter().chain(region).min_by_key(|rects| display.cost(rects))
+    }
+}

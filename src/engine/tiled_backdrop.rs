@@ -1,0 +1,143 @@
+//! A backdrop of tile layers, composed once into a cache the size of the view.
+//!
+//! The cache wraps round in both directions, so a pan composes only the strips that come into view. Layers that
+//! slide apart spoil all of it, and are then composed straight onto the target.
+
+use super::Backdrop;
+use crate::{
+    geometry::{Point, Rect, Size},
+    raster::{Rgb, Surface},
+};
+
+/// One layer of a [`TiledBackdrop`].
+pub trait TileLayer {
+    /// The point of the layer at the view's top-left. Anything but `camera` gives parallax.
+    fn scroll(&self, camera: Point) -> Point {
+        camera
+    }
+
+    /// Draws into `area` of `target`, whose top-left shows the point `scroll` of the layer.
+    fn paint(&self, scroll: Point, area: Rect, target: &mut Surface);
+
+    /// Adds the rects of `view` whose tiles have changed since the last call.
+    fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>);
+}
+
+/// A [`Backdrop`] made of a colour and layers of tiles.
+pub struct TiledBackdrop<L> {
+    background: Rgb,
+    layers: Vec<L>,
+    camera: Point,
+    view: Rect,
+    /// Each layer's scroll, as the cache shows it.
+    scrolls: Vec<Point>,
+    cache: Option<Surface>,
+    /// Where the view's top-left lies in the cache.
+    seam: [i32; 2],
+    /// The rects of the view that the cache has yet to compose.
+    stale: Vec<Rect>,
+    /// Whether the last move left nothing in the cache worth keeping.
+    spoiled: bool,
+}
+
+impl<L: TileLayer> TiledBackdrop<L> {
+    /// A backdrop with `layers` over `background`, bottom first.
+    pub fn new(background: Rgb, layers: Vec<L>) -> Self {
+        let (camera, view) = Default::default();
+        let scrolls = vec![camera; layers.len()];
+        Self {
+            background,
+            layers,
+            camera,
+            view,
+            scrolls,
+            cache: None,
+            seam: [0; 2],
+            stale: Vec::new(),
+            spoiled: true,
+        }
+    }
+
+    /// The layers, to change their tiles.
+    pub fn layers_mut(&mut self) -> &mut [L] {
+        &mut self.layers
+    }
+
+    fn follow(&mut self, camera: Point, size: Size) {
+        let mut moves = self.layers.iter().zip(&self.scrolls).map(|(layer, old)| layer.scroll(camera) - *old);
+        let moved = moves.next().unwrap_or_default();
+        let together = moves.all(|other| other == moved) && self.view == size.rect();
+        self.scrolls = self.layers.iter().map(|layer| layer.scroll(camera)).collect();
+        (self.camera, self.view) = (camera, size.rect());
+        let extent = Point::new(size.width.into(), size.height.into());
+        let kept = self.view.clip(Point::default() - moved, extent - moved).filter(|_| together);
+        self.spoiled = kept.is_none();
+        let Some(kept) = kept else { return self.stale = vec![self.view] };
+
+        let (view, [x, y]) = (self.view, [moved.x as i32, moved.y as i32]);
+        self.seam = [(self.seam[0] + x).rem_euclid(view.right), (self.seam[1] + y).rem_euclid(view.bottom)];
+        let exposed = [
+            Rect { bottom: kept.top, ..view },
+            Rect { top: kept.bottom, ..view },
+            Rect { left: 0, right: kept.left, ..kept },
+            Rect { left: kept.right, right: view.right, ..kept },
+        ];
+        let still_stale = self.stale.iter().map(|rect| rect.translated(-x, -y));
+        self.stale = still_stale.chain(exposed).filter_map(|rect| rect.intersection(view)).collect();
+    }
+
+    /// Composes `area` of `target`, in which the view lies moved by `shift`.
+    fn compose(&self, area: Rect, shift: [i32; 2], target: &mut Surface) {
+        target.fill(area, self.background);
+        for (layer, &scroll) in self.layers.iter().zip(&self.scrolls) {
+            layer.paint(scroll - Point::new(shift[0].into(), shift[1].into()), area, target);
+        }
+    }
+
+    /// Cuts `rect` of the view at the seams. Gives each piece as it lies in the cache, and how far it was moved.
+    fn pieces(&self, rect: Rect) -> impl Iterator<Item = (Rect, [i32; 2])> + use<L> {
+        let (view, [x, y]) = (self.view, self.seam);
+        let shifts = [[x, y], [x - view.right, y], [x, y - view.bottom], [x - view.right, y - view.bottom]];
+        shifts.into_iter().filter_map(move |[x, y]| Some((rect.translated(x, y).intersection(view)?, [x, y])))
+    }
+
+    fn refresh_cache(&mut self, like: &Surface) {
+        let fitting = self.cache.take().filter(|cache| cache.size() == like.size());
+        let mut cache = fitting.unwrap_or_else(|| Surface::with_format(like.size(), like.format().clone()));
+        for rect in std::mem::take(&mut self.stale) {
+            self.pieces(rect).for_each(|(piece, shift)| self.compose(piece, shift, &mut cache));
+        }
+        self.cache = Some(cache);
+    }
+}
+
+impl<L: TileLayer> Backdrop for TiledBackdrop<L> {
+    fn take_changes(&mut self, camera: Point, view: Size) -> Vec<Rect> {
+        self.follow(camera, view);
+        let mut changes = Vec::new();
+        for (layer, &scroll) in self.layers.iter_mut().zip(&self.scrolls) {
+            layer.take_changes(scroll, self.view, &mut changes);
+        }
+        self.stale.extend(&changes);
+        if self.stale.iter().map(|rect| rect.area()).sum::<u64>() > view.area() {
+            self.stale = vec![self.view];
+        }
+        changes
+    }
+
+    fn copy_out(&mut self, camera: Point, rect: Rect, target: &mut Surface) {
+        if (camera, target.size().rect()) != (self.camera, self.view) {
+            self.follow(camera, target.size());
+        }
+        if self.spoiled && rect == self.view {
+            return self.compose(rect, [0; 2], target);
+        }
+        if !self.stale.is_empty() {
+            self.refresh_cache(target);
+        }
+        let Some(cache) = &self.cache else { return };
+        for (piece, [x, y]) in self.pieces(rect) {
+            target.copy_from(cache, [piece.left, piece.top], piece.translated(-x, -y));
+        }
+    }
+}

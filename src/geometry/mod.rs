@@ -1,0 +1,31 @@
+//! Integer points, half-open rects, and the ways that we arrange and combine them.
+
+mod index;
+mod lattice;
+mod rect;
+mod region;
+
+pub(crate) use index::RectIndex;
+pub(crate) use lattice::{Lattice, Site};
+pub use rect::{Point, Rect, Size};
+pub(crate) use region::{disjoint_union, merge_overlapping};
+
+/// The one rounding rule: halves go up, below zero too, so motion is even across the origin.
+#[inline]
+pub(crate) fn round(value: f64) -> i64 {
+    // `floor` is a library call on baseline x86-64, and this runs several times for each sprite.
+    let raised = value + 0.5;
+    let truncated = raised as i64;
+    truncated.saturating_sub(i64::from(truncated as f64 > raised))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::round;
+
+    #[test]
+    fn halves_round_up_on_both_sides_of_zero() {
+        let values = [-2.5, -1.51, -1.0, -0.5, 0.0, 0.49, 0.5, 1.5, 2.5];
+        assert_eq!(values.map(round), [-2, -2, -1, 0, 0, 0, 1, 2, 3]);
+    }
+}

@@ -1,0 +1,105 @@
+//! Two ways to turn overlapping rects into disjoint ones.
+
+use super::{Rect, RectIndex, Size};
+
+/// The pixels of `rects` as disjoint rects in bands, top to bottom and left to right. A band that has the same
+/// columns as the one just above it joins that one, so the result depends on the pixels alone.
+pub(crate) fn disjoint_union(mut rects: Vec<Rect>) -> Vec<Rect> {
+    rects.sort_unstable_by_key(|rect| (rect.top, rect.left));
+    let mut waiting = rects.into_iter().peekable();
+    let (mut union, mut open) = (Vec::<Rect>::new(), Vec::<Rect>::new());
+    let (mut top, mut last_band) = (0, 0);
+    loop {
+        open.retain(|rect| rect.bottom > top);
+        if open.is_empty() {
+            let Some(next) = waiting.peek() else { return union };
+            top = next.top;
+        }
+        open.extend(std::iter::from_fn(|| waiting.next_if(|rect| rect.top == top)));
+        // Two sorted runs, which the stable sort merges in one pass.
+        open.sort_by_key(|rect| rect.left);
+        let next_top = waiting.peek().map_or(i32::MAX, |rect| rect.top);
+        let bottom = open.iter().fold(next_top, |bottom, rect| bottom.min(rect.bottom));
+
+        let band = union.len();
+        for rect in &open {
+            match union[band..].last_mut() {
+                Some(last) if rect.left <= last.right => last.right = last.right.max(rect.right),
+                _ => union.push(Rect { top, bottom, ..*rect }),
+            }
+        }
+        let (above, below) = union[last_band..].split_at_mut(band - last_band);
+        let continues = |(a, b): (&Rect, &Rect)| (a.left, a.right, a.bottom) == (b.left, b.right, b.top);
+        if above.len() == below.len() && above.iter().zip(&*below).all(continues) {
+            above.iter_mut().for_each(|rect| rect.bottom = bottom);
+            union.truncate(band);
+        } else {
+            last_band = band;
+        }
+        top = bottom;
+    }
+}
+
+/// Takes `rects`, which lie in the view, in turn: each absorbs into its hull the earlier ones that it overlaps,
+/// until none does, and goes to the end of the list.
+pub(crate) fn merge_overlapping(view: Size, rects: &[Rect]) -> Vec<Rect> {
+    let mut index = RectIndex::sized_for(view, rects.iter().copied());
+    // Each rect that is still listed, with its place in the list.
+    let mut listed: Vec<Option<(usize, Rect)>> = vec![None; rects.len()];
+    let mut touched = Vec::new();
+    'rects: for (turn, mut rect) in rects.iter().copied().enumerate() {
+        loop {
+            index.overlapping(rect, |key, _| touched.push(key));
+            if touched.is_empty() {
+                break;
+            }
+            for key in touched.drain(..) {
+                let Some((_, other)) = listed[key].take() else { continue };
+                if other.hull(rect) == other {
+                    // In a crowd one rect swallows most others, and indexing it anew each time would be quadratic.
+                    listed[key] = Some((turn, other));
+                    continue 'rects;
+                }
+                index.remove(key, other);
+                rect = rect.hull(other);
+            }
+        }
+        index.insert(turn, rect);
+        listed[turn] = Some((turn, rect));
+    }
+    let mut merged: Vec<_> = listed.into_iter().flatten().collect();
+    merged.sort_unstable_by_key(|&(turn, _)| turn);
+    merged.into_iter().map(|(_, rect)| rect).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn union(rects: &[[i32; 4]]) -> Vec<[i32; 4]> {
+        let rects = rects.iter().map(|&[x, y, w, h]| Rect::from_xywh(x, y, w, h)).collect();
+        disjoint_union(rects).into_iter().map(Into::into).collect()
+    }
+
+    #[test]
+    fn overlapping_rects_become_three_bands() {
+        assert_eq!(union(&[[2, 2, 4, 4], [0, 0, 4, 4]]), [[0, 0, 4, 2], [0, 2, 6, 2], [2, 4, 4, 2]]);
+    }
+
+    #[test]
+    fn a_hull_absorbs_what_it_grows_over_and_goes_last() {
+        let rects = [[8, 0, 2, 2], [30, 30, 2, 2], [0, 0, 4, 4], [3, 3, 6, 6], [40, 0, 2, 2], [30, 30, 1, 1]];
+        let merged =
+            merge_overlapping(Size::new(64, 64), &rects.map(|[x, y, w, h]| Rect::from_xywh(x, y, w, h)));
+        let merged: Vec<[i32; 4]> = merged.into_iter().map(Into::into).collect();
+        assert_eq!(merged, [[0, 0, 10, 9], [40, 0, 2, 2], [30, 30, 2, 2]]);
+    }
+
+    #[test]
+    fn equal_bands_join_only_where_they_touch() {
+        assert_eq!(
+            union(&[[0, 0, 4, 2], [0, 2, 2, 2], [2, 2, 2, 2], [0, 5, 4, 1]]),
+            [[0, 0, 4, 4], [0, 5, 4, 1]]
+        );
+    }
+}

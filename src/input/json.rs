@@ -1,0 +1,89 @@
+//! JSON as people write it, with errors in the terms of the file.
+
+use super::{At, TextFile, at::Step, unknown};
+use crate::{Error, Result};
+use serde::Deserialize;
+use serde_path_to_error::Segment;
+
+/// A JSON file that may hold comments and trailing commas.
+pub(crate) struct JsonFile {
+    pub source: TextFile,
+    /// The text with those blanked out. Every byte keeps its offset.
+    pub(super) strict: String,
+}
+
+impl JsonFile {
+    pub fn new(source: TextFile) -> Self {
+        let mut strict = source.text.clone();
+        // A stray slash or an open comment stops the stripping. Given the text as written, the parser says where.
+        if json_strip_comments::strip(&mut strict).is_err() {
+            strict.clone_from(&source.text);
+        }
+        Self { source, strict }
+    }
+
+    /// The top of the file, from which to point at a value.
+    pub fn top(&self) -> At<'_> {
+        At::top(self)
+    }
+
+    pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
+        // Tracking the path is slow, so it waits until there is an error to explain.
+        serde_json::from_str(&self.strict).map_err(|error| self.explain::<T>(&error))
+    }
+
+    fn explain<'a, T: Deserialize<'a>>(&'a self, error: &serde_json::Error) -> Error {
+        let traced =
+            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(&self.strict));
+        let path = traced.err().map(|traced| traced.path().clone());
+        let step = |segment| match segment {
+            &Segment::Seq { index } => Some(Step::Index(index)),
+            Segment::Map { key } => Some(Step::Key(key)),
+            _ => None,
+        };
+        let steps: Vec<Step> = path.iter().flatten().map_while(step).collect();
+
+        let line_start: usize =
+            self.strict.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+        let noticed = line_start + error.column().saturating_sub(1);
+        let cause = tidy_cause(error);
+        let span = if cause.starts_with("unknown key") || cause.starts_with("duplicate key") {
+            let end = self.strict.as_bytes()[..=noticed].iter().rposition(|&byte| byte == b'"').unwrap_or(0);
+            Some(self.strict[..end].rfind('"').unwrap_or(0)..end + 1)
+        } else {
+            error.is_data().then(|| self.locate(&steps)).flatten()
+        };
+        self.source.error(span.unwrap_or(noticed..noticed), Step::path(&steps), cause)
+    }
+}
+
+/// The parser's message without its position, in the words that our manual uses.
+pub(crate) fn tidy_cause(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let message =
+        message.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*message, |(cause, _)| cause);
+    for (prefix, kind) in [("unknown field `", "key"), ("unknown variant `", "value")] {
+        if let Some((name, known)) =
+            message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected "))
+        {
+            return unknown(kind, name, known.split('`').skip(1).step_by(2));
+        }
+    }
+    for (theirs, ours) in [("missing field `", "missing key"), ("duplicate field `", "duplicate key")] {
+        if let Some(name) = message.strip_prefix(theirs) {
+            return format!("{ours} {:?}", name.trim_end_matches('`'));
+        }
+    }
+    let wordings = [
+        ("invalid type: map", "found an object"),
+        ("invalid type: sequence", "found a list"),
+        ("invalid type: ", "found "),
+        ("invalid value: ", "found "),
+        ("invalid length ", "found a list of "),
+        ("EOF while parsing", "the file ends in the middle of"),
+        ("key must be a string", "a key must be in double quotes"),
+    ];
+    let reworded =
+        wordings.iter().find_map(|(theirs, ours)| Some(format!("{ours}{}", message.strip_prefix(theirs)?)));
+    reworded.unwrap_or_else(|| message.to_owned()).replace("expected a sequence", "expected a list")
+}

@@ -1,0 +1,26 @@
+//! The most that we accept. `docs/limits.md` lists them for users.
+
+/// Bytes in any file that we read.
+pub const FILE_BYTES: u64 = 512 << 20;
+/// Pixels along a side of the view, an image or a cell.
+pub const SIDE: i64 = 32_768;
+/// Pixels in the view or in one image.
+pub const AREA: u64 = 1 << 27;
+/// Pixels in all the images of a scene.
+pub const IMAGE_PIXELS: u64 = 1 << 28;
+pub const FRAMES: i64 = 10_000_000;
+pub const SPRITES: usize = 1_000_000;
+pub const LAYERS: usize = 4096;
+/// Cells in all the sheets of a scene.
+pub const CELLS: u64 = 1 << 20;
+/// Tiles in all the grids of a scene.
+pub const TILES: u64 = 1 << 26;
+/// Tiles of one grid that the view may show at once.
+pub const TILES_IN_VIEW: u64 = 1 << 22;
+/// How many times over the tiles of one grid may cover a pixel.
+pub const TILE_OVERDRAW: u64 = 1024;
+/// The size of a position, offset or angle. Times any parallax, it is still exact in an `f64`.
+pub const COORDINATE: i64 = 1_000_000_000_000;
+pub const PARALLAX: i64 = 1000;
+/// How far an anchor lies from its cell's corner.
+pub const ANCHOR: i64 = 1_000_000;

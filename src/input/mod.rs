@@ -1,0 +1,19 @@
+//! Reading files: text, images, JSON, limits, and errors that point at a place.
+
+mod at;
+mod files;
+mod json;
+pub(crate) mod limits;
+mod macros;
+mod suggest;
+mod text;
+mod values;
+
+pub(crate) use at::At;
+pub(crate) use files::{ASEPRITE_ADVICE, Files, beside, check_size};
+pub(crate) use json::{JsonFile, tidy_cause};
+pub(crate) use macros::{inline_schema, visit_plain_values, visited_by};
+pub(crate) use suggest::unknown;
+pub(crate) use text::TextFile;
+pub use values::parse_opaque_color;
+pub(crate) use values::{Color, Named, OneOrMany, OpaqueColor, Pair, Real, Whole};

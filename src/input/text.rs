@@ -1,0 +1,97 @@
+use super::limits;
+use crate::{Error, InputError, Place, Result};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::{
+    fmt::Display,
+    fs::File,
+    io::{self, Read},
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+/// Bytes of a line shown on each side of a fault. Generated files are often one line of megabytes.
+const CONTEXT: usize = 50;
+
+/// The text of a file, kept so that errors can quote it.
+pub(crate) struct TextFile {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl InputError {
+    /// A fault of the file as a whole.
+    pub(crate) fn whole(file: &Path, cause: impl Display) -> Error {
+        Self { file: file.to_owned(), place: None, cause: cause.to_string(), named_by: Vec::new() }.into()
+    }
+}
+
+pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let file = File::open(path)?;
+        let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
+        if length <= limits::FILE_BYTES {
+            bytes.reserve_exact(length as usize + 1);
+            // A device or a pipe has no length to check.
+            if file.take(limits::FILE_BYTES).read_to_end(&mut bytes)? < limits::FILE_BYTES as usize {
+                return Ok(bytes);
+            }
+        }
+        Err(io::Error::other(format!("it is over the limit of {} MiB", limits::FILE_BYTES >> 20)))
+    };
+    read().map_err(|cause| InputError::whole(path, format!("cannot be read: {cause}")))
+}
+
+impl TextFile {
+    /// Reads UTF-8, or UTF-16 with a byte order mark.
+    pub fn read(path: &Path) -> Result<Self> {
+        let bytes = read_bytes(path)?;
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let file = Self { path: path.to_owned(), text: text.into_owned() };
+        match malformed.then(|| file.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
+            Some(at) => Err(file.error(at..at, "", "this is not UTF-8 text; save the file as UTF-8")),
+            None => Ok(file),
+        }
+    }
+
+    /// A fault at the bytes `span`, in the value that `key` leads to.
+    pub fn error(&self, span: Range<usize>, key: impl Display, cause: impl Display) -> Error {
+        let (file, place) = (self.path.clone(), Some(self.place(span, key.to_string())));
+        InputError { file, place, cause: cause.to_string(), named_by: Vec::new() }.into()
+    }
+
+    /// Adds to an error in another file that this one names that file at `span`.
+    pub fn naming(&self, span: Range<usize>, key: impl Display, error: Error) -> Error {
+        match error {
+            Error::Input(inner) if inner.place.is_none() && inner.named_by.is_empty() => {
+                self.error(span, key, inner)
+            }
+            Error::Input(mut inner) => {
+                let Place { line, column, .. } = self.place(span, String::new());
+                inner.named_by.push(format!("{}:{line}:{column}", self.path.display()));
+                Error::Input(inner)
+            }
+            other => other,
+        }
+    }
+
+    fn boundary(&self, at: usize) -> usize {
+        (0..=at.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0)
+    }
+
+    fn place(&self, span: Range<usize>, key: String) -> Place {
+        let start = self.boundary(span.start);
+        let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line_end = self.text[start..].find(['\r', '\n']).map_or(self.text.len(), |length| start + length);
+        let line = self.text[..line_start].bytes().filter(|&byte| byte == b'\n').count() + 1;
+
+        let from = self.boundary(start.saturating_sub(CONTEXT)).max(line_start);
+        let to = self.boundary(start + CONTEXT).min(line_end);
+        let [before, after] = [from > line_start, to < line_end].map(|cut| if cut { "..." } else { "" });
+        let marked = [start, self.boundary(span.end).clamp(start, to)].map(|at| at - from + before.len());
+        let snippet = Snippet::source(format!("{before}{}{after}", &self.text[from..to]))
+            .line_start(line)
+            .annotation(AnnotationKind::Primary.span(marked[0]..marked[1]));
+        let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+        Place { line, column: self.text[line_start..start].chars().count() + 1, key, excerpt }
+    }
+}

@@ -1,0 +1,90 @@
+//! The painters of a pipeline, and how more of them join while it runs.
+
+use super::{Filter, Frame, Sink, Source, Worker};
+use crate::{Result, engine::Stamp, geometry::Size};
+use std::{
+    any::Any,
+    sync::{Arc, Mutex, MutexGuard},
+};
+
+/// A sink's part, with its type hidden so that sinks of any kind fit in one list.
+pub(super) type AnyPart = Box<dyn Any + Send>;
+
+pub(super) trait AnySink<'a>: Send {
+    fn any_worker(&self) -> Worker<'a, AnyPart>;
+    fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()>;
+    fn any_part_bytes(&self, view: Size) -> u64;
+}
+
+impl<'a, S: Sink<'a>> AnySink<'a> for S {
+    fn any_worker(&self) -> Worker<'a, AnyPart> {
+        let mut worker = self.worker();
+        Box::new(move |frame: &Frame| Ok(Box::new(worker(frame)?) as AnyPart))
+    }
+
+    fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()> {
+        self.receive(frame, *part.downcast().expect("a sink gets the parts of its own workers"))
+    }
+
+    fn any_part_bytes(&self, view: Size) -> u64 {
+        self.part_bytes(view)
+    }
+}
+
+/// The painters that make a frame's stamps, each with the frame on which it joined.
+#[derive(Clone, Default)]
+pub(super) struct Crew<'a> {
+    pub sources: Vec<(u32, Arc<dyn Source<'a> + 'a>)>,
+    pub filters: Vec<(u32, Arc<dyn Filter<'a> + 'a>)>,
+}
+
+impl Crew<'_> {
+    pub fn write_name(&self, stamp: &Stamp, name: &mut String) {
+        self.sources[stamp.source as usize].1.name(stamp.id, name);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Roster<'a> {
+    /// Runs in flight keep the crew that they started with.
+    pub crew: Arc<Crew<'a>>,
+    pub new_sinks: Vec<Box<dyn AnySink<'a> + 'a>>,
+    /// The first frame that has not been started; zero until the pipeline runs.
+    pub current: u32,
+}
+
+/// Plugs painters into a pipeline, before it runs or from any thread while it does.
+///
+/// One that joins late starts on the current frame, the first that has not been started. Each method returns it.
+#[derive(Clone, Default)]
+pub struct Joiner<'a>(Arc<Mutex<Roster<'a>>>);
+
+impl<'a> Joiner<'a> {
+    /// Adds sprites. Where their order ties with earlier sources', they are drawn later.
+    pub fn source(&self, source: impl Source<'a> + 'a) -> u32 {
+        self.enlist(|crew, frame| crew.sources.push((frame, Arc::new(source))))
+    }
+
+    /// Adds a filter after the others.
+    pub fn filter(&self, filter: impl Filter<'a> + 'a) -> u32 {
+        self.enlist(|crew, frame| crew.filters.push((frame, Arc::new(filter))))
+    }
+
+    /// Adds a sink after the others. Pass `&mut sink` to keep it.
+    pub fn sink(&self, sink: impl Sink<'a> + 'a) -> u32 {
+        let mut roster = self.roster();
+        roster.new_sinks.push(Box::new(sink));
+        roster.current
+    }
+
+    pub(super) fn enlist(&self, add: impl FnOnce(&mut Crew<'a>, u32)) -> u32 {
+        let mut roster = self.roster();
+        let frame = roster.current;
+        add(Arc::make_mut(&mut roster.crew), frame);
+        frame
+    }
+
+    pub(super) fn roster(&self) -> MutexGuard<'_, Roster<'a>> {
+        crate::lock(&self.0)
+    }
+}

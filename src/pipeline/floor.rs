@@ -1,0 +1,55 @@
+//! The task that takes one run from the layer painters to the queue of finished frames.
+
+use super::{
+    FrameQueue, Worker,
+    crew::{AnyPart, AnySink},
+    lane::{Finished, Lane},
+    schedule::Run,
+    sorter::{Shared, Sorter},
+};
+use crate::{engine::Settings, lock, raster::Format};
+use std::{sync::Mutex, time::Duration};
+
+/// What the pool's threads work with.
+pub(super) struct Floor<'a> {
+    pub shared: Shared<'a>,
+    pub format: Format,
+    pub settings: Settings,
+    pub time_limit: Option<Duration>,
+    /// One for each thread.
+    pub benches: Vec<Bench<'a>>,
+    pub finished: FrameQueue<Finished>,
+}
+
+#[derive(Default)]
+pub(super) struct Bench<'a> {
+    lane: Mutex<Option<Lane<'a>>>,
+    workers: Mutex<Vec<Worker<'a, AnyPart>>>,
+    /// Left by the coordinator, which must not wait for a run to end.
+    new_workers: Mutex<Vec<Worker<'a, AnyPart>>>,
+}
+
+impl<'a> Floor<'a> {
+    /// Gives each lane a worker of `sink`.
+    pub fn hire(&self, sink: &dyn AnySink<'a>) {
+        self.benches.iter().for_each(|bench| lock(&bench.new_workers).push(sink.any_worker()));
+    }
+
+    /// Takes `run` through the first `sinks` sinks' workers.
+    pub fn work(&self, run: &Run<'a>, sinks: usize) {
+        let finished = self.shared.control.guard(|| {
+            // While it waits for the layers, a thread may take on another run, so it holds no lane yet.
+            let sorter =
+                Sorter::gather(&self.shared, &run.crew, &[&run.history[..], &run.updates].concat(), true)?;
+            let bench = &self.benches[rayon::current_thread_index().unwrap_or(0)];
+            let (mut lane, mut workers) = (lock(&bench.lane), lock(&bench.workers));
+            workers.append(&mut lock(&bench.new_workers));
+            let new_lane = || Lane::new(&self.shared, &self.format, self.settings.clone(), self.time_limit);
+            lane.get_or_insert_with(new_lane).take(&self.shared, run, &sorter, &mut workers[..sinks])
+        });
+        match finished {
+            Some(finished) => _ = self.finished.push(run.frames.start, finished),
+            None => self.finished.close(),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Puts one row of a cell over one row of a surface, a vector at a time.
+
+use super::{Rgb, SLACK, plane::Coverage};
+use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
+
+/// Bytes in a step. Most sprites are narrower than the widest vectors, which would only straddle more cache lines.
+const STEP: usize = 32;
+
+/// A vector's worth of `255` and then one of `0`.
+static EDGE: [u8; 2 * SLACK] = {
+    let mut edge = [0; 2 * SLACK];
+    let mut index = 0;
+    while index < SLACK {
+        edge[index] = 255;
+        index += 1;
+    }
+    edge
+};
+
+/// A vector that is `255` in its first `count` bytes and `0` in the rest.
+#[inline(always)]
+fn leading<S: Simd>(simd: S, count: usize) -> u8x32<S> {
+    load(simd, &EDGE, SLACK - count.min(STEP))
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
+    u8x32::from_slice(simd, &bytes[at..at + STEP])
+}
+
+/// Copies `length` bytes. Both slices run on past them, into the next row or the slack.
+#[inline(always)]
+pub(super) fn copy_row<S: Simd>(simd: S, target: &mut [u8], source: &[u8], length: usize) {
+    if length > 4 * STEP {
+        return target[..length].copy_from_slice(&source[..length]);
+    }
+    let mut at = 0;
+    while at + STEP < length {
+        load(simd, source, at).store_slice(&mut target[at..at + STEP]);
+        at += STEP;
+    }
+    choose(leading(simd, length - at), load(simd, source, at), load(simd, target, at))
+        .store_slice(&mut target[at..at + STEP]);
+}
+
+#[inline(always)]
+fn choose<S: Simd>(mask: u8x32<S>, over: u8x32<S>, under: u8x32<S>) -> u8x32<S> {
+    (over & mask) | (under & !mask)
+}
+
+/// Divides by 255 to the nearest whole number, exactly, for any product of two bytes.
+#[inline(always)]
+fn divide<S: Simd>(value: u16x16<S>) -> u16x16<S> {
+    let raised = value + 128;
+    (raised + (raised >> 8)) >> 8
+}
+
+#[inline(always)]
+fn multiply<S: Simd>(a: u8x32<S>, b: u8x32<S>) -> u8x32<S> {
+    let (low, high) = a.widening_mul(b);
+    divide(low).relaxed_narrow(divide(high))
+}
+
+#[inline(always)]
+fn mix<S: Simd>(alpha: u8x32<S>, over: u8x32<S>, under: u8x32<S>) -> u8x32<S> {
+    let (over, under) = (over.widening_mul(alpha), under.widening_mul(!alpha));
+    divide(over.0 + under.0).relaxed_narrow(divide(over.1 + under.1))
+}
+
+/// The cheapest loop that gives the exact result for one blit.
+#[derive(Clone, Copy)]
+pub(super) enum Brush {
+    Plain(Coverage),
+    Modulated {
+        /// Repeated, with enough over to start at any channel.
+        tint: [Rgb; STEP / 3 + 2],
+        opacity: u8,
+    },
+}
+
+impl Brush {
+    #[inline(always)]
+    pub fn new(coverage: Coverage, tint: Rgb, opacity: u8) -> Self {
+        if (tint, opacity) == ([255; 3], 255) {
+            Self::Plain(coverage)
+        } else {
+            Self::Modulated { tint: [tint; _], opacity }
+        }
+    }
+
+    /// Paints `length` bytes. Every slice runs on past them, into the next row or the slack.
+    #[inline(always)]
+    pub fn paint_row<S: Simd>(&self, simd: S, target: &mut [u8], color: &[u8], alpha: &[u8], length: usize) {
+        if let Self::Plain(Coverage::Opaque) = self {
+            return copy_row(simd, target, color, length);
+        }
+        let mut at = 0;
+        while at < length {
+            let alpha = load(simd, alpha, at) & leading(simd, length - at);
+            let (over, under) = (load(simd, color, at), load(simd, target, at));
+            let result = match self {
+                // Testing a cutout's vectors for emptiness would cost more than choosing does.
+                Self::Plain(Coverage::Opaque | Coverage::Cutout) => choose(alpha, over, under),
+                _ if alpha.simd_eq(0).all_true() => under,
+                Self::Plain(Coverage::Translucent) if alpha.simd_eq(255).all_true() => over,
+                Self::Plain(Coverage::Translucent) => mix(alpha, over, under),
+                Self::Modulated { tint, opacity } => {
+                    let tinted = multiply(over, load(simd, tint.as_flattened(), at % 3));
+                    mix(multiply(alpha, u8x32::splat(simd, *opacity)), tinted, under)
+                }
+            };
+            result.store_slice(&mut target[at..at + STEP]);
+            at += STEP;
+        }
+    }
+}

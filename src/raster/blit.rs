@@ -1,0 +1,124 @@
+//! Copying rects between surfaces, and drawing cells onto them.
+
+use super::{
+    Placement, SLACK, Surface,
+    affine::{Affine, FRACTION_BITS},
+    blend::{Brush, copy_row},
+    placement::Mapping,
+    plane::Plane,
+};
+use crate::geometry::Rect;
+use fearless_simd::{Simd, dispatch};
+
+impl Surface {
+    /// Fills `rect` with the pixels of `source` that start at `from`.
+    ///
+    /// # Panics
+    /// If the surfaces differ in format, or either rect leaves its surface.
+    pub fn copy_from(&mut self, source: &Self, from: [i32; 2], rect: Rect) {
+        let taken = Rect::from_xywh(from[0], from[1], rect.width(), rect.height());
+        assert!(self.holds(rect) && source.holds(taken) && self.format().depth() == source.format().depth());
+        let (mut to, mut from) = (self.offset(rect.left, rect.top), source.offset(from[0], from[1]));
+        let (length, strides) = (self.row_bytes(rect), [self.stride(), source.stride()]);
+        dispatch!(self.format().simd, simd => for _ in 0..rect.height() {
+            copy_row(simd, &mut self.bytes[to..], &source.bytes[from..], length);
+            to += strides[0];
+            from += strides[1];
+        });
+    }
+
+    fn holds(&self, rect: Rect) -> bool {
+        self.size().rect().hull(rect) == self.size().rect() && !rect.is_empty()
+    }
+
+    /// Blends the part of a placed cell that lies in `clip` over the surface.
+    pub fn draw(&mut self, placed: &Placement, clip: Rect) {
+        let on_surface = clip.intersection(self.size().rect());
+        let Some(clip) = on_surface.and_then(|clip| clip.intersection(placed.bounds)) else { return };
+        let mirrored = matches!(placed.mapping, Mapping::Upright { flip: [true, _], .. });
+        let plane = placed.cell.plane(self.format(), mirrored);
+        let brush = Brush::new(plane.coverage, placed.tint, placed.opacity);
+        match &placed.mapping {
+            &Mapping::Upright { corner: [left, top], flip: [_, upside_down] } => {
+                let height = placed.cell.size().height as i32;
+                let ink = plane.ink;
+                let ink = if upside_down {
+                    Rect { top: height - ink.bottom, bottom: height - ink.top, ..ink }
+                } else {
+                    ink
+                };
+                let Some(rect) = ink.translated(left, top).intersection(clip) else { return };
+                let first_row = if upside_down { height - 1 - (rect.top - top) } else { rect.top - top };
+                let start = [rect.left - left, first_row];
+                dispatch!(self.format().simd, simd => self.draw_upright(simd, plane, &brush, rect, start, upside_down));
+            }
+            Mapping::Affine(affine) => dispatch!(self.format().simd, simd => match self.format().depth() {
+                1 => self.draw_sampled::<_, 1, 1>(simd, plane, &brush, clip, affine),
+                _ => self.draw_sampled::<_, 3, 4>(simd, plane, &brush, clip, affine),
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn draw_upright<S: Simd>(
+        &mut self,
+        simd: S,
+        plane: &Plane,
+        brush: &Brush,
+        rect: Rect,
+        start: [i32; 2],
+        upwards: bool,
+    ) {
+        let (mut at, length, stride) =
+            (self.offset(rect.left, rect.top), self.row_bytes(rect), self.stride());
+        let (u, mut v) = (start[0] as usize * self.format().depth(), start[1] as usize);
+        for _ in 0..rect.height() {
+            brush.paint_row(
+                simd,
+                &mut self.bytes[at..],
+                plane.color.from(u, v),
+                plane.alpha.from(u, v),
+                length,
+            );
+            at += stride;
+            v = v.wrapping_add_signed(if upwards { -1 } else { 1 });
+        }
+    }
+
+    /// Gathers each row's samples and paints them like an upright row. A pixel moves as a `WORD` of bytes, whose
+    /// spare end the next pixel overwrites.
+    #[inline(always)]
+    fn draw_sampled<S: Simd, const DEPTH: usize, const WORD: usize>(
+        &mut self,
+        simd: S,
+        plane: &Plane,
+        brush: &Brush,
+        clip: Rect,
+        affine: &Affine,
+    ) {
+        let row_bytes = self.row_bytes(clip) + SLACK;
+        let mut samples = vec![0; 2 * row_bytes];
+        let (color, alpha) = samples.split_at_mut(row_bytes);
+        let mut gathered = None;
+        for y in clip.top..clip.bottom {
+            let span = affine.span(clip, y, plane.ink);
+            if span.is_empty() {
+                continue;
+            }
+            let (mut u, mut v) = (affine.u.at(span.start, y) as i64, affine.v.at(span.start, y) as i64);
+            // An enlarged cell shows the same samples on several rows running.
+            let samples = Some((u, if affine.v.per_x == 0 { v >> FRACTION_BITS } else { v }, span.len()));
+            if std::mem::replace(&mut gathered, samples) != samples {
+                for to in (0..span.len()).map(|pixel| pixel * DEPTH) {
+                    let (x, y) = ((u >> FRACTION_BITS) as usize * DEPTH, (v >> FRACTION_BITS) as usize);
+                    color[to..to + WORD].copy_from_slice(&plane.color.from(x, y)[..WORD]);
+                    alpha[to..to + WORD].copy_from_slice(&plane.alpha.from(x, y)[..WORD]);
+                    u += affine.u.per_x;
+                    v += affine.v.per_x;
+                }
+            }
+            let at = self.offset(span.start, y);
+            brush.paint_row(simd, &mut self.bytes[at..], color, alpha, span.len() * DEPTH);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Finds the pixels in which surfaces of one size and format differ.
+
+use super::{PixelMask, SLACK, Surface};
+use crate::geometry::Rect;
+use fearless_simd::{Simd, dispatch, prelude::*, u8x32, u8x64};
+
+/// A bit for each of the first 64 bytes, set where `a` and `b` differ.
+#[inline(always)]
+pub(crate) fn unequal_bytes<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
+    u8x64::from_slice(simd, &a[..SLACK]).simd_ne(u8x64::from_slice(simd, &b[..SLACK])).to_bitmask()
+}
+
+/// The first bit of each of 21 triples.
+const PIXEL_STARTS: u64 = 0x1249_2492_4924_9249;
+
+/// Turns a bit for each byte into one at the first byte of each pixel.
+#[inline(always)]
+fn whole_pixels(bytes: u64, depth: usize) -> u64 {
+    if depth == 1 { bytes } else { (bytes | bytes >> 1 | bytes >> 2) & PIXEL_STARTS }
+}
+
+/// Closes the gaps that [`whole_pixels`] leaves, halving their number at each step.
+#[inline(always)]
+fn packed(mut pixels: u64, depth: usize) -> u64 {
+    if depth == 3 {
+        pixels = (pixels | pixels >> 2) & 0x10c3_0c30_c30c_30c3;
+        pixels = (pixels | pixels >> 4) & 0x100f_00f0_0f00_f00f;
+        pixels = (pixels | pixels >> 8) & 0x001f_0000_ff00_00ff;
+        pixels = (pixels | pixels >> 16) & 0x001f_0000_0000_ffff;
+        pixels = (pixels | pixels >> 32) & 0x1f_ffff;
+    }
+    pixels
+}
+
+#[inline(always)]
+fn low_bits(count: usize) -> u64 {
+    u64::MAX >> (64 - count)
+}
+
+impl Surface {
+    /// Copies `rect` from `source`. Returns how many pixels that changed and, if any, a rect around them.
+    pub(crate) fn update_from(&mut self, source: &Self, rect: Rect) -> Option<(u64, Rect)> {
+        dispatch!(self.format().simd, simd => match (self.format().depth(), self.row_bytes(rect) <= 32) {
+            (1, true) => self.update_rows::<_, u8x32<_>, 1>(simd, source, rect),
+            (1, false) => self.update_rows::<_, u8x64<_>, 1>(simd, source, rect),
+            _ => self.update_rows::<_, u8x64<_>, 3>(simd, source, rect),
+        })
+    }
+
+    #[inline(always)]
+    fn update_rows<S: Simd, V: SimdBase<S, Element = u8>, const DEPTH: usize>(
+        &mut self,
+        simd: S,
+        source: &Self,
+        rect: Rect,
+    ) -> Option<(u64, Rect)> {
+        let (length, stride, step) = (self.row_bytes(rect), self.stride(), V::LEN / DEPTH * DEPTH);
+        let last = (length - 1) / step * step;
+        let last_bytes = V::Mask::from_bitmask(simd, low_bits(length - last));
+        let (mut count, mut top, mut bottom) = (0, i32::MAX, 0);
+        let mut start = self.offset(rect.left, rect.top);
+        for y in rect.top..rect.bottom {
+            let row = start..start + last + V::LEN;
+            let (to, from) = (&mut self.bytes[row.clone()], &source.bytes[row]);
+            let (mut at, mut in_row) = (0, 0);
+            let mut old = V::from_slice(simd, &to[..V::LEN]);
+            while at < last {
+                let new = V::from_slice(simd, &from[at..at + V::LEN]);
+                in_row += whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH).count_ones();
+                // RGB steps overlap by a byte, which must be read before it is written.
+                old = V::from_slice(simd, &to[at + step..at + step + V::LEN]);
+                new.store_slice(&mut to[at..at + V::LEN]);
+                at += step;
+            }
+            let new = last_bytes.select(V::from_slice(simd, &from[last..]), old);
+            in_row += whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH).count_ones();
+            new.store_slice(&mut to[last..]);
+
+            count += u64::from(in_row);
+            top = top.min(if in_row > 0 { y } else { i32::MAX });
+            bottom = if in_row > 0 { y + 1 } else { bottom };
+            start += stride;
+        }
+        (count > 0).then_some((count, Rect { top, bottom, ..rect }))
+    }
+
+    /// Marks the pixels of `rect` that differ from every one of `others`. Returns how many were not yet marked.
+    pub(crate) fn mark_differences<const N: usize>(
+        &self,
+        others: [&Self; N],
+        rect: Rect,
+        mask: &mut PixelMask,
+    ) -> u64 {
+        let (length, depth) = (self.row_bytes(rect), self.format().depth());
+        let (pixels_per_step, step) = (SLACK / depth, SLACK / depth * depth);
+        let mut marked = 0;
+        dispatch!(self.format().simd, simd => for y in rect.top..rect.bottom {
+            let (start, mut x, mut at) = (self.offset(rect.left, y), rect.left as usize, 0);
+            while at < length {
+                let mut pixels = low_bits(step.min(length - at));
+                for other in others {
+                    let bytes = unequal_bytes(simd, &self.bytes[start + at..], &other.bytes[start + at..]);
+                    pixels &= whole_pixels(bytes, depth);
+                }
+                if pixels != 0 {
+                    marked += u64::from(mask.insert(x, y, packed(pixels, depth)));
+                }
+                x += pixels_per_step;
+                at += step;
+            }
+        });
+        marked
+    }
+}

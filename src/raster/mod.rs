@@ -1,0 +1,32 @@
+//! Surfaces, cells and clipped blits: the only code that blends.
+//!
+//! A row of pixels is a row of bytes: three to a pixel, or one where a whole run fits a palette. Cells keep an
+//! alpha byte for every colour byte, so one set of vector loops serves both forms and none shuffles channels.
+//! Every buffer ends in [`SLACK`] spare bytes, which lets a loop finish a row with a masked vector.
+
+mod affine;
+mod blend;
+mod blit;
+mod cell;
+mod compare;
+mod mask;
+mod palette;
+mod placement;
+mod plane;
+mod surface;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use cell::Cell;
+pub(crate) use compare::unequal_bytes;
+pub(crate) use mask::PixelMask;
+pub(crate) use palette::Palette;
+pub use placement::{Placement, Transform};
+pub(crate) use surface::Format;
+pub use surface::Surface;
+
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
+
+/// The widest vector that we load or store, in bytes.
+pub(crate) const SLACK: usize = 64;

@@ -1,0 +1,110 @@
+//! A cell laid out for blitting onto surfaces of one format.
+
+use super::{Cell, Format, SLACK};
+use crate::geometry::Rect;
+
+/// The least work that draws a plane's pixels.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Coverage {
+    /// Copy.
+    Opaque,
+    /// Choose between the two pixels.
+    Cutout,
+    /// Multiply.
+    Translucent,
+}
+
+pub(super) struct Plane {
+    pub color: Rows,
+    /// An alpha byte for each colour byte.
+    pub alpha: Rows,
+    /// The box around the pixels that are not transparent.
+    pub ink: Rect,
+    /// Of the pixels in `ink`.
+    pub coverage: Coverage,
+}
+
+/// Packed rows and slack. A stride of zero repeats one row.
+pub(super) struct Rows {
+    pub bytes: Vec<u8>,
+    pub stride: usize,
+}
+
+impl Rows {
+    fn new(mut bytes: Vec<u8>, row_bytes: usize) -> Self {
+        let stride = if bytes.len() == row_bytes { 0 } else { row_bytes };
+        bytes.resize(bytes.len() + SLACK, 0);
+        Self { bytes, stride }
+    }
+
+    /// Everything from byte `x` of row `y` on.
+    #[inline(always)]
+    pub fn from(&self, x: usize, y: usize) -> &[u8] {
+        &self.bytes[y * self.stride + x..]
+    }
+}
+
+impl Plane {
+    pub fn new(cell: &Cell, format: &Format, mirrored: bool) -> Self {
+        let (width, rows) = (cell.size().width as usize, cell.distinct_rows());
+        let (mut ink, coverage) = survey(cell);
+        if mirrored {
+            (ink.left, ink.right) = (width as i32 - ink.right, width as i32 - ink.left);
+        }
+        let row_bytes = width * format.depth();
+        let lay_out = |convert: &dyn Fn(&[[u8; 4]], &mut [u8])| {
+            let mut bytes = Vec::with_capacity(row_bytes * rows.len() + SLACK);
+            bytes.resize(row_bytes * rows.len(), 0);
+            for (pixels, row) in rows.clone().zip(bytes.chunks_exact_mut(row_bytes)) {
+                convert(pixels, row);
+                match (mirrored, format.depth()) {
+                    (false, _) => {}
+                    (true, 1) => row.reverse(),
+                    (true, _) => row.as_chunks_mut::<3>().0.reverse(),
+                }
+            }
+            Rows::new(bytes, row_bytes)
+        };
+        let color = match &format.palette {
+            Some(palette) => {
+                lay_out(&each_pixel(|[r, g, b, a]| [if a == 0 { 0 } else { palette.index([r, g, b]) }]))
+            }
+            None => lay_out(&each_pixel(|[r, g, b, _]| [r, g, b])),
+        };
+        let alpha = match (coverage, format.depth()) {
+            (Coverage::Opaque, _) => Rows::new(vec![255; row_bytes], row_bytes),
+            (_, 1) => lay_out(&each_pixel(|[.., alpha]| [alpha])),
+            (_, _) => lay_out(&each_pixel(|[.., alpha]| [alpha; 3])),
+        };
+        Self { color, alpha, ink, coverage }
+    }
+}
+
+fn each_pixel<const DEPTH: usize>(
+    convert: impl Fn([u8; 4]) -> [u8; DEPTH],
+) -> impl Fn(&[[u8; 4]], &mut [u8]) {
+    move |pixels, row| {
+        row.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(to, from)| *to = convert(*from))
+    }
+}
+
+fn survey(cell: &Cell) -> (Rect, Coverage) {
+    let rows = cell.distinct_rows();
+    let repeats = cell.size().height as usize / rows.len();
+    let (mut ink, mut opaque, mut inked) = (None::<Rect>, 0, 0);
+    for (y, row) in rows.enumerate() {
+        let Some(left) = row.iter().position(|pixel| pixel[3] > 0) else { continue };
+        let width = row[left..].iter().rposition(|pixel| pixel[3] > 0).unwrap_or(0) + 1;
+        let span = Rect::from_xywh(left as i32, y as i32, width as i32, repeats as i32);
+        ink = Some(ink.map_or(span, |ink| ink.hull(span)));
+        opaque += repeats * row.iter().filter(|pixel| pixel[3] == 255).count();
+        inked += repeats * row.iter().filter(|pixel| pixel[3] > 0).count();
+    }
+    let ink = ink.unwrap_or_default();
+    let coverage = match opaque {
+        _ if opaque as u64 == ink.area() => Coverage::Opaque,
+        _ if opaque == inked => Coverage::Cutout,
+        _ => Coverage::Translucent,
+    };
+    (ink, coverage)
+}

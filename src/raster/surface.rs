@@ -1,0 +1,129 @@
+use super::{Palette, Rgb, SLACK};
+use crate::geometry::{Rect, Size};
+use fearless_simd::Level;
+use image::RgbImage;
+use std::sync::Arc;
+
+/// How a surface stores its pixels, and which instructions work on them.
+#[derive(Clone, Debug)]
+pub(crate) struct Format {
+    /// With a palette, a pixel is one index, and only the cells that it was made from may be drawn.
+    pub palette: Option<Arc<Palette>>,
+    pub simd: Level,
+}
+
+impl Format {
+    pub fn new(palette: Option<Arc<Palette>>) -> Self {
+        Self { palette, simd: Level::new() }
+    }
+
+    /// Bytes to a pixel.
+    pub fn depth(&self) -> usize {
+        if self.palette.is_some() { 1 } else { 3 }
+    }
+}
+
+/// An opaque picture in memory.
+pub struct Surface {
+    size: Size,
+    format: Format,
+    /// Packed rows, then slack.
+    pub(super) bytes: Vec<u8>,
+}
+
+impl Surface {
+    /// A black surface.
+    pub fn new(size: Size) -> Self {
+        Self::with_format(size, Format::new(None))
+    }
+
+    pub(crate) fn with_format(size: Size, format: Format) -> Self {
+        Self { size, bytes: vec![0; size.area() as usize * format.depth() + SLACK], format }
+    }
+
+    /// Not `Clone`, so that a surface with a palette never leaves the crate in a form that can be drawn on.
+    pub(crate) fn duplicate(&self) -> Self {
+        Self { size: self.size, format: self.format.clone(), bytes: self.bytes.clone() }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The colour at `x`, `y`, which must lie on the surface.
+    pub fn pixel(&self, x: i32, y: i32) -> Rgb {
+        let bytes = self.span(Rect::from_xywh(x, y, 1, 1), y);
+        match &self.format.palette {
+            Some(palette) => palette.color(bytes[0]),
+            None => [bytes[0], bytes[1], bytes[2]],
+        }
+    }
+
+    /// A copy of its pixels.
+    pub fn to_image(&self) -> RgbImage {
+        let mut image = RgbImage::new(self.size.width, self.size.height);
+        self.read_rgb(self.size.rect(), &mut image);
+        image
+    }
+
+    /// Writes the pixels of `rect`, which must lie on the surface, to `rgb` as packed rows.
+    pub fn read_rgb(&self, rect: Rect, rgb: &mut [u8]) {
+        for (y, row) in (rect.top..rect.bottom).zip(rgb.chunks_exact_mut(rect.width().max(1) as usize * 3)) {
+            match &self.format.palette {
+                Some(palette) => palette.expand(self.span(rect, y), row),
+                None => row.copy_from_slice(self.span(rect, y)),
+            }
+        }
+    }
+
+    /// Paints the part of `rect` that lies on the surface in one colour.
+    pub fn fill(&mut self, rect: Rect, color: Rgb) {
+        let Some(rect) = rect.intersection(self.size.rect()) else { return };
+        let (start, length, stride) = (self.offset(rect.left, rect.top), self.row_bytes(rect), self.stride());
+        let first_row = &mut self.bytes[start..start + length];
+        match &self.format.palette {
+            Some(palette) => first_row.fill(palette.index(color)),
+            None => first_row.as_chunks_mut().0.fill(color),
+        }
+        for row in 1..rect.height() as usize {
+            self.bytes.copy_within(start..start + length, start + row * stride);
+        }
+    }
+
+    pub(crate) fn format(&self) -> &Format {
+        &self.format
+    }
+
+    /// The stored rows, followed by [`SLACK`] bytes that are no part of the picture.
+    pub(crate) fn padded_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The stored bytes of row `y` between the sides of `rect`.
+    pub(crate) fn span(&self, rect: Rect, y: i32) -> &[u8] {
+        &self.bytes[self.offset(rect.left, y)..][..self.row_bytes(rect)]
+    }
+
+    pub(crate) fn stride(&self) -> usize {
+        self.row_bytes(self.size.rect())
+    }
+
+    pub(super) fn row_bytes(&self, rect: Rect) -> usize {
+        rect.width() as usize * self.format.depth()
+    }
+
+    pub(super) fn offset(&self, x: i32, y: i32) -> usize {
+        (y as usize * self.size.width as usize + x as usize) * self.format.depth()
+    }
+}
+
+impl From<RgbImage> for Surface {
+    fn from(image: RgbImage) -> Self {
+        let size = Size::new(image.width(), image.height());
+        let mut bytes = image.into_raw();
+        bytes.reserve_exact(SLACK);
+        bytes.resize(size.area() as usize * 3 + SLACK, 0);
+        Self { size, format: Format::new(None), bytes }
+    }
+}

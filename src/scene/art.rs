@@ -1,0 +1,111 @@
+//! Loads the pictures of sheets and cuts them into cells.
+
+use super::{
+    format::{SheetSpec, size_of},
+    sheet::{Sheet, Sheets},
+};
+use crate::{
+    Result,
+    geometry::{Rect, Size},
+    input::{At, Files, Named},
+    raster::{Cell, Rgb},
+};
+use image::RgbaImage;
+use rayon::prelude::*;
+use std::{path::Path, sync::Arc};
+
+pub(super) fn load_sheets(specs: &Named<SheetSpec>, files: &Files, fps: f64, at: At) -> Result<Sheets> {
+    let load = |(name, spec): &(String, SheetSpec)| load_sheet(spec, files, fps, at.key(name)).map(Arc::new);
+    // Collected in two steps, so that of several errors it is always the first that is reported.
+    let loaded: Vec<Result<_>> = specs.0.par_iter().map(load).collect();
+    let numbers = specs.0.iter().map(|(name, _)| name.clone()).zip(0..).collect();
+    Ok(Sheets { all: loaded.into_iter().collect::<Result<_>>()?, numbers })
+}
+
+fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet> {
+    let SheetSpec { image, images, color, atlas, size, cell, margin, spacing, color_key, animations } = spec;
+    let needs = |key, given: bool, other, present: bool| {
+        at.key(key).ensure(!given || present, format_args!("{key:?} goes with {other}"))
+    };
+    needs("size", size.is_some(), "\"color\"; an image is cut up by \"cell\"", color.is_some())?;
+    needs("cell", cell.is_some(), "\"image\"", image.is_some())?;
+    needs("margin", margin.is_some(), "\"cell\"", cell.is_some())?;
+    needs("spacing", spacing.is_some(), "\"cell\"", cell.is_some())?;
+    needs("color_key", color_key.is_some(), "pictures, not with \"color\"", color.is_none())?;
+
+    let color_key = color_key.map(|color| color.0);
+    let picture = |path: &str, at: At| at.follow(path, |path| keyed_image(files, path, color_key));
+    let whole =
+        |image: Arc<RgbaImage>| Cell::region(image.clone(), Size::new(image.width(), image.height()).rect());
+    let mut sheet = match (image, images, color, atlas) {
+        (Some(path), None, None, None) => {
+            let image = picture(path, at.key("image"))?;
+            let [margin, spacing] = [margin, spacing].map(|gap| gap.unwrap_or_default().u32());
+            Sheet::new(match cell {
+                Some(cell) => cut_grid(&image, size_of(*cell), margin, spacing, files)
+                    .map_err(|cause| at.key("cell").error(cause))?,
+                None => vec![whole(image)],
+            })
+        }
+        (None, Some(paths), None, None) => {
+            let at = at.key("images");
+            at.ensure(!paths.is_empty(), "a sheet needs at least one image")?;
+            let cells: Vec<_> =
+                paths.par_iter().enumerate().map(|(index, path)| picture(path, at.index(index))).collect();
+            Sheet::new(cells.into_iter().map(|image| image.map(whole)).collect::<Result<_>>()?)
+        }
+        (None, None, Some(color), None) => {
+            let size = size_of(size.ok_or_else(|| at.error("a sheet with a \"color\" needs a \"size\""))?);
+            files.reserve_pixels(Size::new(size.width, 1)).map_err(|cause| at.error(cause))?;
+            Sheet::new(vec![Cell::solid(size, color.0)])
+        }
+        (None, None, None, Some(path)) => {
+            at.key("atlas").follow(path, |path| super::atlas::load(path, files, color_key, fps))?
+        }
+        _ => {
+            return Err(
+                at.error("a sheet needs exactly one of \"image\", \"images\", \"color\" and \"atlas\"")
+            );
+        }
+    };
+    for (name, animation) in &animations.0 {
+        sheet.define_animation(name, animation, at.key("animations").key(name))?;
+    }
+    Ok(sheet)
+}
+
+/// The image at `path`, with the pixels of one colour made transparent.
+pub(super) fn keyed_image(files: &Files, path: &Path, color_key: Option<Rgb>) -> Result<Arc<RgbaImage>> {
+    let mut image = files.image(path)?;
+    if let Some(key) = color_key {
+        let size = Size::new(image.width(), image.height());
+        files.reserve_pixels(size).map_err(|cause| crate::InputError::whole(path, cause))?;
+        Arc::make_mut(&mut image)
+            .pixels_mut()
+            .filter(|pixel| pixel.0[..3] == key)
+            .for_each(|pixel| pixel.0[3] = 0);
+    }
+    Ok(image)
+}
+
+/// The whole cells of a grid, row by row. The error is the cause.
+pub(super) fn cut_grid(
+    image: &Arc<RgbaImage>,
+    cell: Size,
+    margin: u32,
+    spacing: u32,
+    files: &Files,
+) -> Result<Vec<Cell>, String> {
+    let count = |side: u32, cell: u32| (side + spacing).saturating_sub(margin) / (cell + spacing);
+    let grid = Size::new(count(image.width(), cell.width), count(image.height(), cell.height));
+    if grid.area() == 0 {
+        return Err(format!("no {cell} cell fits in the {}x{} image", image.width(), image.height()));
+    }
+    files.reserve_cells(grid.area())?;
+    let cut = |index: u32| {
+        let x = margin + index % grid.width * (cell.width + spacing);
+        let y = margin + index / grid.width * (cell.height + spacing);
+        Cell::region(image.clone(), Rect::translated(cell.rect(), x as i32, y as i32))
+    };
+    Ok((0..grid.area() as u32).map(cut).collect())
+}

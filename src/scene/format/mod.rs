@@ -1,0 +1,82 @@
+//! The scene file as it is written. The doc comments here are also the descriptions in the JSON Schema.
+
+mod run;
+mod scenery;
+mod sheet;
+mod sprite;
+mod track;
+
+pub(super) use run::{BudgetSpec, DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, LimitsSpec};
+pub(super) use scenery::{LayerSpec, TileRef};
+pub(super) use sheet::{AnimationRepeat, AnimationSpec, SheetSpec};
+pub(super) use sprite::{Anchor, CellRef, SpriteSpec};
+pub(super) use track::{Ease, Key, Keys, Repeat, Track};
+
+use crate::{
+    geometry::Size,
+    input::{Named, OneOrMany, OpaqueColor, Real, Whole, limits},
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// The newest version of the format.
+pub(super) const VERSION: i64 = 1;
+
+pub(super) type Side = Whole<1, { limits::SIDE }>;
+pub(super) type FrameNumber = Whole<0, { u32::MAX as i64 }>;
+pub(super) type Number = Real<{ limits::COORDINATE }>;
+
+/// A ronin-render scene. Paths are relative to this file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a scene, which is an object")]
+#[schemars(title = "ronin-render scene")]
+pub(super) struct SceneSpec {
+    /// For editors; ignored.
+    #[serde(rename = "$schema")]
+    pub _schema: Option<String>,
+    /// The version of the format: 1.
+    #[serde(rename = "version")]
+    pub _version: Option<Whole<1, VERSION>>,
+    /// The width and height of the view.
+    pub size: [Side; 2],
+    /// How many frames. Needed unless a trace gives it.
+    pub frames: Option<Whole<1, { limits::FRAMES }>>,
+    /// Frames a second, which turns the milliseconds of imported animations into frames. Default: 30.
+    pub fps: Option<Real<1000>>,
+    /// The opaque colour under everything. Default: #000000.
+    pub background: Option<OpaqueColor>,
+    /// The art, by name.
+    #[serde(default)]
+    pub sheets: Named<SheetSpec>,
+    /// Scenery under all sprites: one, or a list with the bottom first.
+    pub backdrop: Option<OneOrMany<LayerSpec>>,
+    /// Sprite layers and scenery, bottom first. Default: one sprite layer.
+    pub layers: Option<Vec<LayerSpec>>,
+    /// The things that move.
+    #[serde(default)]
+    pub sprites: Vec<SpriteSpec>,
+    /// A recorded run in JSON Lines, which adds more sprites.
+    pub trace: Option<String>,
+    /// The view's top-left in the plane.
+    #[serde(default)]
+    pub camera: CameraSpec,
+    /// How the engine runs. Flags override it.
+    #[serde(default)]
+    pub engine: EngineSpec,
+    /// Limits on the counts. Going over one exits with status 1.
+    #[serde(default)]
+    pub budget: BudgetSpec,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an object with an \"x\" and a \"y\" track")]
+pub(super) struct CameraSpec {
+    /// The left edge of the view. Default: 0.
+    pub x: Option<Track<Number>>,
+    /// The top edge of the view. Default: 0.
+    pub y: Option<Track<Number>>,
+}
+
+pub(super) fn size_of(sides: [Side; 2]) -> Size {
+    sides.map(Side::u32).into()
+}

@@ -1,0 +1,101 @@
+use super::{FrameNumber, Number};
+use crate::input::{Pair, Real, Whole, inline_schema, limits, visit_plain_values, visited_by};
+use schemars::JsonSchema;
+use serde::{
+    Deserialize,
+    de::{self, Visitor},
+};
+use std::fmt;
+
+/// Scenery, if it has a "sheet" or a "map"; otherwise a layer for sprites.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a layer, which is an object")]
+pub struct LayerSpec {
+    /// What sprites and reports call it.
+    pub name: Option<String>,
+    /// How far it moves for each pixel that the camera does; 0 pins it to the view. Default: 1.
+    pub parallax: Option<Pair<Real<{ limits::PARALLAX }>>>,
+    /// For a sprite layer: what orders its sprites. Default: z.
+    pub sort: Option<Sort>,
+    /// The sheet that the tiles come from. The size of its cell 0 is the pitch of the grid.
+    pub sheet: Option<String>,
+    /// Rows of tiles. Default: cell 0, once.
+    pub tiles: Option<Vec<Vec<TileRef>>>,
+    /// A Tiled map.
+    pub map: Option<String>,
+    /// The names of the map's layers or groups to draw. Default: all that are visible.
+    pub only: Option<Vec<String>>,
+    /// Where the scenery's top-left stands in the plane. Default: [0, 0].
+    pub offset: Option<[Number; 2]>,
+    /// The scenery's opacity, from 0 to 1. Default: 1.
+    pub opacity: Option<Number>,
+    /// Whether the scenery goes on for ever, in both directions or as [x, y]. Default: false.
+    pub repeat: Option<Pair<bool>>,
+    /// Changes of tile, each of which holds from its frame on, in every repeat.
+    pub edits: Option<Vec<EditSpec>>,
+}
+
+impl LayerSpec {
+    pub fn parallax(&self) -> [f64; 2] {
+        self.parallax.map_or([1.0; 2], |pair| pair.0.map(|factor| factor.0))
+    }
+
+    pub fn sorts_by_y(&self) -> bool {
+        matches!(self.sort, Some(Sort::Y))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Sort {
+    /// By z, then by place in the file.
+    Z,
+    /// By z, then by y, then by place in the file.
+    Y,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "an edit, which is an object with \"frame\", \"at\" and \"tile\"")]
+pub struct EditSpec {
+    /// The first frame that shows it.
+    pub frame: FrameNumber,
+    /// The column and the row.
+    pub at: [Whole<{ i32::MIN as i64 }, { i32::MAX as i64 }>; 2],
+    /// The new tile.
+    pub tile: TileRef,
+}
+
+/// A cell number, an animation's name, or `null` or `-1` for none.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum TileRef {
+    None,
+    Cell(u32),
+    Animation(Box<str>),
+}
+
+type TileNumber = Whole<-1, { u32::MAX as i64 }>;
+
+impl Visitor<'_> for TileRef {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a cell number, an animation's name or null")
+    }
+
+    visit_plain_values!(
+        TileNumber,
+        |number| u32::try_from(number.0).map_or(Self::None, Self::Cell),
+        visit_i64: i64, visit_u64: u64, visit_f64: f64
+    );
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
+        Ok(Self::Animation(name.into()))
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Self, E> {
+        Ok(Self::None)
+    }
+}
+
+visited_by!([] TileRef, Self::None);
+inline_schema!([] TileRef, |_| {"type": ["integer", "string", "null"], "minimum": -1});

@@ -1,0 +1,46 @@
+//! Tells a scene from the other JSON files that lie beside one.
+
+use crate::input::JsonFile;
+use serde_json::value::RawValue;
+use std::collections::HashMap;
+
+/// What a JSON file plainly is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Or anything too broken to tell.
+    Scene,
+    /// A scene of a later version of the format.
+    NewerScene,
+    Map,
+    /// Something else that we know, named with its article.
+    Known(&'static str),
+    /// JSON with none of a scene's keys.
+    Foreign,
+}
+
+impl Kind {
+    pub fn of(file: &JsonFile) -> Self {
+        let Ok(object) = file.parse::<HashMap<String, &RawValue>>() else {
+            return if file.parse::<Vec<&RawValue>>().is_ok() { Self::Foreign } else { Self::Scene };
+        };
+        let has = |key| object.contains_key(key);
+        let number = |key| object.get(key).and_then(|value| value.get().parse::<f64>().ok());
+        let lists_frames = object.get("frames").is_some_and(|frames| frames.get().starts_with(['[', '{']));
+        let has_content = ["sheets", "sprites", "backdrop", "trace", "camera"].into_iter().any(has);
+        match () {
+            _ if !has_content && has("tilewidth") && has("layers") => Self::Map,
+            _ if !has_content && has("tilewidth") => Self::Known("a Tiled tileset"),
+            _ if !has_content && lists_frames && has("version") && !has("meta") => {
+                Self::Known("a report or a golden index")
+            }
+            _ if !has_content && (lists_frames || has("textures")) => Self::Known("an atlas"),
+            _ if !has_content && !has("size") && (number("frames").is_none() || has("stages")) => {
+                Self::Foreign
+            }
+            _ if number("version").is_some_and(|version| version > super::format::VERSION as f64) => {
+                Self::NewerScene
+            }
+            _ => Self::Scene,
+        }
+    }
+}

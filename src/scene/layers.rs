@@ -1,0 +1,166 @@
+//! Sorts a scene file's scenery and sprites into the backdrop and the layers above it.
+
+use super::{
+    format::{LayerSpec, SpriteSpec},
+    pose::LayerStyle,
+    scenery::Scenery,
+    sheet::Sheets,
+    sprite::Sprite,
+    sprite_layer::SpriteLayer,
+    tiling,
+};
+use crate::{
+    Result,
+    geometry::Size,
+    input::{At, Files, OneOrMany, limits, unknown},
+};
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub(super) struct Layers {
+    pub backdrop: Vec<Scenery>,
+    /// The scenery above the backdrop. Each knows its place among the sprite layers, and they know theirs.
+    pub scenery: Vec<Scenery>,
+    pub sprites: Vec<SpriteLayer>,
+    sprite_layer_numbers: FxHashMap<String, usize>,
+}
+
+/// What layers are made from.
+pub(super) struct Materials<'a> {
+    pub sheets: &'a mut Sheets,
+    pub files: &'a Files,
+    pub view: Size,
+}
+
+impl Layers {
+    pub fn new(
+        backdrop: Option<OneOrMany<LayerSpec>>,
+        above: Option<Vec<LayerSpec>>,
+        materials: &mut Materials,
+        top: At,
+    ) -> Result<Self> {
+        let mut layers = Self::default();
+        let at = top.key("backdrop");
+        match backdrop {
+            None => {}
+            Some(OneOrMany::One(spec)) => layers.backdrop = materials.scenery(&spec, at)?,
+            Some(OneOrMany::Many(specs)) => {
+                check_count(specs.len(), limits::LAYERS, "layers", at)?;
+                for (index, spec) in specs.iter().enumerate() {
+                    layers.backdrop.extend(materials.scenery(spec, at.index(index))?);
+                }
+            }
+        }
+        let Some(specs) = above else {
+            layers.sprites.push(SpriteLayer::new(LayerStyle {
+                layer: 0,
+                parallax: [1.0; 2],
+                sorts_by_y: false,
+            }));
+            return Ok(layers);
+        };
+        let at = top.key("layers");
+        check_count(specs.len(), limits::LAYERS, "layers", at)?;
+        for (index, spec) in specs.iter().enumerate() {
+            if spec.sheet.is_none() && spec.map.is_none() {
+                layers.add_sprite_layer(spec, at.index(index))?;
+            } else {
+                for scenery in materials.scenery(spec, at.index(index))? {
+                    layers.scenery.push(Scenery { layer: layers.next_place(), ..scenery });
+                }
+            }
+        }
+        Ok(layers)
+    }
+
+    fn next_place(&self) -> u32 {
+        (self.scenery.len() + self.sprites.len()) as u32
+    }
+
+    fn add_sprite_layer(&mut self, spec: &LayerSpec, at: At) -> Result<()> {
+        let LayerSpec { tiles, only, offset, opacity, repeat, edits, .. } = spec;
+        let given = [
+            tiles.is_some(),
+            only.is_some(),
+            offset.is_some(),
+            opacity.is_some(),
+            repeat.is_some(),
+            edits.is_some(),
+        ];
+        for (key, given) in ["tiles", "only", "offset", "opacity", "repeat", "edits"].into_iter().zip(given) {
+            at.key(key).ensure(
+                !given,
+                format_args!("{key:?} is for scenery, which needs a \"sheet\" or a \"map\""),
+            )?;
+        }
+        if let Some(name) = &spec.name {
+            let is_new = self.sprite_layer_numbers.insert(name.clone(), self.sprites.len()).is_none();
+            at.key("name").ensure(is_new, format_args!("there is already a sprite layer called {name:?}"))?;
+        }
+        let style =
+            LayerStyle { layer: self.next_place(), parallax: spec.parallax(), sorts_by_y: spec.sorts_by_y() };
+        self.sprites.push(SpriteLayer::new(style));
+        Ok(())
+    }
+
+    /// The sprite layer of this name, or the first. The error is the cause.
+    pub fn sprite_layer_number(&self, name: Option<&str>) -> Result<usize, String> {
+        let numbers = &self.sprite_layer_numbers;
+        match name {
+            Some(name) => {
+                numbers.get(name).copied().ok_or_else(|| unknown("sprite layer", name, numbers.keys()))
+            }
+            None if self.sprites.is_empty() => {
+                Err("\"layers\" has only scenery; add a sprite layer like {\"name\": \"actors\"}".into())
+            }
+            None => Ok(0),
+        }
+    }
+
+    /// Returns each sprite's place in the list, by its id.
+    pub fn add_sprites(
+        &mut self,
+        specs: Vec<SpriteSpec>,
+        sheets: &Sheets,
+        frames: u32,
+        at: At,
+    ) -> Result<FxHashMap<String, usize>> {
+        check_count(specs.len(), limits::SPRITES, "sprites", at)?;
+        let (mut ids, mut counts) = (FxHashMap::default(), vec![0; sheets.all.len()]);
+        for (index, mut spec) in specs.into_iter().enumerate() {
+            let at = at.index(index);
+            let sheet = sheets.number(&spec.sheet).map_err(|cause| at.key("sheet").error(cause))?;
+            let layer = self
+                .sprite_layer_number(spec.layer.as_deref())
+                .map_err(|cause| at.key("layer").error(cause))?;
+            let id = spec.id.take().unwrap_or_else(|| format!("{}#{}", spec.sheet, counts[sheet]));
+            counts[sheet] += 1;
+            if let Some(earlier) = ids.insert(id.clone(), index) {
+                return Err(at
+                    .key("id")
+                    .error(format_args!("the id {id:?} is already that of sprites[{earlier}]")));
+            }
+            self.sprites[layer].push(Sprite::new(spec, id, sheets.all[sheet].clone(), frames, at)?);
+        }
+        Ok(ids)
+    }
+}
+
+impl Materials<'_> {
+    fn scenery(&mut self, spec: &LayerSpec, at: At) -> Result<Vec<Scenery>> {
+        at.key("sort").ensure(spec.sort.is_none(), "\"sort\" is for sprite layers, not scenery")?;
+        match (&spec.sheet, &spec.map) {
+            (Some(name), None) => {
+                at.key("only").ensure(spec.only.is_none(), "\"only\" goes with \"map\"")?;
+                let sheet = self.sheets.number(name).map_err(|cause| at.key("sheet").error(cause))?;
+                Ok(vec![tiling::tile(spec, &self.sheets.all[sheet], self.view, self.files, at)?])
+            }
+            (None, Some(_)) => Err(at.key("map").error("maps cannot be read yet")),
+            _ => Err(at.error("scenery needs exactly one of \"sheet\" and \"map\"")),
+        }
+    }
+}
+
+fn check_count(count: usize, limit: usize, what: &str, at: At) -> Result<()> {
+    at.ensure(count <= limit, format_args!("{count} {what} are over the limit of {limit}"))
+}

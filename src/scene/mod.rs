@@ -1,0 +1,82 @@
+//! The scene file, resolved once into a checked [`Scene`] that says what stands where on any frame.
+//!
+//! Every name, cell and limit is checked on loading, so painting cannot fail on input. `docs/scene-format.md`
+//! describes the file.
+
+mod animation;
+mod art;
+mod atlas;
+mod budget;
+mod format;
+mod kind;
+mod layers;
+mod load;
+mod pose;
+mod scenery;
+mod settings;
+mod sheet;
+mod sprite;
+mod sprite_layer;
+mod stage;
+mod tiling;
+mod track;
+
+pub use crate::input::parse_opaque_color as parse_color;
+pub(crate) use budget::{Budget, Limits};
+pub(crate) use kind::Kind;
+pub use settings::load_display;
+
+use crate::{engine::Settings, geometry::Size, pipeline::Deadline, raster::Rgb};
+use std::{path::PathBuf, sync::Arc};
+
+/// A scene and all its art.
+///
+/// The public fields start as the file gives them, and may be changed before a run.
+///
+/// ```
+/// use ronin_render::{engine::Buffering, scene::Scene};
+///
+/// let mut scene = Scene::load("scenes/hello.json")?;
+/// scene.settings.buffering = Buffering::Single;
+/// assert_eq!(scene.frames(), 16);
+/// # Ok::<(), ronin_render::Error>(())
+/// ```
+pub struct Scene {
+    /// The colour under everything.
+    pub background: Rgb,
+    /// How the engine runs.
+    pub settings: Settings,
+    /// When a frame is dropped.
+    pub deadline: Option<Deadline>,
+    /// The files that it came from. No run writes over one.
+    pub inputs: Vec<PathBuf>,
+    pub(crate) budget: Budget,
+    size: Size,
+    frames: u32,
+    fps: f64,
+    sheets: Vec<Arc<sheet::Sheet>>,
+    layers: layers::Layers,
+    camera: [format::Track<format::Number>; 2],
+}
+
+impl Scene {
+    /// The size of the view.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// How many frames it has; at least one.
+    pub fn frames(&self) -> u32 {
+        self.frames
+    }
+
+    /// Frames a second.
+    pub fn fps(&self) -> f64 {
+        self.fps
+    }
+}
+
+/// A JSON Schema of the scene file, made from the types that parse it.
+pub fn schema() -> serde_json::Value {
+    schemars::schema_for!(format::SceneSpec).to_value()
+}

@@ -1,0 +1,63 @@
+//! The scene's `engine` block, and display files.
+
+use super::format::{DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, size_of};
+use crate::{
+    Error, Result,
+    engine::{DisplayModel, Settings, strategy},
+    input::{At, Files, unknown},
+    pipeline::Deadline,
+};
+use std::path::Path;
+
+pub(super) fn resolve(spec: EngineSpec, files: &Files, at: At) -> Result<(Settings, Option<Deadline>)> {
+    let mut settings = Settings { buffering: spec.buffer.unwrap_or_default(), ..Settings::default() };
+    if let Some(name) = &spec.strategy {
+        let known = || strategy::all().map(|strategy| strategy.name().to_owned());
+        settings.strategy = strategy::named(name)
+            .ok_or_else(|| at.key("strategy").error(unknown("strategy", name, known())))?;
+    }
+    let at = at.key("display");
+    match spec.display {
+        None => {}
+        Some(DisplayChoice::Inline(spec)) => settings.display = spec.into(),
+        Some(DisplayChoice::NameOrPath(name)) => {
+            let preset = preset(&name, &at.resolve(&name)).map_err(|cause| at.error(cause))?;
+            settings.display =
+                preset.map_or_else(|| at.follow(&name, |path| read_display(path, files)), Ok)?;
+        }
+    }
+    Ok((settings, spec.deadline.map(|DeadlineSpec(deadline)| deadline)))
+}
+
+/// A [preset](DisplayModel::PRESETS) by its name, or else the display file at that path.
+pub fn load_display(name_or_path: &Path) -> Result<DisplayModel> {
+    let preset = preset(&name_or_path.to_string_lossy(), name_or_path).map_err(Error::Usage)?;
+    preset.map_or_else(|| read_display(name_or_path, &Files::default()), Ok)
+}
+
+/// `None` if `name` is meant as the file at `path`. The error is the cause.
+fn preset(name: &str, path: &Path) -> Result<Option<DisplayModel>, String> {
+    match DisplayModel::preset(name) {
+        None if !name.contains(['.', '/']) && !path.exists() => {
+            Err(unknown("display", name, DisplayModel::PRESETS.map(|preset| preset.0)))
+        }
+        preset => Ok(preset),
+    }
+}
+
+fn read_display(path: &Path, files: &Files) -> Result<DisplayModel> {
+    files.json(path)?.parse::<DisplaySpec>().map(Into::into)
+}
+
+impl From<DisplaySpec> for DisplayModel {
+    fn from(spec: DisplaySpec) -> Self {
+        let plain = Self::default();
+        Self {
+            rect_cost: spec.rect_cost.map_or(plain.rect_cost, |cost| cost.u32()),
+            align: spec.align.map_or(plain.align, size_of),
+            whole_rows: spec.whole_rows.unwrap_or(plain.whole_rows),
+            bits_per_pixel: spec.bits_per_pixel.map(|bits| bits.u32()),
+            bus_hz: spec.bus_hz.map(|hz| hz.0 as u64),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use super::{
+    pose::{LayerStyle, Stamper},
+    sprite::Sprite,
+};
+use crate::{
+    Result,
+    engine::Stamp,
+    pipeline::{Moment, Source},
+};
+use std::ops::Range;
+
+/// Sprites that are passed over together on frames where none of them is there. Long scenes list many sprites
+/// with short lives, roughly in order of time.
+const BATCH: usize = 64;
+
+/// The painter of one layer's sprites.
+pub(super) struct SpriteLayer {
+    pub style: LayerStyle,
+    sprites: Vec<Sprite>,
+    /// For each batch, the frames on which any of its sprites is there.
+    lives: Vec<Range<u32>>,
+}
+
+impl SpriteLayer {
+    pub fn new(style: LayerStyle) -> Self {
+        Self { style, sprites: Vec::new(), lives: Vec::new() }
+    }
+
+    pub fn push(&mut self, sprite: Sprite) {
+        match self.lives.get_mut(self.sprites.len() / BATCH) {
+            Some(life) => *life = life.start.min(sprite.life.start)..life.end.max(sprite.life.end),
+            None => self.lives.push(sprite.life.clone()),
+        }
+        self.sprites.push(sprite);
+    }
+
+    pub fn crowd(&self) -> u64 {
+        self.sprites.len() as u64
+    }
+
+    pub fn mixes_colors(&self) -> bool {
+        self.sprites.iter().any(Sprite::mixes_colors)
+    }
+}
+
+impl<'art> Source<'art> for &'art SpriteLayer {
+    fn paint(&self, moment: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
+        let stamper = Stamper::new(self.style, moment);
+        let batches = (0..).step_by(BATCH).zip(self.sprites.chunks(BATCH)).zip(&self.lives);
+        for ((first, batch), _) in batches.filter(|(_, life)| life.contains(&moment.frame)) {
+            for (id, sprite) in (first..).zip(batch) {
+                stamps.extend(sprite.pose(moment.frame).and_then(|pose| stamper.stamp(id, &pose)));
+            }
+        }
+        Ok(())
+    }
+
+    fn name(&self, id: u64, name: &mut String) {
+        name.push_str(self.sprites.get(id as usize).map_or("", |sprite| &sprite.name));
+    }
+}

@@ -1,0 +1,95 @@
+//! The scene as the pipeline sees it.
+
+use super::{
+    Scene,
+    scenery::{BackdropLayer, Scenery},
+    sprite_layer::SpriteLayer,
+};
+use crate::{
+    Result,
+    engine::TiledBackdrop,
+    geometry::{Point, Rect, Size, round},
+    pipeline::{Moment, Source, Stage, TimedBackdrop},
+    raster::Palette,
+};
+use std::sync::Arc;
+
+impl Stage for Scene {
+    fn view(&self) -> Size {
+        self.size
+    }
+
+    fn camera(&self, frame: u32) -> Point {
+        let [x, y] = self.camera.each_ref().map(|track| round(track.mixed(frame, 0).0));
+        Point::new(x, y)
+    }
+
+    fn backdrop(&self) -> Box<dyn TimedBackdrop + '_> {
+        Box::new(TiledBackdrop::new(
+            self.background,
+            self.layers.backdrop.iter().map(BackdropLayer::new).collect(),
+        ))
+    }
+
+    fn layers(&self) -> Vec<Arc<dyn Source<'_> + '_>> {
+        let sprites =
+            self.layers.sprites.iter().map(|layer| (layer.style.layer, Arc::new(layer) as Arc<dyn Source>));
+        let scenery =
+            self.layers.scenery.iter().map(|layer| (layer.layer, Arc::new(layer) as Arc<dyn Source>));
+        let mut layers: Vec<_> = sprites.chain(scenery).collect();
+        layers.sort_by_key(|&(place, _)| place);
+        layers.into_iter().map(|(_, layer)| layer).collect()
+    }
+
+    fn palette(&self) -> Option<Arc<Palette>> {
+        let layers = &self.layers;
+        if layers.backdrop.iter().chain(&layers.scenery).any(Scenery::mixes_colors)
+            || layers.sprites.iter().any(SpriteLayer::mixes_colors)
+        {
+            return None;
+        }
+        Palette::of(self.sheets.iter().flat_map(|sheet| sheet.used_cells()), self.background).map(Arc::new)
+    }
+
+    fn crowd(&self) -> u64 {
+        let tiles = self.layers.scenery.iter().map(|scenery| scenery.crowd(self.size));
+        self.layers.sprites.iter().map(SpriteLayer::crowd).chain(tiles).sum()
+    }
+}
+
+impl TimedBackdrop for TiledBackdrop<BackdropLayer<'_>> {
+    fn seek(&mut self, frame: u32) {
+        self.layers_mut().iter_mut().for_each(|layer| layer.frame = frame);
+    }
+}
+
+impl Scene {
+    /// The name and bounds of each backdrop tile on `frame`, bottom first.
+    pub(crate) fn backdrop_tiles(
+        &self,
+        frame: u32,
+        mut visit: impl FnMut(&dyn Fn() -> String, Rect),
+    ) -> Result<()> {
+        let moment = Moment { frame, camera: self.camera(frame), view: self.size.rect() };
+        for (index, layer) in self.layers.backdrop.iter().enumerate() {
+            let mut stamps = Vec::new();
+            layer.paint(moment, &mut stamps)?;
+            for stamp in stamps {
+                let name = || {
+                    let mut name =
+                        if layer.name.is_empty() { format!("backdrop {index}") } else { String::new() };
+                    layer.name(stamp.id, &mut name);
+                    name
+                };
+                visit(&name, stamp.bounds());
+            }
+        }
+        Ok(())
+    }
+
+    /// The width of the tiles that fill most of the picture, which is how far apart equal pixels tend to be.
+    pub(crate) fn tile_pitch(&self) -> Option<u32> {
+        let layers = self.layers.backdrop.iter().chain(&self.layers.scenery);
+        layers.rev().max_by_key(|layer| layer.crowd(self.size)).map(|layer| layer.lattice.pitch.width)
+    }
+}
