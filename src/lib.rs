@@ -1,14 +1,44 @@
-//! x
-pub mod engine;
+//! A headless, deterministic frame renderer built on a dirty-rect sprite engine.
+//!
+//! | to do this | start at |
+//! |---|---|
+//! | draw your own sprites and read back the blits | [`engine::SpriteCanvas`] |
+//! | run a scene file into PNGs, a report or your own sink | [`render::Render`] |
+//! | plug your own painters into a run | [`pipeline::Joiner`] |
+//! | try your own rule for what to repaint | [`engine::Strategy`] |
+//!
+//! Turn off the default `cli` feature to leave out the command line's dependencies.
+
+// Each module uses only those above it.
 mod error;
+
 pub mod geometry;
+
 pub mod raster;
-pub use error::{Error, InputError, Place, Result};
-mod input;
+
+pub mod engine;
+
 pub mod pipeline;
+
+mod input;
+
+pub mod output;
+
+mod import;
+
+pub mod scene;
+
+pub mod codec;
+
+pub mod report;
+
+pub mod render;
+
+pub use error::{Error, InputError, Place, Result};
+/// The crate whose image types appear in ours.
+pub use image;
 
 /// A panic while a lock is held is reported where it happens, and must not cause more.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
-pub mod scene;

@@ -1,5 +1,5 @@
 use super::{JsonFile, TextFile, limits, text::read_bytes};
-use crate::{InputError, Result, geometry::Size};
+use crate::{InputError, Result, geometry::Size, raster::Rgb};
 use image::{ImageDecoder, ImageError, ImageReader, RgbaImage};
 use rustc_hash::FxHashMap;
 use std::{
@@ -39,7 +39,7 @@ impl Files {
     }
 
     /// Any image format that we know, told by content, as 8-bit straight RGBA.
-    pub fn image(&self, path: &Path) -> Result<Arc<RgbaImage>> {
+    fn image(&self, path: &Path) -> Result<Arc<RgbaImage>> {
         let slot = self.slot(path);
         let mut slot = crate::lock(&slot);
         if let Some(image) = &*slot {
@@ -47,6 +47,20 @@ impl Files {
         }
         let image = decode_image(path, |size| self.reserve_pixels(size))?;
         Ok(slot.insert(Arc::new(image)).clone())
+    }
+
+    /// The same, with the pixels of one colour made transparent.
+    pub fn keyed_image(&self, path: &Path, color_key: Option<Rgb>) -> Result<Arc<RgbaImage>> {
+        let mut image = self.image(path)?;
+        if let Some(key) = color_key {
+            self.reserve_pixels(Size::new(image.width(), image.height()))
+                .map_err(|cause| InputError::whole(path, cause))?;
+            Arc::make_mut(&mut image)
+                .pixels_mut()
+                .filter(|pixel| pixel.0[..3] == key)
+                .for_each(|pixel| pixel.0[3] = 0);
+        }
+        Ok(image)
     }
 
     /// One image that is not kept, and counts towards no total.
@@ -102,21 +116,12 @@ pub(crate) fn check_size(size: Size) -> Result<(), String> {
 fn decode_image(path: &Path, admit: impl FnOnce(Size) -> Result<(), String>) -> Result<RgbaImage> {
     let bytes = read_bytes(path)?;
     let broken = |cause: ImageError| InputError::whole(path, format!("is a broken image: {cause}"));
-    let format =
-        image::guess_format(&bytes).ok().filter(|format| format.reading_enabled()).ok_or_else(|| {
-            let native =
-                path.extension().is_some_and(|extension| extension == "aseprite" || extension == "ase");
-            InputError::whole(
-                path,
-                if native { ASEPRITE_ADVICE } else { "is not a PNG, GIF, BMP, JPEG or WebP image" },
-            )
-        })?;
+    let format = image::guess_format(&bytes)
+        .ok()
+        .filter(|format| format.reading_enabled())
+        .ok_or_else(|| InputError::whole(path, "is not a PNG, GIF, BMP, JPEG or WebP image"))?;
     let decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(broken)?;
     let (width, height) = decoder.dimensions();
     admit(Size::new(width, height)).map_err(|cause| InputError::whole(path, cause))?;
     Ok(image::DynamicImage::from_decoder(decoder).map_err(broken)?.into_rgba8())
 }
-
-/// What to do with a native Aseprite file.
-pub(crate) const ASEPRITE_ADVICE: &str = "is a native Aseprite file; in Aseprite choose File > Export Sprite Sheet, \
-     tick \"JSON Data\" and \"Tags\", and name the JSON file as the sheet's \"atlas\"";

@@ -22,6 +22,11 @@ impl JsonFile {
         Self { source, strict }
     }
 
+    /// The text as plain JSON, with every byte at its offset in the source.
+    pub fn strict(&self) -> &str {
+        &self.strict
+    }
+
     /// The top of the file, from which to point at a value.
     pub fn top(&self) -> At<'_> {
         At::top(self)
@@ -75,6 +80,7 @@ pub(crate) fn tidy_cause(error: &serde_json::Error) -> String {
         }
     }
     let wordings = [
+        ("invalid type: unit value", "found null"),
         ("invalid type: map", "found an object"),
         ("invalid type: sequence", "found a list"),
         ("invalid type: ", "found "),

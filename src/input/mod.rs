@@ -10,7 +10,7 @@ mod text;
 mod values;
 
 pub(crate) use at::At;
-pub(crate) use files::{ASEPRITE_ADVICE, Files, beside, check_size};
+pub(crate) use files::{Files, beside, check_size};
 pub(crate) use json::{JsonFile, tidy_cause};
 pub(crate) use macros::{inline_schema, visit_plain_values, visited_by};
 pub(crate) use suggest::unknown;

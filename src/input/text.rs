@@ -12,6 +12,9 @@ use std::{
 /// Bytes of a line shown on each side of a fault. Generated files are often one line of megabytes.
 const CONTEXT: usize = 50;
 
+const ASEPRITE_ADVICE: &str = "is a native Aseprite file; in Aseprite choose File > Export Sprite Sheet, tick \
+     \"JSON Data\" and \"Tags\", and name the JSON file as the sheet's \"atlas\"";
+
 /// The text of a file, kept so that errors can quote it.
 pub(crate) struct TextFile {
     pub path: PathBuf,
@@ -26,6 +29,9 @@ impl InputError {
 }
 
 pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    if path.extension().is_some_and(|extension| extension == "aseprite" || extension == "ase") {
+        return Err(InputError::whole(path, ASEPRITE_ADVICE));
+    }
     let read = || {
         let file = File::open(path)?;
         let (length, mut bytes) = (file.metadata()?.len(), Vec::new());

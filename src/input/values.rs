@@ -140,7 +140,7 @@ pub(crate) struct Pair<T>(pub [T; 2]);
 
 impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Pair<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match OneOrMany::deserialize(deserializer)? {
+        match OneOrMany::<T>::deserialize(deserializer)? {
             OneOrMany::One(both) => Ok(Self([both; 2])),
             OneOrMany::Many(list) => {
                 let wrong_length =
@@ -153,26 +153,26 @@ impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Pair<T> {
 
 inline_schema!([T: JsonSchema] Pair<T>, |types| {"anyOf": [types.subschema_for::<T>(), types.subschema_for::<[T; 2]>()]});
 
-/// A value, or a list of them.
+/// A list, or one value of another form.
 #[derive(Debug)]
-pub(crate) enum OneOrMany<T> {
-    One(T),
+pub(crate) enum OneOrMany<T, One = T> {
+    One(One),
     Many(Vec<T>),
 }
 
-struct OneOrManyVisitor<T>(PhantomData<T>);
+struct OneOrManyVisitor<T, One>(PhantomData<(T, One)>);
 
-impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
-    type Value = OneOrMany<T>;
+impl<'de, T: Deserialize<'de>, One: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T, One> {
+    type Value = OneOrMany<T, One>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a value or a list")
     }
 
-    visit_plain_values!(T, OneOrMany::One);
+    visit_plain_values!(One, OneOrMany::One);
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(map)).map(OneOrMany::One)
+        One::deserialize(MapAccessDeserializer::new(map)).map(OneOrMany::One)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
@@ -180,7 +180,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
     }
 }
 
-visited_by!([T: Deserialize<'de>] OneOrMany<T>, OneOrManyVisitor(PhantomData));
+visited_by!([T: Deserialize<'de>, One: Deserialize<'de>] OneOrMany<T, One>, OneOrManyVisitor(PhantomData));
 inline_schema!([T: JsonSchema] OneOrMany<T>, |types| {"anyOf": [types.subschema_for::<T>(), types.subschema_for::<Vec<T>>()]});
 
 /// An object whose keys are the user's names. It keeps their order and refuses to hold one twice.

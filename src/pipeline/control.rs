@@ -39,7 +39,11 @@ impl Control {
 
     pub fn check(&self) -> Result<()> {
         self.stop.check()?;
-        self.failure.get().map_or(Ok(()), |_| Err(Error::Interrupted))
+        if self.is_sound() { Ok(()) } else { Err(Error::Interrupted) }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.failure.get().is_none()
     }
 
     /// Runs `work`. If it fails or panics, everyone stops, and this gives `None`.

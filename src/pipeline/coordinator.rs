@@ -28,21 +28,21 @@ const MAX_RUN_FRAMES: u64 = 64;
 /// Runs in flight for each lane, so that a slow run or sink leaves no lane idle.
 const RUNS_PER_LANE: usize = 3;
 
-/// A scene wired up to be painted. Plug in at least a sink, and [`run`](Self::run) it.
-pub struct Pipeline<'a> {
+/// A stage wired up to be painted.
+pub(crate) struct Pipeline<'a> {
     stage: &'a dyn Stage,
     joiner: Joiner<'a>,
     /// Whether only the stage's own cells can be drawn, so that its palette holds.
     sealed: bool,
-    pub(crate) settings: Settings,
-    pub(crate) deadline: Option<Deadline>,
-    pub(crate) frames: Range<u32>,
-    pub(crate) threads: Option<NonZeroUsize>,
-    pub(crate) stop: Stop,
+    pub settings: Settings,
+    pub deadline: Option<Deadline>,
+    pub frames: Range<u32>,
+    pub threads: Option<NonZeroUsize>,
+    pub stop: Stop,
 }
 
 impl<'a> Pipeline<'a> {
-    pub(crate) fn new(stage: &'a dyn Stage, frames: Range<u32>) -> Self {
+    pub fn new(stage: &'a dyn Stage, frames: Range<u32>) -> Self {
         let joiner = Joiner::default();
         joiner.enlist(|crew, frame| {
             crew.sources.extend(stage.layers().into_iter().map(|layer| (frame, layer)))
@@ -51,13 +51,11 @@ impl<'a> Pipeline<'a> {
         Self { stage, joiner, sealed: true, settings, deadline: None, frames, threads: None, stop }
     }
 
-    /// Adds a sink after the others. Pass `&mut sink` to keep it.
     pub fn sink(&mut self, sink: impl Sink<'a> + 'a) {
         self.joiner.sink(sink);
     }
 
-    /// A handle for plugging in any painter, now or during the run. As their art may hold any colour, the run
-    /// then does without a palette.
+    /// Plugged-in art may hold any colour, so the run then does without a palette.
     pub fn joiner(&mut self) -> Joiner<'a> {
         self.sealed = false;
         self.joiner.clone()
@@ -101,7 +99,12 @@ impl<'a> Pipeline<'a> {
             floor.shared.control.guard(|| self.coordinate(floor, schedule, &mut refresh, spawn));
         });
 
-        let (wall, Floor { shared, finished, .. }) = (start.elapsed(), floor);
+        let (wall, Floor { shared, finished, benches, .. }) = (start.elapsed(), floor);
+        // Workers tidy up before any sink says that its output is complete.
+        drop(benches);
+        if shared.control.is_sound() {
+            shared.control.guard(|| refresh.sinks.iter_mut().try_for_each(|sink| sink.finish_any()));
+        }
         shared.control.into_result()?;
         Ok(Metrics {
             wall_ms: wall.as_secs_f64() * 1e3,

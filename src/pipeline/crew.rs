@@ -13,6 +13,7 @@ pub(super) type AnyPart = Box<dyn Any + Send>;
 pub(super) trait AnySink<'a>: Send {
     fn any_worker(&self) -> Worker<'a, AnyPart>;
     fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()>;
+    fn finish_any(&mut self) -> Result<()>;
     fn any_part_bytes(&self, view: Size) -> u64;
 }
 
@@ -24,6 +25,10 @@ impl<'a, S: Sink<'a>> AnySink<'a> for S {
 
     fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()> {
         self.receive(frame, *part.downcast().expect("a sink gets the parts of its own workers"))
+    }
+
+    fn finish_any(&mut self) -> Result<()> {
+        self.finish()
     }
 
     fn any_part_bytes(&self, view: Size) -> u64 {

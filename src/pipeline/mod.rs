@@ -9,6 +9,8 @@
 //! to its files while the pixels are still in that core's cache. It first replays the last update or two before the
 //! run, and that one mechanism gives both threads and shards. Pool tasks never block: the calling thread waits,
 //! hands finished frames on in order, and starts a run when there is room.
+//!
+//! [`Render`](crate::render::Render) is the way in.
 
 mod control;
 mod coordinator;
@@ -23,7 +25,7 @@ mod schedule;
 mod sorter;
 
 pub use control::Stop;
-pub use coordinator::Pipeline;
+pub(crate) use coordinator::Pipeline;
 pub use crew::Joiner;
 pub use deadline::Deadline;
 pub use metrics::{Metrics, QueueMetrics, StageMetrics};

@@ -58,6 +58,11 @@ pub trait Sink<'a>: Send {
     /// Takes the next frame's part.
     fn receive(&mut self, frame: u32, part: Self::Part) -> Result<()>;
 
+    /// Called after the last frame, unless the run has failed.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Roughly how large a part is, if it grows with the view. Fewer frames are then in flight.
     fn part_bytes(&self, _view: Size) -> u64 {
         0
@@ -73,6 +78,10 @@ impl<'a, S: Sink<'a>> Sink<'a> for &mut S {
 
     fn receive(&mut self, frame: u32, part: S::Part) -> Result<()> {
         S::receive(self, frame, part)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        S::finish(self)
     }
 
     fn part_bytes(&self, view: Size) -> u64 {

@@ -1,13 +1,29 @@
 //! Finds the pixels in which surfaces of one size and format differ.
 
-use super::{PixelMask, SLACK, Surface};
+use super::{PixelMask, Surface};
 use crate::geometry::Rect;
 use fearless_simd::{Simd, dispatch, prelude::*, u8x32, u8x64};
 
 /// A bit for each of the first 64 bytes, set where `a` and `b` differ.
 #[inline(always)]
-pub(crate) fn unequal_bytes<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
-    u8x64::from_slice(simd, &a[..SLACK]).simd_ne(u8x64::from_slice(simd, &b[..SLACK])).to_bitmask()
+fn unequal_bytes<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
+    u8x64::from_slice(simd, &a[..64]).simd_ne(u8x64::from_slice(simd, &b[..64])).to_bitmask()
+}
+
+/// How many pixels of `depth` bytes [`unequal_pixels`] compares.
+pub(crate) const fn pixels_per_word(depth: usize) -> usize {
+    64 / depth * depth
+}
+
+/// A bit for each pixel at the start of `a` and `b`, set where they differ. It reads `64 * DEPTH` bytes.
+#[inline(always)]
+pub(crate) fn unequal_pixels<S: Simd, const DEPTH: usize>(simd: S, a: &[u8], b: &[u8]) -> u64 {
+    let (a, b, mut pixels) = (&a[..64 * DEPTH], &b[..64 * DEPTH], 0);
+    for part in 0..DEPTH {
+        let (first, at) = (part * (64 / DEPTH), part * pixels_per_word(DEPTH));
+        pixels |= packed(whole_pixels(unequal_bytes(simd, &a[at..], &b[at..]), DEPTH), DEPTH) << first;
+    }
+    pixels
 }
 
 /// The first bit of each of 21 triples.
@@ -92,7 +108,7 @@ impl Surface {
         mask: &mut PixelMask,
     ) -> u64 {
         let (length, depth) = (self.row_bytes(rect), self.format().depth());
-        let (pixels_per_step, step) = (SLACK / depth, SLACK / depth * depth);
+        let (pixels_per_step, step) = (64 / depth, pixels_per_word(depth));
         let mut marked = 0;
         dispatch!(self.format().simd, simd => for y in rect.top..rect.bottom {
             let (start, mut x, mut at) = (self.offset(rect.left, y), rect.left as usize, 0);

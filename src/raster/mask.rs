@@ -30,15 +30,30 @@ impl PixelMask {
         new
     }
 
+    /// Adds the pixels of `rect`.
+    pub fn fill(&mut self, rect: Rect) {
+        self.edit(rect, |word, inside| word | inside);
+    }
+
     /// Takes the pixels of `rect` out.
     pub fn remove(&mut self, rect: Rect) {
-        for word in rect.left / 64..=(rect.right - 1) / 64 {
-            let (from, to) = ((rect.left - word * 64).max(0), (rect.right - word * 64).min(64));
+        self.edit(rect, |word, inside| word & !inside);
+    }
+
+    fn edit(&mut self, rect: Rect, edit: impl Fn(u64, u64) -> u64) {
+        for column in rect.left / 64..=(rect.right - 1) / 64 {
+            let (from, to) = ((rect.left - column * 64).max(0), (rect.right - column * 64).min(64));
             let inside = u64::MAX >> (64 - (to - from)) << from;
             for y in rect.top..rect.bottom {
-                self.words[y as usize * self.stride + word as usize] &= !inside;
+                let word = &mut self.words[y as usize * self.stride + column as usize];
+                *word = edit(*word, inside);
             }
         }
+    }
+
+    /// The words of each row.
+    pub fn rows(&self) -> impl Iterator<Item = &[u64]> {
+        self.words.chunks_exact(self.stride).map(|row| &row[..row.len() - 1])
     }
 
     /// Row `y` between the sides of `rect`, as words that start at its left.
@@ -94,7 +109,7 @@ impl PixelMask {
     pub fn coarsened(&self, unit: Size) -> Self {
         let size = Size::new(self.size.width.div_ceil(unit.width), self.size.height.div_ceil(unit.height));
         let mut coarse = Self::new(size);
-        for (y, row) in (0..).zip(self.words.chunks_exact(self.stride)) {
+        for (y, row) in (0..).zip(self.rows()) {
             for (base, &(mut word)) in (0..).step_by(64).zip(row) {
                 while word != 0 {
                     let column = (base + word.trailing_zeros()) / unit.width;

@@ -18,7 +18,7 @@ mod surface;
 pub(crate) mod tests;
 
 pub use cell::Cell;
-pub(crate) use compare::unequal_bytes;
+pub(crate) use compare::{pixels_per_word, unequal_pixels};
 pub(crate) use mask::PixelMask;
 pub(crate) use palette::Palette;
 pub use placement::{Placement, Transform};
@@ -29,4 +29,4 @@ pub use surface::Surface;
 pub type Rgb = [u8; 3];
 
 /// The widest vector that we load or store, in bytes.
-pub(crate) const SLACK: usize = 64;
+const SLACK: usize = 64;

@@ -1,8 +1,11 @@
-use super::{Palette, Rgb, SLACK};
+use super::{Palette, Rgb};
 use crate::geometry::{Rect, Size};
 use fearless_simd::Level;
 use image::RgbImage;
 use std::sync::Arc;
+
+/// Spare bytes after the last row: enough to compare 64 RGB pixels that start 64 past the end.
+const SLACK: usize = 6 * super::SLACK;
 
 /// How a surface stores its pixels, and which instructions work on them.
 #[derive(Clone, Debug)]
@@ -41,9 +44,11 @@ impl Surface {
         Self { size, bytes: vec![0; size.area() as usize * format.depth() + SLACK], format }
     }
 
-    /// Not `Clone`, so that a surface with a palette never leaves the crate in a form that can be drawn on.
-    pub(crate) fn duplicate(&self) -> Self {
-        Self { size: self.size, format: self.format.clone(), bytes: self.bytes.clone() }
+    /// A copy of `rect`. There is no `Clone`, so a surface with a palette never leaves the crate to be drawn on.
+    pub(crate) fn crop(&self, rect: Rect) -> Self {
+        let mut cropped = Self::with_format(rect.size(), self.format.clone());
+        cropped.copy_from(self, [rect.left, rect.top], rect.size().rect());
+        cropped
     }
 
     /// Its width and height.

@@ -7,12 +7,13 @@ use super::{
 use crate::{
     Result,
     geometry::{Rect, Size},
+    import::atlas::Atlas,
     input::{At, Files, Named},
-    raster::{Cell, Rgb},
+    raster::Cell,
 };
 use image::RgbaImage;
 use rayon::prelude::*;
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 pub(super) fn load_sheets(specs: &Named<SheetSpec>, files: &Files, fps: f64, at: At) -> Result<Sheets> {
     let load = |(name, spec): &(String, SheetSpec)| load_sheet(spec, files, fps, at.key(name)).map(Arc::new);
@@ -34,7 +35,7 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
     needs("color_key", color_key.is_some(), "pictures, not with \"color\"", color.is_none())?;
 
     let color_key = color_key.map(|color| color.0);
-    let picture = |path: &str, at: At| at.follow(path, |path| keyed_image(files, path, color_key));
+    let picture = |path: &str, at: At| at.follow(path, |path| files.keyed_image(path, color_key));
     let whole =
         |image: Arc<RgbaImage>| Cell::region(image.clone(), Size::new(image.width(), image.height()).rect());
     let mut sheet = match (image, images, color, atlas) {
@@ -59,9 +60,10 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
             files.reserve_pixels(Size::new(size.width, 1)).map_err(|cause| at.error(cause))?;
             Sheet::new(vec![Cell::solid(size, color.0)])
         }
-        (None, None, None, Some(path)) => {
-            at.key("atlas").follow(path, |path| super::atlas::load(path, files, color_key, fps))?
-        }
+        (None, None, None, Some(path)) => at
+            .key("atlas")
+            .follow(path, |path| Atlas::read(path, files, color_key))
+            .map(|read| super::atlas::sheet(read, fps))?,
         _ => {
             return Err(
                 at.error("a sheet needs exactly one of \"image\", \"images\", \"color\" and \"atlas\"")
@@ -72,20 +74,6 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
         sheet.define_animation(name, animation, at.key("animations").key(name))?;
     }
     Ok(sheet)
-}
-
-/// The image at `path`, with the pixels of one colour made transparent.
-pub(super) fn keyed_image(files: &Files, path: &Path, color_key: Option<Rgb>) -> Result<Arc<RgbaImage>> {
-    let mut image = files.image(path)?;
-    if let Some(key) = color_key {
-        let size = Size::new(image.width(), image.height());
-        files.reserve_pixels(size).map_err(|cause| crate::InputError::whole(path, cause))?;
-        Arc::make_mut(&mut image)
-            .pixels_mut()
-            .filter(|pixel| pixel.0[..3] == key)
-            .for_each(|pixel| pixel.0[3] = 0);
-    }
-    Ok(image)
 }
 
 /// The whole cells of a grid, row by row. The error is the cause.

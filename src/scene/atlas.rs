@@ -1,7 +1,43 @@
-use super::sheet::Sheet;
-use crate::{InputError, Result, input::Files, raster::Rgb};
-use std::path::Path;
+//! Turns an atlas into a sheet.
 
-pub(super) fn load(path: &Path, _files: &Files, _color_key: Option<Rgb>, _fps: f64) -> Result<Sheet> {
-    Err(InputError::whole(path, "atlases cannot be read yet"))
+use super::{
+    animation::{Animation, Clock, there_and_back},
+    sheet::Sheet,
+};
+use crate::{
+    import::atlas::{Atlas, Tag},
+    raster::Cell,
+};
+
+pub(super) fn sheet(Atlas { frames, tags }: Atlas, fps: f64) -> Sheet {
+    let mut sheet =
+        Sheet::new(frames.iter().map(|frame| Cell::region(frame.image.clone(), frame.rect)).collect());
+    for Tag { name, frames: cells, bounces, passes } in tags {
+        let mut steps: Vec<_> =
+            cells.into_iter().map(|cell| (cell, frames[cell as usize].milliseconds)).collect();
+        let (first_step, one_pass) = (steps[0].1, steps.iter().map(|&(_, duration)| duration).sum::<u64>());
+        if bounces {
+            there_and_back(&mut steps);
+        }
+        let mut animation = Animation::looping(steps, Clock::Milliseconds { fps });
+        if let Some(passes) = passes {
+            let round = animation.period();
+            // Each way of a ping-pong counts as a pass, and the way back ends on the first cell.
+            let (rounds, rest) = match bounces {
+                true if passes % 2 == 0 => (passes / 2, first_step),
+                true => (passes / 2, one_pass),
+                false => (passes, 0),
+            };
+            animation = animation.stopping_at(rounds.saturating_mul(round).saturating_add(rest));
+        }
+        sheet.add_animation(name, animation);
+    }
+    // Of two frames with one name, the first keeps it.
+    sheet.cell_names = frames
+        .into_iter()
+        .enumerate()
+        .rev()
+        .filter_map(|(cell, frame)| Some((frame.name?, cell as u32)))
+        .collect();
+    sheet
 }

@@ -5,10 +5,12 @@ use super::{
     format::{CameraSpec, SceneSpec, Track, VERSION, size_of},
     kind::Kind,
     layers::{Layers, Materials},
+    replay::replay,
     settings,
 };
 use crate::{
     InputError, Result,
+    import::trace::Trace,
     input::{At, Files, JsonFile, check_size},
 };
 use std::path::Path;
@@ -37,8 +39,15 @@ impl Scene {
         check_size(size).map_err(|cause| top.key("size").error(cause))?;
         let fps = spec.fps.map_or(DEFAULT_FPS, |fps| fps.0);
         top.key("fps").ensure(fps >= 0.001, "there must be at least 0.001 frames a second")?;
-        top.key("trace").ensure(spec.trace.is_none(), "traces cannot be read yet")?;
-        let frames = spec.frames.ok_or_else(|| top.error("missing key \"frames\""))?.u32();
+        let at_trace = top.key("trace");
+        let trace = spec
+            .trace
+            .as_ref()
+            .map(|path| at_trace.follow(path, |path| Trace::parse(files.json(path)?)))
+            .transpose()?;
+        let frames = spec.frames.map(|frames| frames.u32()).or(trace.as_ref().map(|trace| trace.frames));
+        let frames = frames.ok_or_else(|| top.error("missing key \"frames\""))?;
+        at_trace.ensure(frames > 0, "the trace is empty, and the scene gives no \"frames\"")?;
         let (settings, deadline) = settings::resolve(spec.engine, files, top.key("engine"))?;
 
         let CameraSpec { x, y } = spec.camera;
@@ -52,7 +61,11 @@ impl Scene {
             &mut Materials { sheets: &mut sheets, files, view: size },
             top,
         )?;
-        layers.add_sprites(spec.sprites, &sheets, frames, top.key("sprites"))?;
+        let ids = layers.add_sprites(spec.sprites, &sheets, frames, top.key("sprites"))?;
+        let replay = |(trace, path): (Trace, String)| {
+            at_trace.follow(&path, |_| replay(trace, &sheets, &ids, &mut layers))
+        };
+        let camera_moves = trace.zip(spec.trace).map(replay).transpose()?.unwrap_or_default();
         Ok(Self {
             size,
             frames,
@@ -65,6 +78,7 @@ impl Scene {
             sheets: sheets.all,
             layers,
             camera,
+            camera_moves,
         })
     }
 }

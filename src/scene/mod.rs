@@ -12,6 +12,8 @@ mod kind;
 mod layers;
 mod load;
 mod pose;
+mod recording;
+mod replay;
 mod scenery;
 mod settings;
 mod sheet;
@@ -26,7 +28,12 @@ pub(crate) use budget::{Budget, Limits};
 pub(crate) use kind::Kind;
 pub use settings::load_display;
 
-use crate::{engine::Settings, geometry::Size, pipeline::Deadline, raster::Rgb};
+use crate::{
+    engine::Settings,
+    geometry::{Point, Size},
+    pipeline::Deadline,
+    raster::Rgb,
+};
 use std::{path::PathBuf, sync::Arc};
 
 /// A scene and all its art.
@@ -57,6 +64,8 @@ pub struct Scene {
     sheets: Vec<Arc<sheet::Sheet>>,
     layers: layers::Layers,
     camera: [format::Track<format::Number>; 2],
+    /// From the trace: by rising frame, places that hold until the next and override `camera`.
+    camera_moves: Vec<(u32, Point)>,
 }
 
 impl Scene {

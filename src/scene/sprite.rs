@@ -1,7 +1,7 @@
 //! A sprite of the scene file, checked and ready to be read at any frame.
 
 use super::{
-    format::{CellRef, Number, SpriteSpec, Track},
+    format::{AnimationRef, CellRef, Number, SpriteSpec, Track},
     pose::{Pose, check_scale, opacity_byte},
     sheet::Sheet,
 };
@@ -176,9 +176,9 @@ impl Effects {
     }
 }
 
-fn cues(track: Track<Option<String>>, sheet: &Sheet, at: At) -> Result<Track<Cue>> {
+fn cues(track: Track<AnimationRef>, sheet: &Sheet, at: At) -> Result<Track<Cue>> {
     track.check_held(at)?;
-    let cue = |name: Option<String>| {
+    let cue = |AnimationRef(name)| {
         Ok(Cue { animation: name.map(|name| sheet.use_animation(&name)).transpose()?, began: 0 })
     };
     let mut track = track.try_map(at, cue)?;

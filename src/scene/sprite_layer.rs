@@ -1,5 +1,6 @@
 use super::{
     pose::{LayerStyle, Stamper},
+    recording::Recording,
     sprite::Sprite,
 };
 use crate::{
@@ -19,11 +20,13 @@ pub(super) struct SpriteLayer {
     sprites: Vec<Sprite>,
     /// For each batch, the frames on which any of its sprites is there.
     lives: Vec<Range<u32>>,
+    /// The sprites of the trace, which come after the others.
+    pub recording: Recording,
 }
 
 impl SpriteLayer {
     pub fn new(style: LayerStyle) -> Self {
-        Self { style, sprites: Vec::new(), lives: Vec::new() }
+        Self { style, sprites: Vec::new(), lives: Vec::new(), recording: Recording::default() }
     }
 
     pub fn push(&mut self, sprite: Sprite) {
@@ -35,11 +38,11 @@ impl SpriteLayer {
     }
 
     pub fn crowd(&self) -> u64 {
-        self.sprites.len() as u64
+        (self.sprites.len() + self.recording.most_at_once()) as u64
     }
 
     pub fn mixes_colors(&self) -> bool {
-        self.sprites.iter().any(Sprite::mixes_colors)
+        self.sprites.iter().any(Sprite::mixes_colors) || self.recording.mixes_colors()
     }
 }
 
@@ -52,10 +55,17 @@ impl<'art> Source<'art> for &'art SpriteLayer {
                 stamps.extend(sprite.pose(moment.frame).and_then(|pose| stamper.stamp(id, &pose)));
             }
         }
+        let first = self.sprites.len() as u64;
+        stamps.extend(
+            self.recording.poses(moment.frame).filter_map(|(id, pose)| stamper.stamp(first + id, &pose)),
+        );
         Ok(())
     }
 
     fn name(&self, id: u64, name: &mut String) {
-        name.push_str(self.sprites.get(id as usize).map_or("", |sprite| &sprite.name));
+        name.push_str(match self.sprites.get(id as usize) {
+            Some(sprite) => &sprite.name,
+            None => self.recording.name(id as usize - self.sprites.len()),
+        });
     }
 }

@@ -20,6 +20,11 @@ impl Stage for Scene {
     }
 
     fn camera(&self, frame: u32) -> Point {
+        if let [.., (_, place)] =
+            self.camera_moves[..self.camera_moves.partition_point(|&(from, _)| from <= frame)]
+        {
+            return place;
+        }
         let [x, y] = self.camera.each_ref().map(|track| round(track.mixed(frame, 0).0));
         Point::new(x, y)
     }
@@ -88,7 +93,7 @@ impl Scene {
     }
 
     /// The width of the tiles that fill most of the picture, which is how far apart equal pixels tend to be.
-    pub(crate) fn tile_pitch(&self) -> Option<u32> {
+    pub(crate) fn tile_width(&self) -> Option<u32> {
         let layers = self.layers.backdrop.iter().chain(&self.layers.scenery);
         layers.rev().max_by_key(|layer| layer.crowd(self.size)).map(|layer| layer.lattice.pitch.width)
     }

@@ -9,7 +9,7 @@ mod track;
 pub(super) use run::{BudgetSpec, DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, LimitsSpec};
 pub(super) use scenery::{LayerSpec, TileRef};
 pub(super) use sheet::{AnimationRepeat, AnimationSpec, SheetSpec};
-pub(super) use sprite::{Anchor, CellRef, SpriteSpec};
+pub(super) use sprite::{AnimationRef, CellRef, SpriteSpec};
 pub(super) use track::{Ease, Key, Keys, Repeat, Track};
 
 use crate::{

@@ -15,7 +15,7 @@ type Count = Whole<0, { 1 << 53 }>;
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object of engine settings")]
-pub struct EngineSpec {
+pub(crate) struct EngineSpec {
     /// How many surfaces the engine paints. Default: double.
     pub buffer: Option<Buffering>,
     /// Which rects it repaints. Default: ronin.
@@ -30,7 +30,7 @@ pub struct EngineSpec {
 /// What it costs to send pixels to a screen.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a display, which is an object")]
-pub struct DisplaySpec {
+pub(crate) struct DisplaySpec {
     /// What starting a rect costs, in pixels' worth. Default: 128.
     pub rect_cost: Option<Whole<0, { u32::MAX as i64 }>>,
     /// A rect's edges lie on multiples of these, across and down. Default: [1, 1].
@@ -43,7 +43,7 @@ pub struct DisplaySpec {
     pub bus_hz: Option<Whole<1, { 1 << 53 }>>,
 }
 
-pub enum DisplayChoice {
+pub(crate) enum DisplayChoice {
     NameOrPath(String),
     Inline(DisplaySpec),
 }
@@ -67,7 +67,7 @@ impl<'de> Visitor<'de> for DisplayVisitor {
 visited_by!([] DisplayChoice, DisplayVisitor);
 inline_schema!([] DisplayChoice, |types| {"anyOf": [{"type": "string"}, types.subschema_for::<DisplaySpec>()]});
 
-pub struct DeadlineSpec(pub Deadline);
+pub(crate) struct DeadlineSpec(pub Deadline);
 
 impl Visitor<'_> for DeadlineSpec {
     type Value = Self;
@@ -88,7 +88,7 @@ inline_schema!([] DeadlineSpec, |_| {"type": ["integer", "string"], "minimum": 0
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object with \"frame\", \"refresh\" or \"total\"")]
-pub struct BudgetSpec {
+pub(crate) struct BudgetSpec {
     /// Limits for each frame but frame 0.
     pub frame: Option<LimitsSpec>,
     /// Limits that replace "frame" on frames that are refreshes.
@@ -99,7 +99,7 @@ pub struct BudgetSpec {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an object of counts and their limits")]
-pub struct LimitsSpec {
+pub(crate) struct LimitsSpec {
     /// Pixels copied from the backdrop.
     pub erased: Option<Count>,
     /// Pixels in the rects of the sprites drawn.

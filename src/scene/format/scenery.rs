@@ -10,7 +10,7 @@ use std::fmt;
 /// Scenery, if it has a "sheet" or a "map"; otherwise a layer for sprites.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a layer, which is an object")]
-pub struct LayerSpec {
+pub(crate) struct LayerSpec {
     /// What sprites and reports call it.
     pub name: Option<String>,
     /// How far it moves for each pixel that the camera does; 0 pins it to the view. Default: 1.
@@ -47,7 +47,7 @@ impl LayerSpec {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Sort {
+pub(crate) enum Sort {
     /// By z, then by place in the file.
     Z,
     /// By z, then by y, then by place in the file.
@@ -56,7 +56,7 @@ pub enum Sort {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an edit, which is an object with \"frame\", \"at\" and \"tile\"")]
-pub struct EditSpec {
+pub(crate) struct EditSpec {
     /// The first frame that shows it.
     pub frame: FrameNumber,
     /// The column and the row.
@@ -67,7 +67,7 @@ pub struct EditSpec {
 
 /// A cell number, an animation's name, or `null` or `-1` for none.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum TileRef {
+pub(crate) enum TileRef {
     None,
     Cell(u32),
     Animation(Box<str>),

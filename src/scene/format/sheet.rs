@@ -8,7 +8,7 @@ type Gap = Whole<0, { limits::SIDE }>;
 /// Numbered cells, from exactly one of "image", "images", "color" and "atlas".
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a sheet, which is an object")]
-pub struct SheetSpec {
+pub(crate) struct SheetSpec {
     /// One picture: a single cell, or with "cell" a grid numbered row by row from 0.
     pub image: Option<String>,
     /// Several pictures, a cell each.
@@ -34,7 +34,7 @@ pub struct SheetSpec {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "an animation, which is an object with \"cells\"")]
-pub struct AnimationSpec {
+pub(crate) struct AnimationSpec {
     /// The cells to show in turn.
     pub cells: Vec<super::CellRef>,
     /// Frames for each cell: one number, or a list as long as "cells". Default: 1.
@@ -46,7 +46,7 @@ pub struct AnimationSpec {
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum AnimationRepeat {
+pub(crate) enum AnimationRepeat {
     /// Start again.
     #[default]
     Loop,

@@ -7,12 +7,12 @@ use serde::{
 };
 use std::fmt;
 
-pub type Anchor = [Whole<{ -limits::ANCHOR }, { limits::ANCHOR }>; 2];
+type Anchor = [Whole<{ -limits::ANCHOR }, { limits::ANCHOR }>; 2];
 
 /// A cell that moves. From "x" on, each key is a track: a value, a list with one for each frame, or keys.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a sprite, which is an object")]
-pub struct SpriteSpec {
+pub(crate) struct SpriteSpec {
     /// The sheet that its cells come from.
     pub sheet: String,
     /// What reports call it. Default: SHEET#n, counted from 0 among that sheet's sprites.
@@ -50,7 +50,7 @@ pub struct SpriteSpec {
     /// A cell number, or an atlas frame's name. Default: 0.
     pub cell: Option<Track<CellRef>>,
     /// An animation's name, which overrides "cell"; or null. Default: null.
-    pub animation: Option<Track<Option<String>>>,
+    pub animation: Option<Track<AnimationRef>>,
     /// Whether it is drawn. Default: true.
     pub visible: Option<Track<bool>>,
     /// Mirrors it left to right. Default: false.
@@ -61,7 +61,7 @@ pub struct SpriteSpec {
 
 /// A cell number or an atlas frame's name.
 #[derive(Clone, PartialEq)]
-pub enum CellRef {
+pub(crate) enum CellRef {
     Number(u32),
     Name(Box<str>),
 }
@@ -84,3 +84,26 @@ impl Visitor<'_> for CellRef {
 
 visited_by!([] CellRef, Self::Number(0));
 inline_schema!([] CellRef, |_| {"type": ["integer", "string"], "minimum": 0});
+
+/// An animation's name, or `null`.
+#[derive(PartialEq)]
+pub(crate) struct AnimationRef(pub Option<Box<str>>);
+
+impl Visitor<'_> for AnimationRef {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an animation's name or null")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
+        Ok(Self(Some(name.into())))
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Self, E> {
+        Ok(Self(None))
+    }
+}
+
+visited_by!([] AnimationRef, Self(None));
+inline_schema!([] AnimationRef, |_| {"type": ["string", "null"]});

@@ -10,7 +10,7 @@ use serde::{
 use std::{fmt, marker::PhantomData};
 
 /// A value that may change with the frame.
-pub enum Track<T> {
+pub(crate) enum Track<T> {
     Constant(T),
     /// A value for each frame, from the sprite's first. The last holds.
     List(Box<[T]>),
@@ -21,7 +21,7 @@ pub enum Track<T> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
-pub struct Keys<T> {
+pub(crate) struct Keys<T> {
     /// Each is [frame, value], or [frame, value, ease] with the ease from that key to the next.
     pub keys: Vec<Key<T>>,
     /// How values move between keys. Default: linear.
@@ -35,7 +35,7 @@ pub struct Keys<T> {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a key: [frame, value] or [frame, value, ease]")]
-pub struct Key<T>(pub KeyFrame, pub T, #[serde(default)] pub Option<Ease>);
+pub(crate) struct Key<T>(pub KeyFrame, pub T, #[serde(default)] pub Option<Ease>);
 
 type KeyFrame = Whole<{ i32::MIN as i64 }, { i32::MAX as i64 }>;
 
@@ -48,7 +48,7 @@ inline_schema!([T: JsonSchema] Key<T>, |types| {
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Ease {
+pub(crate) enum Ease {
     /// Hold, then jump.
     Step,
     /// At an even pace.
@@ -63,7 +63,7 @@ pub enum Ease {
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Repeat {
+pub(crate) enum Repeat {
     /// The last value holds.
     #[default]
     Once,

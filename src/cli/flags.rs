@@ -1,0 +1,100 @@
+//! Flags that several commands share.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use ronin_render::{
+    Result,
+    engine::{Buffering, DisplayModel, Strategy, strategy},
+    pipeline::{Deadline, Stop},
+    raster::Rgb,
+    render::RunOptions,
+    scene::{self, Scene},
+};
+use std::{
+    num::NonZeroUsize,
+    ops::Range,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Engine")]
+pub struct EngineFlags {
+    /// How many surfaces the engine paints [default: double]
+    #[arg(long, value_name = "MODE")]
+    buffer: Option<Buffering>,
+    /// Which rects it repaints [default: ronin]
+    #[arg(long, value_name = "NAME", value_parser = strategies())]
+    strategy: Option<Arc<dyn Strategy>>,
+    /// Drop a frame that would blit more pixels than this, or take longer to paint (as in 8ms)
+    #[arg(long, value_name = "PIXELS|TIMEms")]
+    deadline: Option<Deadline>,
+    #[command(flatten)]
+    display: DisplayFlags,
+    /// The colour under everything, as #rrggbb
+    #[arg(long, value_name = "COLOUR", value_parser = scene::parse_color)]
+    background: Option<Rgb>,
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl EngineFlags {
+    /// Loads a scene, and overrides its settings with the flags that were given.
+    pub fn load(&self, path: &Path) -> Result<Scene> {
+        let mut scene = Scene::load(path)?;
+        self.apply(&mut scene)?;
+        Ok(scene)
+    }
+
+    pub fn apply(&self, scene: &mut Scene) -> Result<()> {
+        let settings = &mut scene.settings;
+        settings.buffering = self.buffer.unwrap_or(settings.buffering);
+        settings.strategy = self.strategy.as_ref().unwrap_or(&settings.strategy).clone();
+        self.display.apply(&mut settings.display)?;
+        scene.inputs.extend(self.display.display.clone());
+        scene.deadline = self.deadline.or(scene.deadline);
+        scene.background = self.background.unwrap_or(scene.background);
+        Ok(())
+    }
+
+    /// Call it once, before loading: it also holds the loaders to `--threads`.
+    pub fn run_options(&self, frames: Option<Range<u32>>, stop: Stop) -> RunOptions {
+        let cores = std::thread::available_parallelism().ok();
+        if let Some(threads) = self.threads.min(cores) {
+            // It fails only if the threads cannot be had, which the run will then report.
+            _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
+        }
+        RunOptions { frames, threads: self.threads, stop }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct DisplayFlags {
+    /// What the screen charges: spi-lcd, memory-lcd, epaper, remote, or a JSON file
+    #[arg(long, value_name = "NAME|FILE")]
+    display: Option<PathBuf>,
+    /// What starting a rect costs, in pixels' worth [default: 128]
+    #[arg(long, value_name = "N")]
+    rect_cost: Option<u32>,
+}
+
+impl DisplayFlags {
+    pub fn apply(&self, display: &mut DisplayModel) -> Result<()> {
+        if let Some(name_or_path) = &self.display {
+            *display = scene::load_display(name_or_path)?;
+        }
+        display.rect_cost = self.rect_cost.unwrap_or(display.rect_cost);
+        Ok(())
+    }
+}
+
+fn strategies() -> impl TypedValueParser<Value = Arc<dyn Strategy>> {
+    let names = strategy::all().map(|strategy| strategy.name().to_owned());
+    PossibleValuesParser::new(names).try_map(|name| strategy::named(&name).ok_or("no such strategy"))
+}
+
+/// Reads `A..B`.
+pub fn frame_range(text: &str) -> Result<Range<u32>, String> {
+    let ends = text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    ends.ok_or_else(|| "write the first frame and one past the last, like 0..100".to_owned())
+}

@@ -1,0 +1,127 @@
+//! `ronin-render SCENE`
+
+use super::{
+    Verdict,
+    flags::{EngineFlags, frame_range},
+    terminal::{self, Progress, counted, grouped},
+};
+use clap::ArgGroup;
+use ronin_render::{
+    Result,
+    codec::PngEffort,
+    output::OutputFile,
+    pipeline::Stop,
+    render::{Render, Summary},
+    report::Detail,
+    scene::Scene,
+};
+use std::{
+    io,
+    ops::Range,
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("output").args(["out", "raw", "apng"]).required(true).multiple(true)))]
+pub struct Args {
+    /// A scene file, or a Tiled map
+    #[arg(required = true)]
+    scene: Option<PathBuf>,
+    /// The folder for the PNG frames and report.json
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Only frames A up to but not including B
+    #[arg(long, value_name = "A..B", value_parser = frame_range)]
+    frames: Option<Range<u32>>,
+    /// How much the report says about each frame
+    #[arg(long, value_name = "DETAIL", default_value = "full")]
+    report: Detail,
+    /// What the PNGs are made for
+    #[arg(long, value_name = "EFFORT", default_value = "fast")]
+    png: PngEffort,
+    /// Write the frames as one animated PNG
+    #[arg(long, value_name = "FILE")]
+    apng: Option<PathBuf>,
+    /// Write the frames to standard output as RGB24, for ffmpeg
+    #[arg(long)]
+    raw: bool,
+    /// Write each stage's time, and the queues' depths, as JSON
+    #[arg(long, value_name = "FILE")]
+    metrics: Option<PathBuf>,
+    /// Print nothing but errors and failures
+    #[arg(long, short)]
+    quiet: bool,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
+    let start = Instant::now();
+    let options = args.engine.run_options(args.frames.clone(), stop);
+    let path = args.scene.as_deref().expect("the parser requires a scene");
+    let scene = args.engine.load(path)?;
+
+    let mut render = Render::new(&scene, &options)?;
+    if let Some(folder) = &args.out {
+        render.to_folder(folder, args.png, args.report)?;
+    }
+    if let Some(path) = &args.apng {
+        render.to_apng(path, args.png)?;
+    }
+    if let Some(path) = &args.metrics {
+        render.reserve(path)?;
+    }
+    if args.raw {
+        render.to_raw(io::stdout(), Path::new(terminal::STANDARD_OUTPUT));
+    }
+    if !args.quiet {
+        render.sink(Progress::new(render.frames().len()));
+    }
+    let only_raw = [&args.out, &args.apng, &args.metrics].iter().all(|path| path.is_none());
+    let summary = match render.run() {
+        Err(error) if only_raw && terminal::is_closed_pipe(&error) => return Ok(Verdict::Passed),
+        outcome => outcome?,
+    };
+
+    if let Some(path) = &args.metrics {
+        OutputFile::save(path, format!("{:#}\n", serde_json::json!(summary.metrics)).as_bytes())?;
+    }
+    if !args.quiet {
+        let seconds = start.elapsed().as_secs_f64();
+        terminal::note(format_args!(
+            "Rendered {} of {} in {seconds:.2} s.",
+            counted(summary.sums.frames, "frame"),
+            scene.size()
+        ));
+        describe_pixels(&summary, &scene, path);
+    }
+    summary.overruns.iter().for_each(|overrun| terminal::note(format_args!("{}: {overrun}", path.display())));
+    Ok(Verdict::of(summary.overruns.is_empty()))
+}
+
+/// From this multiple of the floor on, another strategy is likely to do much better.
+const FAR_ABOVE_THE_FLOOR: u64 = 4;
+
+fn describe_pixels(summary: &Summary, scene: &Scene, path: &Path) {
+    let (totals, updates) = (summary.sums.totals, summary.sums.updates.counts.pixels);
+    let (screen, changed) = (totals.counts.pixels.screen, totals.counts.pixels.changed);
+    let share = 100.0 * screen as f64 / (scene.size().area() as f64 * f64::from(summary.sums.frames));
+    let floor = match changed {
+        0 => "and none changed".to_owned(),
+        _ => format!("{:.1}x the floor of {} that changed", screen as f64 / changed as f64, grouped(changed)),
+    };
+    terminal::note(format_args!(
+        "{} pixels went to the screen: {share:.1}% of a full redraw, {floor}.",
+        grouped(screen)
+    ));
+    if totals.dropped > 0 {
+        terminal::note(format_args!("{} missed the deadline.", counted(totals.dropped, "frame")));
+    }
+    if updates.screen > FAR_ABOVE_THE_FLOOR * updates.changed && scene.settings.strategy.name() == "ronin" {
+        terminal::note(format_args!(
+            "Another strategy may send far fewer: ronin-render compare {}",
+            terminal::quoted(path)
+        ));
+    }
+}

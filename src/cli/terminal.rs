@@ -1,0 +1,71 @@
+//! Printing. Results go to standard output; progress, summaries and errors to standard error.
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ronin_render::{
+    Error, Result,
+    pipeline::{Sink, Worker},
+};
+use std::{
+    ffi::OsStr,
+    fmt::Display,
+    io::{self, Write},
+};
+
+pub const STANDARD_OUTPUT: &str = "standard output";
+
+/// Unlike `println!`, it does not panic on a closed pipe.
+pub fn print(text: impl Display) -> Result<()> {
+    let printed = writeln!(io::stdout(), "{text}").map_err(Error::writing(STANDARD_OUTPUT));
+    printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Whether the reader of our output has left, having had all that it wants.
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Output { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+pub fn note(text: impl Display) {
+    // There is nowhere left to say that this failed.
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A word of a suggested command, which a shell will pass on as it is.
+pub fn quoted(word: impl AsRef<OsStr>) -> String {
+    let word = word.as_ref().to_string_lossy();
+    // Only a NUL cannot be quoted, and no argument or path holds one.
+    shlex::try_quote(&word).unwrap_or_default().into_owned()
+}
+
+/// With commas between the thousands.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+pub fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A bar that shows only on a terminal, and leaves nothing behind.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(frames: usize) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")
+            .expect("the template is valid");
+        Self(ProgressBar::new(frames as u64).with_style(style).with_finish(ProgressFinish::AndClear))
+    }
+}
+
+impl<'a> Sink<'a> for Progress {
+    type Part = ();
+
+    fn worker(&self) -> Worker<'a, ()> {
+        Box::new(|_| Ok(()))
+    }
+
+    fn receive(&mut self, _frame: u32, (): ()) -> Result<()> {
+        self.0.inc(1);
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! Writing bits, lowest first, and copying stretches of them at any alignment.
+
+use fearless_simd::{Simd, prelude::*, u8x32, u64x4};
+
+/// Some bits in the low end of a word, and their count in its top byte.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bits(u64);
+
+impl Bits {
+    /// At most 56.
+    #[inline(always)]
+    pub fn new(value: u64, count: u32) -> Self {
+        Self(value | u64::from(count) << 56)
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        (self.0 >> 56) as u32
+    }
+
+    #[inline(always)]
+    fn value(self) -> u64 {
+        self.0 & u64::MAX >> 8
+    }
+
+    #[inline(always)]
+    pub fn then(self, next: Self) -> Self {
+        Self::new(self.value() | next.value() << self.count(), self.count() + next.count())
+    }
+}
+
+/// Writes whole words and vectors, so it needs [`OVERSHOOT`] bytes beyond the last bit.
+pub(super) struct BitWriter<'a> {
+    bytes: &'a mut [u8],
+    /// Bits written.
+    pub position: usize,
+    /// Those of them in the byte that is not yet full.
+    partial: u64,
+}
+
+pub(super) const OVERSHOOT: usize = 64;
+
+impl<'a> BitWriter<'a> {
+    /// Carries on after the first `position` bits of `bytes`.
+    #[inline(always)]
+    pub fn resume(bytes: &'a mut [u8], position: usize) -> Self {
+        Self { partial: partial_byte(bytes, position), bytes, position }
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, bits: Bits) {
+        let (at, used) = (self.position / 8, self.position as u32 % 8);
+        let word = self.partial | bits.value() << used;
+        self.bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
+        self.partial = word >> ((used + bits.count()) & 56);
+        self.position += bits.count() as usize;
+    }
+
+    /// Appends `count` bits of `source` from bit `from` on. It reads [`OVERSHOOT`] bytes beyond them.
+    #[inline(always)]
+    pub fn copy<S: Simd>(&mut self, simd: S, source: &[u8], from: usize, count: usize) {
+        // Whole bytes are copied, starting with the partial one, whose low bits are then put back.
+        let (first, used) = (self.position / 8, self.position % 8);
+        let (read, shift) = ((from - used) / 8, (from - used) as u32 % 8);
+        let length = ((used + count) / 8 + 1).next_multiple_of(32);
+        let (target, source) = (&mut self.bytes[first..first + length], &source[read..read + length + 1]);
+        let words = |at: usize| u8x32::from_slice(simd, &source[at..at + 32]).bitcast::<u64x4<S>>();
+        for (index, chunk) in target.chunks_exact_mut(32).enumerate() {
+            let shifted = words(index * 32) >> shift | words(index * 32 + 1) << (8 - shift);
+            shifted.bitcast::<u8x32<S>>().store_slice(chunk);
+        }
+        target[0] = target[0] & u8::MAX << used | self.partial as u8;
+        self.position += count;
+        self.partial = partial_byte(self.bytes, self.position);
+    }
+}
+
+#[inline(always)]
+fn partial_byte(bytes: &[u8], position: usize) -> u64 {
+    u64::from(bytes[position / 8]) & !(u64::MAX << (position % 8))
+}

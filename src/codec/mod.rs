@@ -1,0 +1,69 @@
+//! Writing PNG and APNG.
+
+mod apng;
+mod chunk;
+mod deflate;
+mod fast;
+mod small;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use apng::{ApngFrame, ApngWriter};
+
+use crate::{geometry::Rect, raster::Surface};
+
+/// What a PNG is made for. Both kinds are lossless and standard.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum PngEffort {
+    /// Compress only what changed since the last frame.
+    #[default]
+    Fast,
+    /// Try hard, for files that are kept.
+    Small,
+}
+
+/// Encodes the frames of one canvas, each as a PNG of its own.
+///
+/// A file's bytes depend on its pixels and on the arguments of [`new`](Self::new), never on the frames before it.
+///
+/// ```
+/// use ronin_render::codec::{PngEffort, PngEncoder};
+/// use ronin_render::{geometry::{Rect, Size}, raster::Surface};
+///
+/// let mut canvas = Surface::new(Size::new(64, 64));
+/// let mut encoder = PngEncoder::new(PngEffort::Fast, None);
+/// assert!(encoder.encode(&canvas, &[]).starts_with(b"\x89PNG"));
+///
+/// let dot = Rect::from_xywh(8, 8, 2, 2);
+/// canvas.fill(dot, [255, 0, 0]);
+/// let second = image::load_from_memory(encoder.encode(&canvas, &[dot]))?;
+/// assert_eq!(second.into_rgb8(), canvas.to_image());
+/// # Ok::<(), image::ImageError>(())
+/// ```
+pub struct PngEncoder {
+    effort: PngEffort,
+    tile_width: Option<u32>,
+    fast: Option<fast::FastPng>,
+    small: Vec<u8>,
+}
+
+impl PngEncoder {
+    /// An encoder for pictures that may repeat themselves every `tile_width` pixels.
+    pub fn new(effort: PngEffort, tile_width: Option<u32>) -> Self {
+        Self { effort, tile_width, fast: None, small: Vec::new() }
+    }
+
+    /// The file for `canvas`, which must not be empty. After the first call, `changed` must hold every pixel that
+    /// differs from the last, unless the size does too.
+    pub fn encode(&mut self, canvas: &Surface, changed: &[Rect]) -> &[u8] {
+        if self.effort == PngEffort::Small {
+            if !changed.is_empty() || self.small.is_empty() {
+                self.small = small::encode(canvas);
+            }
+            return &self.small;
+        }
+        self.fast.take_if(|fast| !fast.suits(canvas));
+        self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, self.tile_width)).encode(canvas, changed)
+    }
+}

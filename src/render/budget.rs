@@ -1,0 +1,107 @@
+//! Holds frames and runs to the scene's budget.
+
+use super::{SpriteCost, costs::Costs};
+use crate::{
+    pipeline::Frame,
+    report::Totals,
+    scene::{Budget, Limits},
+};
+use serde::Serialize;
+use std::fmt;
+
+/// How many sprites an overrun names.
+pub(super) const CULPRITS: usize = 5;
+
+/// A limit of the budget that a run went over.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Overrun {
+    /// The block of the budget: `frame`, `refresh` or `total`.
+    pub block: &'static str,
+    /// The name of the count.
+    pub count: &'static str,
+    /// What the budget allows.
+    pub limit: u64,
+    /// The count on the worst frame, or over the run.
+    pub value: u64,
+    /// The worst frame, or the one on which the total went over.
+    pub frame: u32,
+    /// The first frame that went over.
+    pub first_frame: u32,
+    /// How many frames went over; for a total, all from the first on.
+    pub frames_over: u32,
+    /// The sprites that took the most pixels to draw, on the worst frame or over the run.
+    pub sprites: Vec<SpriteCost>,
+}
+
+/// The limits that `totals` pass.
+pub(super) fn overruns(
+    block: &'static str,
+    limits: &Limits,
+    totals: &Totals,
+    frame: u32,
+) -> impl Iterator<Item = Overrun> {
+    let values = totals.named();
+    limits.iter().filter_map(move |&(count, limit)| {
+        let &(_, value) = values.iter().find(|&&(name, value)| name == count && value > limit)?;
+        Some(Overrun {
+            block,
+            count,
+            limit,
+            value,
+            frame,
+            first_frame: frame,
+            frames_over: 1,
+            sprites: Vec::new(),
+        })
+    })
+}
+
+pub(super) fn judge_frame(budget: &Budget, frame: &Frame) -> Vec<Overrun> {
+    let (block, limits) = match &budget.refresh {
+        _ if frame.number == 0 => return Vec::new(),
+        Some(limits) if frame.update.refresh => ("refresh", limits),
+        _ => ("frame", &budget.frame),
+    };
+    let mut over: Vec<Overrun> = overruns(block, limits, &frame.update.into(), frame.number).collect();
+    if !over.is_empty() {
+        let mut costs = Costs::default();
+        costs.add(frame);
+        let culprits: Vec<_> = Costs::ranked([costs]).into_iter().take(CULPRITS).collect();
+        over.iter_mut().for_each(|overrun| overrun.sprites.clone_from(&culprits));
+    }
+    over
+}
+
+impl Overrun {
+    /// Adds an overrun of a later frame to a list that has one entry for each limit.
+    pub(super) fn add_to(self, list: &mut Vec<Self>) {
+        let Some(known) =
+            list.iter_mut().find(|known| (known.block, known.count) == (self.block, self.count))
+        else {
+            return list.push(self);
+        };
+        known.frames_over += 1;
+        if self.value > known.value {
+            let frame = if self.block == "total" { known.frame } else { self.frame };
+            (known.value, known.frame, known.sprites) = (self.value, frame, self.sprites);
+        }
+    }
+}
+
+impl fmt::Display for Overrun {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { block, count, limit, value, frame, first_frame, frames_over, sprites } = self;
+        write!(f, "over budget: {block}.{count} allows {limit}, but ")?;
+        match (*block, frames_over) {
+            ("total", _) => write!(f, "the run has {value}, and went over on frame {frame}")?,
+            (_, 1) => write!(f, "frame {frame} has {value}")?,
+            _ => write!(
+                f,
+                "frame {frame} has {value} ({frames_over} frames are over, from frame {first_frame})"
+            )?,
+        }
+        let culprits: Vec<String> =
+            sprites.iter().map(|cost| format!("{:?} ({})", cost.sprite, cost.drawn)).collect();
+        if culprits.is_empty() { Ok(()) } else { write!(f, "; most pixels drawn: {}", culprits.join(", ")) }
+    }
+}

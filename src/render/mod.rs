@@ -1,0 +1,15 @@
+//! Wires a scene to the pipeline and to its outputs.
+
+mod apng;
+mod budget;
+mod costs;
+mod pictures;
+mod raw;
+mod run;
+mod tally;
+
+pub use budget::Overrun;
+pub use costs::SpriteCost;
+pub(crate) use pictures::Picture;
+pub use run::{Render, RunOptions};
+pub use tally::Summary;

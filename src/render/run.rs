@@ -1,0 +1,181 @@
+use super::{Picture, Summary, apng, pictures, raw, tally};
+use crate::{
+    Error, Result,
+    codec::{PngEffort, PngEncoder},
+    engine::{Buffering, Settings},
+    output::{self, Claims, OutputFile},
+    pipeline::{Deadline, Joiner, Pipeline, Sink, Stop},
+    report::{self, Detail, FrameNames, ReportSink},
+    scene::Scene,
+};
+use std::{
+    io::Write,
+    num::NonZeroUsize,
+    ops::Range,
+    path::{Path, PathBuf},
+};
+
+/// How much of a scene to run, and with what. None of it changes a frame or its counts.
+#[derive(Clone, Debug, Default)]
+pub struct RunOptions {
+    /// Some of the frames, rather than all.
+    pub frames: Option<Range<u32>>,
+    /// The most threads to paint on, rather than one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// Stops the run from another thread.
+    pub stop: Stop,
+}
+
+/// Opens an output and plugs it in.
+type Opener<'a> = Box<dyn FnOnce(&mut Pipeline<'a>) -> Result<()> + 'a>;
+
+/// One run of a scene. Name its outputs and then [`run`](Self::run) it; until then nothing is written.
+///
+/// ```
+/// use ronin_render::render::{Render, RunOptions};
+/// use ronin_render::{codec::PngEffort, report::Detail, scene::Scene};
+///
+/// # let folder = tempfile::tempdir().unwrap();
+/// # let out = folder.path();
+/// let scene = Scene::load("scenes/hello.json")?;
+/// let mut render = Render::new(&scene, &RunOptions::default())?;
+/// render.to_folder(out, PngEffort::Fast, Detail::Full)?;
+/// let summary = render.run()?;
+///
+/// assert!(out.join("frame_0015.png").exists() && out.join("report.json").exists());
+/// assert!(summary.sums.updates.counts.pixels.screen < 15 * scene.size().area());
+/// # Ok::<(), ronin_render::Error>(())
+/// ```
+pub struct Render<'a> {
+    scene: &'a Scene,
+    pipeline: Pipeline<'a>,
+    claims: Claims,
+    openers: Vec<Opener<'a>>,
+    folders: Vec<(PathBuf, Detail)>,
+    counts_by_sprite: bool,
+}
+
+impl<'a> Render<'a> {
+    /// A run with no outputs yet. It fails if the options do not suit the scene.
+    pub fn new(scene: &'a Scene, options: &RunOptions) -> Result<Self> {
+        Self::with_settings(scene, scene.settings.clone(), options)
+    }
+
+    pub(crate) fn with_settings(scene: &'a Scene, settings: Settings, options: &RunOptions) -> Result<Self> {
+        let (all, frames) = (0..scene.frames(), options.frames.clone().unwrap_or(0..scene.frames()));
+        if frames.is_empty() || frames.end > all.end {
+            return Err(Error::Usage(format!(
+                "frames {frames:?} are not some of the scene's {all:?}; a range leaves its end out"
+            )));
+        }
+        if matches!(scene.deadline, Some(Deadline::Time(_))) && settings.buffering == Buffering::Single {
+            return Err(Error::Usage(
+                "a deadline in milliseconds would tear a single buffer; use double or triple".into(),
+            ));
+        }
+        let mut pipeline = Pipeline::new(scene, frames);
+        (pipeline.settings, pipeline.deadline) = (settings, scene.deadline);
+        (pipeline.threads, pipeline.stop) = (options.threads, options.stop.clone());
+        let (claims, counts_by_sprite) = (Claims::new(&scene.inputs), !scene.budget.total.is_empty());
+        Ok(Self { scene, pipeline, claims, openers: Vec::new(), folders: Vec::new(), counts_by_sprite })
+    }
+
+    /// The scene that it runs.
+    pub fn scene(&self) -> &'a Scene {
+        self.scene
+    }
+
+    /// The frames that it runs.
+    pub fn frames(&self) -> Range<u32> {
+        self.pipeline.frames.clone()
+    }
+
+    /// Writes a PNG for each frame into `folder`, and last of all the report. It deletes the folder's earlier
+    /// report and the frames listed there that the scene no longer has, and nothing else.
+    pub fn to_folder(&mut self, folder: &Path, effort: PngEffort, detail: Detail) -> Result<()> {
+        let tile_width = self.scene.tile_width();
+        self.claims.claim_names(folder, |name| name == report::FILE_NAME)?;
+        self.folders.push((folder.to_owned(), detail));
+        self.to_pictures(folder, move || PngEncoder::new(effort, tile_width))
+    }
+
+    /// Writes what each lane's `picture` makes of each frame into `folder`, under the frame's name.
+    pub(crate) fn to_pictures<P: Picture + 'a>(
+        &mut self,
+        folder: &Path,
+        picture: impl Fn() -> P + Send + 'a,
+    ) -> Result<()> {
+        let (names, frames) = (FrameNames::new(self.scene.frames()), self.frames());
+        self.claims.claim_names(folder, move |name| {
+            names.frame_called(name).is_some_and(|frame| frames.contains(&frame))
+        })?;
+        self.pipeline.sink(pictures::PictureSink { folder: folder.to_owned(), names, picture });
+        Ok(())
+    }
+
+    /// Writes all the frames as one animated PNG.
+    pub fn to_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
+        let (scene, frames) = (self.scene, self.frames());
+        self.to_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort)))
+    }
+
+    /// Writes each frame to `stream` as packed RGB24. Errors call it `name`.
+    pub fn to_raw(&mut self, stream: impl Write + Send + 'a, name: &Path) {
+        self.pipeline.sink(raw::RawSink { stream, name: name.to_owned() });
+    }
+
+    /// Adds the sink that `open` makes of a new file at `path`, when the run starts.
+    pub fn to_file<S: Sink<'a> + 'a>(
+        &mut self,
+        path: &Path,
+        open: impl FnOnce(OutputFile) -> Result<S> + 'a,
+    ) -> Result<()> {
+        self.reserve(path)?;
+        let path = path.to_owned();
+        self.openers
+            .push(Box::new(move |pipeline| open(OutputFile::create(&path)?).map(|sink| pipeline.sink(sink))));
+        Ok(())
+    }
+
+    /// Fails if a file that you mean to write yourself is one that the run reads or writes.
+    pub fn reserve(&mut self, path: &Path) -> Result<()> {
+        self.claims.claim_file(path)
+    }
+
+    /// Adds a sink of your own. Pass `&mut sink` to keep it.
+    pub fn sink(&mut self, sink: impl Sink<'a> + 'a) {
+        self.pipeline.sink(sink);
+    }
+
+    /// A handle for plugging in any painter, now or during the run. Their art may hold any colour, so the run then
+    /// does without a palette.
+    pub fn joiner(&mut self) -> Joiner<'a> {
+        self.pipeline.joiner()
+    }
+
+    /// Has the run fill in [`Summary::sprites`].
+    pub fn count_by_sprite(&mut self) {
+        self.counts_by_sprite = true;
+    }
+
+    /// Paints every frame. The first error or panic in any painter stops them all, and is the result. Going over
+    /// the scene's budget is no error: see [`Summary::overruns`].
+    pub fn run(mut self) -> Result<Summary> {
+        let frames = self.frames();
+        self.openers.into_iter().try_for_each(|open| open(&mut self.pipeline))?;
+        for (folder, detail) in &self.folders {
+            let path = folder.join(report::FILE_NAME);
+            let report = ReportSink::new(OutputFile::replacing(&path)?, self.scene, &frames, *detail)?;
+            let stale = pictures::stale_frames(folder, self.scene.frames());
+            output::remove(&path)?;
+            stale
+                .iter()
+                .filter(|name| !self.claims.holds(folder, name))
+                .try_for_each(|name| output::remove(&folder.join(name)))?;
+            self.pipeline.sink(report);
+        }
+        let tally = tally::Tally::new(&self.scene.budget, self.counts_by_sprite);
+        self.pipeline.sink(tally.clone());
+        Ok(tally.into_summary(self.pipeline.run()?))
+    }
+}

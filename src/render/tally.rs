@@ -1,0 +1,85 @@
+//! What every run adds up, whatever it writes.
+
+use super::{
+    Overrun, SpriteCost,
+    budget::{CULPRITS, judge_frame, overruns},
+    costs::Costs,
+};
+use crate::{
+    Result, lock,
+    pipeline::{Metrics, Sink, Worker},
+    report::{Sums, Totals},
+    scene::Budget,
+};
+use std::sync::{Arc, Mutex};
+
+/// The outcome of a run that got to its end.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// The counts, as in the report.
+    pub sums: Sums,
+    /// The frame other than frame 0 with the highest cost, and that cost.
+    pub worst: Option<(u32, u64)>,
+    /// The limits of the scene's budget that it went over.
+    pub overruns: Vec<Overrun>,
+    /// Dearest first. Empty unless [asked for](super::Render::count_by_sprite).
+    pub sprites: Vec<SpriteCost>,
+    /// Where the time went.
+    pub metrics: Metrics,
+}
+
+#[derive(Default)]
+struct State {
+    sums: Sums,
+    worst: Option<(u32, u64)>,
+    overruns: Vec<Overrun>,
+    /// One for each lane, so that they need not wait for each other.
+    costs: Vec<Arc<Mutex<Costs>>>,
+}
+
+/// Clones share their sums.
+#[derive(Clone)]
+pub(super) struct Tally<'a> {
+    budget: &'a Budget,
+    by_sprite: bool,
+    state: Arc<Mutex<State>>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(budget: &'a Budget, by_sprite: bool) -> Self {
+        Self { budget, by_sprite, state: Arc::default() }
+    }
+
+    pub fn into_summary(self, metrics: Metrics) -> Summary {
+        let State { sums, worst, mut overruns, costs } = std::mem::take(&mut *lock(&self.state));
+        let sprites = Costs::ranked(costs.iter().map(|costs| std::mem::take(&mut *lock(costs))));
+        for total in overruns.iter_mut().filter(|overrun| overrun.block == "total") {
+            total.sprites = sprites.iter().take(CULPRITS).cloned().collect();
+        }
+        Summary { sums, worst, overruns, sprites, metrics }
+    }
+}
+
+impl<'a> Sink<'a> for Tally<'a> {
+    type Part = (Totals, Vec<Overrun>);
+
+    fn worker(&self) -> Worker<'a, Self::Part> {
+        let (budget, costs) = (self.budget, self.by_sprite.then(Arc::<Mutex<Costs>>::default));
+        lock(&self.state).costs.extend(costs.clone());
+        Box::new(move |frame| {
+            costs.iter().for_each(|costs| lock(costs).add(frame));
+            Ok((frame.update.into(), judge_frame(budget, frame)))
+        })
+    }
+
+    fn receive(&mut self, frame: u32, (totals, over): Self::Part) -> Result<()> {
+        let state = &mut *lock(&self.state);
+        state.sums.add(frame, totals);
+        if frame > 0 && state.worst.is_none_or(|(_, cost)| totals.counts.cost > cost) {
+            state.worst = Some((frame, totals.counts.cost));
+        }
+        let over_total = overruns("total", &self.budget.total, &state.sums.totals, frame);
+        over.into_iter().chain(over_total).for_each(|overrun| overrun.add_to(&mut state.overruns));
+        Ok(())
+    }
+}

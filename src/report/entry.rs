@@ -1,0 +1,101 @@
+//! One frame's line of the report.
+//!
+//! A crowded scene's report is larger than its pictures and nearly all small numbers, so the rects are written by
+//! hand from a table; `serde_json` takes three times as long over them.
+
+use super::{Detail, FrameNames, totals::Estimate};
+use crate::{
+    engine::DisplayModel,
+    geometry::{Rect, Size},
+    pipeline::Frame,
+};
+use serde::Serialize;
+
+/// `[32768,32768,32768,32768],` and room for the last number's whole word.
+const RECT_BYTES: usize = 32;
+
+pub(super) struct EntryWriter {
+    names: FrameNames,
+    detail: Detail,
+    display: DisplayModel,
+    /// Each number that a rect can hold, then a comma; and in the last byte, their length.
+    numerals: Vec<[u8; 8]>,
+    name: String,
+    /// The length of the last line.
+    expected: usize,
+}
+
+impl EntryWriter {
+    pub fn new(view: Size, names: FrameNames, detail: Detail, display: DisplayModel) -> Self {
+        let numeral = |number: u32| {
+            let (mut buffer, mut numeral) = (itoa::Buffer::new(), [b','; 8]);
+            let digits = buffer.format(number).as_bytes();
+            numeral[..digits.len()].copy_from_slice(digits);
+            numeral[7] = digits.len() as u8 + 1;
+            numeral
+        };
+        let numerals = (0..=view.width.max(view.height)).map(numeral).collect();
+        Self { names, detail, display, numerals, name: String::new(), expected: 0 }
+    }
+
+    pub fn line(&mut self, frame: &Frame) -> Vec<u8> {
+        let (update, mut line) = (frame.update, Vec::with_capacity(self.expected + self.expected / 8));
+        field(&mut line, "{\"frame\":", frame.number);
+        field(&mut line, ",\"file\":", self.names.of(frame.number));
+        field(&mut line, ",\"refresh\":", update.refresh);
+        field(&mut line, ",\"dropped\":", update.dropped);
+        if self.detail == Detail::Full {
+            line.extend(b",\"erase\":[");
+            update.erase.iter().for_each(|&rect| self.rect(&mut line, rect));
+            close(&mut line, b"],\"draw\":[");
+            for draw in &update.draw {
+                self.name.clear();
+                frame.write_name(&update.stamps[draw.stamp], &mut self.name);
+                field(&mut line, "{\"sprite\":", &self.name);
+                line.extend(b",\"rect\":");
+                self.rect(&mut line, draw.rect);
+                close(&mut line, b"},");
+            }
+            close(&mut line, b"],\"present\":[");
+            update.present.iter().for_each(|&rect| self.rect(&mut line, rect));
+            close(&mut line, b"]");
+        }
+        field(&mut line, ",\"pixels\":", update.counts.pixels);
+        field(&mut line, ",\"cost\":", update.counts.cost);
+        if let Some(Estimate { bytes, estimated_ms }) = Estimate::of(update.counts, &self.display) {
+            field(&mut line, ",\"bytes\":", bytes);
+            field(&mut line, ",\"estimated_ms\":", estimated_ms);
+        }
+        line.push(b'}');
+        self.expected = line.len();
+        line
+    }
+
+    /// Writes the rect and a comma.
+    #[inline(always)]
+    fn rect(&self, line: &mut Vec<u8>, rect: Rect) {
+        let (start, mut end) = (line.len(), 1);
+        line.extend_from_slice(&[b'['; RECT_BYTES]);
+        let text = &mut line[start..start + RECT_BYTES];
+        for number in <[i32; 4]>::from(rect) {
+            let numeral = &self.numerals[number as usize];
+            text[end..end + 8].copy_from_slice(numeral);
+            end += usize::from(numeral[7] % 8);
+        }
+        text[end - 1..end + 1].copy_from_slice(b"],");
+        line.truncate(start + end + 1);
+    }
+}
+
+#[inline(always)]
+pub(super) fn field(line: &mut Vec<u8>, lead: &str, value: impl Serialize) {
+    line.extend_from_slice(lead.as_bytes());
+    serde_json::to_writer(line, &value).expect("plain values can be written to memory");
+}
+
+/// Writes `text` in place of the comma after the last item, if there was one.
+#[inline(always)]
+fn close(line: &mut Vec<u8>, text: &[u8]) {
+    line.pop_if(|last| *last == b',');
+    line.extend_from_slice(text);
+}

@@ -1,0 +1,77 @@
+use super::{
+    FrameNames, Header, Sums, Totals,
+    entry::{EntryWriter, field},
+};
+use crate::{
+    Result,
+    geometry::Size,
+    output::OutputFile,
+    pipeline::{Sink, Worker},
+    scene::Scene,
+};
+use std::ops::Range;
+
+/// How much a report says about each frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Detail {
+    /// Every rect, and the counts.
+    #[default]
+    Full,
+    /// The counts alone.
+    Summary,
+}
+
+/// Streams a report, a frame to a line.
+pub(crate) struct ReportSink {
+    file: OutputFile,
+    header: Header,
+    view: Size,
+    names: FrameNames,
+    detail: Detail,
+    sums: Sums,
+}
+
+impl ReportSink {
+    pub fn new(mut file: OutputFile, scene: &Scene, frames: &Range<u32>, detail: Detail) -> Result<Self> {
+        let (header, mut start) = (Header::new(scene, frames), Vec::new());
+        field(&mut start, "", &header);
+        // The object goes on.
+        start.pop();
+        start.extend(b",\n\"frames\":[");
+        file.write(&start)?;
+        Ok(Self {
+            file,
+            header,
+            view: scene.size(),
+            names: FrameNames::new(scene.frames()),
+            detail,
+            sums: Sums::default(),
+        })
+    }
+}
+
+impl<'a> Sink<'a> for ReportSink {
+    type Part = (Vec<u8>, Totals);
+
+    fn worker(&self) -> Worker<'a, Self::Part> {
+        let mut writer =
+            EntryWriter::new(self.view, self.names, self.detail, self.header.engine.display.clone());
+        Box::new(move |frame| Ok((writer.line(frame), frame.update.into())))
+    }
+
+    fn receive(&mut self, frame: u32, (line, totals): Self::Part) -> Result<()> {
+        self.file.write(if self.sums.frames == 0 { b"\n" } else { b",\n" })?;
+        self.sums.add(frame, totals);
+        self.file.write(&line)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let (mut end, display) = (Vec::new(), &self.header.engine.display);
+        field(&mut end, "\n],\n\"totals\":", self.sums.totals.on(display));
+        field(&mut end, ",\n\"updates\":", self.sums.updates.on(display));
+        end.extend(b"}\n");
+        self.file.write(&end)?;
+        self.file.commit()
+    }
+}
