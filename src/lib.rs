@@ -4,6 +4,7 @@
 //! |---|---|
 //! | draw your own sprites and read back the blits | [`engine::SpriteCanvas`] |
 //! | run a scene file into PNGs, a report or your own sink | [`render::Render`] |
+//! | guard scenes with goldens from a `#[test]` | [`analysis::check`] |
 //! | plug your own painters into a run | [`pipeline::Joiner`] |
 //! | try your own rule for what to repaint | [`engine::Strategy`] |
 //!
@@ -33,6 +34,10 @@ pub mod codec;
 pub mod report;
 
 pub mod render;
+
+pub mod analysis;
+
+pub mod view;
 
 pub use error::{Error, InputError, Place, Result};
 /// The crate whose image types appear in ours.

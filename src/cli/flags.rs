@@ -33,9 +33,8 @@ pub struct EngineFlags {
     /// The colour under everything, as #rrggbb
     #[arg(long, value_name = "COLOUR", value_parser = scene::parse_color)]
     background: Option<Rgb>,
-    /// The most threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub threads: Threads,
 }
 
 impl EngineFlags {
@@ -56,15 +55,23 @@ impl EngineFlags {
         scene.background = self.background.unwrap_or(scene.background);
         Ok(())
     }
+}
 
-    /// Call it once, before loading: it also holds the loaders to `--threads`.
-    pub fn run_options(&self, frames: Option<Range<u32>>, stop: Stop) -> RunOptions {
-        let cores = std::thread::available_parallelism().ok();
-        if let Some(threads) = self.threads.min(cores) {
+#[derive(clap::Args)]
+pub struct Threads {
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl Threads {
+    /// Holds the loaders to the limit, and returns options that hold a run to it. Call it before loading.
+    pub fn limit(&self, stop: Stop) -> RunOptions {
+        if let Some(threads) = self.threads.min(std::thread::available_parallelism().ok()) {
             // It fails only if the threads cannot be had, which the run will then report.
             _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
         }
-        RunOptions { frames, threads: self.threads, stop }
+        RunOptions { frames: None, threads: self.threads, stop }
     }
 }
 

@@ -1,16 +1,27 @@
 //! The command line: the only code that prints or picks an exit status.
 
+mod audit;
+mod check;
+mod compare;
 mod flags;
+mod init;
 mod render;
 mod terminal;
 
-use clap::Parser;
-use ronin_render::{Error, Result, pipeline::Stop};
+use clap::{CommandFactory, Parser};
+use ronin_render::{Error, Result, pipeline::Stop, scene};
 use std::{process::ExitCode, time::Duration};
 
 const EXAMPLES: &str = "\
 Examples:
-  ronin-render scene.json --out frames/            PNG frames and report.json
+  ronin-render init                                       write a small scene to start from
+  ronin-render scene.json --out frames/                   PNG frames and report.json
+  ronin-render scene.json --html run.html                 a page that plays them, with their rects
+  ronin-render level.tmx --out frames/                    a Tiled map, whole
+  ronin-render check scenes/ --golden golden/ --update    accept today's frames and counts
+  ronin-render check scenes/ --golden golden/             fail if they have changed
+  ronin-render compare scene.json --display spi-lcd       what each strategy would cost
+  ronin-render audit shots/ --rects rects.jsonl           judge another engine's dirty rects
 
 Exit status:
   0 done, 1 a check, budget or audit failed, 2 bad input or usage,
@@ -19,9 +30,27 @@ Exit status:
 /// Renders 2D scenes through a dirty-rect engine into PNG frames and a report of every blit.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
 struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
     #[command(flatten)]
     render: render::Args,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Check(check::Args),
+    Compare(compare::Args),
+    Audit(audit::Args),
+    Init(init::Args),
+    /// Print the JSON Schema of scene files, for editors
+    Schema,
+    /// Print a completion script for a shell
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command that ran to its end turned out.
@@ -57,7 +86,21 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
-    render::run(cli.render, stop)
+    match cli.command {
+        None => render::run(cli.render, stop),
+        Some(Command::Check(args)) => check::run(args, stop),
+        Some(Command::Compare(args)) => compare::run(&args, stop),
+        Some(Command::Audit(args)) => audit::run(&args, stop),
+        Some(Command::Init(args)) => init::run(&args),
+        Some(Command::Schema) => {
+            terminal::print(format_args!("{:#}", scene::schema())).map(|()| Verdict::Passed)
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+            terminal::print(String::from_utf8_lossy(&script)).map(|()| Verdict::Passed)
+        }
+    }
 }
 
 fn stop_on_ctrl_c() -> Stop {

@@ -11,9 +11,10 @@ use ronin_render::{
     codec::PngEffort,
     output::OutputFile,
     pipeline::Stop,
-    render::{Render, Summary},
+    render::{Render, RunOptions, Summary},
     report::Detail,
     scene::Scene,
+    view,
 };
 use std::{
     io,
@@ -23,7 +24,7 @@ use std::{
 };
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("output").args(["out", "raw", "apng"]).required(true).multiple(true)))]
+#[command(group(ArgGroup::new("output").args(["out", "raw", "apng", "html"]).required(true).multiple(true)))]
 pub struct Args {
     /// A scene file, or a Tiled map
     #[arg(required = true)]
@@ -40,9 +41,15 @@ pub struct Args {
     /// What the PNGs are made for
     #[arg(long, value_name = "EFFORT", default_value = "fast")]
     png: PngEffort,
+    /// Also write the frames into DIR/overlay, with erased rects in red, drawn in green and presented in blue
+    #[arg(long, requires = "out")]
+    overlay: bool,
     /// Write the frames as one animated PNG
     #[arg(long, value_name = "FILE")]
     apng: Option<PathBuf>,
+    /// Write one page that plays the frames and shows their rects and counts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Write the frames to standard output as RGB24, for ffmpeg
     #[arg(long)]
     raw: bool,
@@ -58,13 +65,16 @@ pub struct Args {
 
 pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
     let start = Instant::now();
-    let options = args.engine.run_options(args.frames.clone(), stop);
+    let options = RunOptions { frames: args.frames.clone(), ..args.engine.threads.limit(stop) };
     let path = args.scene.as_deref().expect("the parser requires a scene");
     let scene = args.engine.load(path)?;
 
     let mut render = Render::new(&scene, &options)?;
     if let Some(folder) = &args.out {
         render.to_folder(folder, args.png, args.report)?;
+        if args.overlay {
+            view::add_overlay(&mut render, &folder.join("overlay"), args.png)?;
+        }
     }
     if let Some(path) = &args.apng {
         render.to_apng(path, args.png)?;
@@ -75,17 +85,21 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
     if args.raw {
         render.to_raw(io::stdout(), Path::new(terminal::STANDARD_OUTPUT));
     }
+    if let Some(page) = &args.html {
+        view::add_player(&mut render, page, &path.file_name().unwrap_or_default().to_string_lossy())?;
+    }
     if !args.quiet {
         render.sink(Progress::new(render.frames().len()));
     }
-    let only_raw = [&args.out, &args.apng, &args.metrics].iter().all(|path| path.is_none());
+    let only_raw = [&args.out, &args.apng, &args.html, &args.metrics].iter().all(|path| path.is_none());
     let summary = match render.run() {
         Err(error) if only_raw && terminal::is_closed_pipe(&error) => return Ok(Verdict::Passed),
         outcome => outcome?,
     };
 
     if let Some(path) = &args.metrics {
-        OutputFile::save(path, format!("{:#}\n", serde_json::json!(summary.metrics)).as_bytes())?;
+        OutputFile::create(path)?
+            .finish_with(format!("{:#}\n", serde_json::json!(summary.metrics)).as_bytes())?;
     }
     if !args.quiet {
         let seconds = start.elapsed().as_secs_f64();
@@ -121,7 +135,7 @@ fn describe_pixels(summary: &Summary, scene: &Scene, path: &Path) {
     if updates.screen > FAR_ABOVE_THE_FLOOR * updates.changed && scene.settings.strategy.name() == "ronin" {
         terminal::note(format_args!(
             "Another strategy may send far fewer: ronin-render compare {}",
-            terminal::quoted(path)
+            terminal::quoted_path(path)
         ));
     }
 }

@@ -9,6 +9,7 @@ use std::{
     ffi::OsStr,
     fmt::Display,
     io::{self, Write},
+    path::Path,
 };
 
 pub const STANDARD_OUTPUT: &str = "standard output";
@@ -34,6 +35,22 @@ pub fn quoted(word: impl AsRef<OsStr>) -> String {
     let word = word.as_ref().to_string_lossy();
     // Only a NUL cannot be quoted, and no argument or path holds one.
     shlex::try_quote(&word).unwrap_or_default().into_owned()
+}
+
+/// The same for a path, which must not pass for a flag.
+pub fn quoted_path(path: &Path) -> String {
+    if path.to_string_lossy().starts_with('-') { quoted(Path::new(".").join(path)) } else { quoted(path) }
+}
+
+/// Columns with the first aligned left and the others right.
+pub fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+    let rows: Vec<Vec<String>> =
+        [headings.iter().map(|&heading| heading.into()).collect()].into_iter().chain(rows).collect();
+    let cell = |(column, text): (usize, &String)| {
+        let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        if column == 0 { format!("{text:width$}") } else { format!("  {text:>width$}") }
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(cell).collect()).collect::<Vec<String>>().join("\n")
 }
 
 /// With commas between the thousands.

@@ -1,6 +1,6 @@
 use super::{JsonFile, TextFile, limits, text::read_bytes};
 use crate::{InputError, Result, geometry::Size, raster::Rgb};
-use image::{ImageDecoder, ImageError, ImageReader, RgbaImage};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
 use rustc_hash::FxHashMap;
 use std::{
     io::Cursor,
@@ -46,7 +46,7 @@ impl Files {
             return Ok(image.clone());
         }
         let image = decode_image(path, |size| self.reserve_pixels(size))?;
-        Ok(slot.insert(Arc::new(image)).clone())
+        Ok(slot.insert(Arc::new(image.into_rgba8())).clone())
     }
 
     /// The same, with the pixels of one colour made transparent.
@@ -64,7 +64,7 @@ impl Files {
     }
 
     /// One image that is not kept, and counts towards no total.
-    pub fn lone_image(path: &Path) -> Result<RgbaImage> {
+    pub fn lone_image(path: &Path) -> Result<DynamicImage> {
         decode_image(path, check_size)
     }
 
@@ -113,7 +113,7 @@ pub(crate) fn check_size(size: Size) -> Result<(), String> {
     }
 }
 
-fn decode_image(path: &Path, admit: impl FnOnce(Size) -> Result<(), String>) -> Result<RgbaImage> {
+fn decode_image(path: &Path, admit: impl FnOnce(Size) -> Result<(), String>) -> Result<DynamicImage> {
     let bytes = read_bytes(path)?;
     let broken = |cause: ImageError| InputError::whole(path, format!("is a broken image: {cause}"));
     let format = image::guess_format(&bytes)
@@ -123,5 +123,5 @@ fn decode_image(path: &Path, admit: impl FnOnce(Size) -> Result<(), String>) -> 
     let decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(broken)?;
     let (width, height) = decoder.dimensions();
     admit(Size::new(width, height)).map_err(|cause| InputError::whole(path, cause))?;
-    Ok(image::DynamicImage::from_decoder(decoder).map_err(broken)?.into_rgba8())
+    DynamicImage::from_decoder(decoder).map_err(broken)
 }

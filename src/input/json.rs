@@ -4,6 +4,7 @@ use super::{At, TextFile, at::Step, unknown};
 use crate::{Error, Result};
 use serde::Deserialize;
 use serde_path_to_error::Segment;
+use std::ops::Range;
 
 /// A JSON file that may hold comments and trailing commas.
 pub(crate) struct JsonFile {
@@ -37,6 +38,23 @@ impl JsonFile {
         serde_json::from_str(&self.strict).map_err(|error| self.explain::<T>(&error))
     }
 
+    /// The values of a file that holds any number in a row, as JSON Lines does, each with its bytes.
+    pub fn parse_each<'a, T: Deserialize<'a>>(&'a self) -> impl Iterator<Item = Result<(T, Range<usize>)>> {
+        let mut values = serde_json::Deserializer::from_str(&self.strict).into_iter();
+        std::iter::from_fn(move || {
+            let start = self.strict.len() - self.strict[values.byte_offset()..].trim_ascii_start().len();
+            Some(values.next()?.map(|value| (value, start..values.byte_offset())).map_err(|error| {
+                let noticed = self.offset_of(&error);
+                self.source.error(noticed..noticed, "", tidy_cause(&error))
+            }))
+        })
+    }
+
+    fn offset_of(&self, error: &serde_json::Error) -> usize {
+        let lines_before = self.strict.split_inclusive('\n').take(error.line().saturating_sub(1));
+        lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1)
+    }
+
     fn explain<'a, T: Deserialize<'a>>(&'a self, error: &serde_json::Error) -> Error {
         let traced =
             serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(&self.strict));
@@ -48,9 +66,7 @@ impl JsonFile {
         };
         let steps: Vec<Step> = path.iter().flatten().map_while(step).collect();
 
-        let line_start: usize =
-            self.strict.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let noticed = line_start + error.column().saturating_sub(1);
+        let noticed = self.offset_of(error);
         let cause = tidy_cause(error);
         let span = if cause.starts_with("unknown key") || cause.starts_with("duplicate key") {
             let end = self.strict.as_bytes()[..=noticed].iter().rposition(|&byte| byte == b'"').unwrap_or(0);

@@ -11,8 +11,8 @@ type NameTest = Box<dyn Fn(&str) -> bool + Send + Sync>;
 pub(crate) struct Claims {
     /// Each with whether it is an input.
     files: Vec<(PathBuf, bool)>,
-    /// Folders, each with a test for the names that will be written in it.
-    folders: Vec<(PathBuf, NameTest)>,
+    /// Each with a test for the names in it that count, and whether those are inputs.
+    folders: Vec<(PathBuf, NameTest, bool)>,
 }
 
 impl Claims {
@@ -32,8 +32,10 @@ impl Claims {
         if let Some(&(_, is_input)) = self.files.iter().find(|(known, _)| *known == real) {
             return Err(clash(path, is_input));
         }
-        if self.folders.iter().any(|(folder, test)| is_among(&real, folder, test)) {
-            return Err(clash(path, false));
+        if let Some(&(.., is_input)) =
+            self.folders.iter().find(|(folder, test, _)| is_among(&real, folder, test))
+        {
+            return Err(clash(path, is_input));
         }
         self.files.push((real, false));
         Ok(())
@@ -49,8 +51,13 @@ impl Claims {
         if let Some((file, is_input)) = self.files.iter().find(|(file, _)| is_among(file, &real, &test)) {
             return Err(clash(&folder.join(file.file_name().unwrap_or_default()), *is_input));
         }
-        self.folders.push((real, test));
+        self.folders.push((real, test, false));
         Ok(())
+    }
+
+    /// Counts the names in `folder` that pass `test` as inputs.
+    pub fn protect_names(&mut self, folder: &Path, test: fn(&str) -> bool) {
+        self.folders.push((resolved(folder), Box::new(test), true));
     }
 
     /// Whether the run reads or writes this file by name.
@@ -70,7 +77,7 @@ fn clash(path: &Path, is_input: bool) -> Error {
 }
 
 /// The one name of a file or folder that may not exist yet.
-fn resolved(path: &Path) -> PathBuf {
+pub(crate) fn resolved(path: &Path) -> PathBuf {
     match (fs::canonicalize(path), path.components().next_back()) {
         (Ok(real), _) => real,
         (_, Some(Component::Normal(name))) => {

@@ -40,11 +40,10 @@ impl OutputFile {
         })
     }
 
-    /// Writes a whole file.
-    pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-        let mut file = Self::create(path)?;
-        file.write(bytes)?;
-        file.commit()
+    /// Adds the last bytes, and commits it.
+    pub fn finish_with(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes)?;
+        self.commit()
     }
 
     /// Adds to its end.

@@ -4,7 +4,7 @@ mod claims;
 mod file;
 mod folder;
 
-pub(crate) use claims::Claims;
+pub(crate) use claims::{Claims, resolved};
 pub use file::OutputFile;
 pub(crate) use folder::Stagehand;
 

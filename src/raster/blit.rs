@@ -14,12 +14,18 @@ impl Surface {
     /// Fills `rect` with the pixels of `source` that start at `from`.
     ///
     /// # Panics
-    /// If the surfaces differ in format, or either rect leaves its surface.
+    /// If either rect is empty or leaves its surface.
     pub fn copy_from(&mut self, source: &Self, from: [i32; 2], rect: Rect) {
         let taken = Rect::from_xywh(from[0], from[1], rect.width(), rect.height());
-        assert!(self.holds(rect) && source.holds(taken) && self.format().depth() == source.format().depth());
+        assert!(self.holds(rect) && source.holds(taken), "{rect:?} from {taken:?} leaves a surface");
         let (mut to, mut from) = (self.offset(rect.left, rect.top), source.offset(from[0], from[1]));
         let (length, strides) = (self.row_bytes(rect), [self.stride(), source.stride()]);
+        if self.format().depth() != source.format().depth() {
+            let rows = self.bytes[to..].chunks_mut(strides[0]).zip(taken.top..taken.bottom);
+            return rows.for_each(|(row, y)| {
+                source.read_rgb(Rect { top: y, bottom: y + 1, ..taken }, &mut row[..length])
+            });
+        }
         dispatch!(self.format().simd, simd => for _ in 0..rect.height() {
             copy_row(simd, &mut self.bytes[to..], &source.bytes[from..], length);
             to += strides[0];

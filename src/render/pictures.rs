@@ -8,10 +8,7 @@ use crate::{
     report::{self, FrameNames},
 };
 use rustc_hash::FxHashSet;
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 /// Turns each frame that a lane sees into a file.
 pub(crate) trait Picture: Send {
@@ -49,13 +46,8 @@ impl<'a, P: Picture + 'a, F: Fn() -> P + Send> Sink<'a> for PictureSink<F> {
 /// The names come from the folder and must be a frame's, so no report can lead us to any other file.
 pub(super) fn stale_frames(folder: &Path, frames: u32) -> Vec<String> {
     let names = FrameNames::new(frames);
-    let is_surplus = |name: &String| {
-        FrameNames::number_in(name).is_some() && names.frame_called(name).is_none_or(|frame| frame >= frames)
-    };
-    let present = fs::read_dir(folder).into_iter().flatten().flatten();
-    let files = present.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
-    let surplus: FxHashSet<String> =
-        files.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_surplus).collect();
+    let is_surplus = |name: &String| names.frame_called(name).is_none_or(|frame| frame >= frames);
+    let surplus: FxHashSet<String> = FrameNames::present_in(folder).filter(is_surplus).collect();
     if surplus.is_empty() {
         return Vec::new();
     }

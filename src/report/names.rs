@@ -1,3 +1,5 @@
+use std::{fs, path::Path};
+
 /// How the frames of one scene are named.
 #[derive(Clone, Copy)]
 pub(crate) struct FrameNames {
@@ -25,5 +27,14 @@ impl FrameNames {
             .parse()
             .ok()
             .filter(|_| digits.len() >= 4 && digits.bytes().all(|digit| digit.is_ascii_digit()))
+    }
+
+    /// The names of the files in `folder` that are frames of any scene.
+    pub fn present_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_dir()));
+        files
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(|name| Self::number_in(name).is_some())
     }
 }

@@ -1,0 +1,8 @@
+//! Judging runs: against goldens, against each other, and those of other engines.
+
+pub mod audit;
+pub mod check;
+pub mod compare;
+mod difference;
+
+pub use difference::Difference;

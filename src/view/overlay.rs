@@ -1,0 +1,79 @@
+//! Frames with their rects marked.
+
+use crate::{
+    Result,
+    codec::{PngEffort, PngEncoder},
+    geometry::{Point, Rect, Size},
+    pipeline::Frame,
+    raster::{Cell, Placement, Rgb, Surface, Transform},
+    render::{Picture, Render},
+};
+use std::path::Path;
+
+const ERASED: Rgb = [255, 48, 48];
+const DRAWN: Rgb = [48, 255, 96];
+/// A wash rather than an outline: these rects often coincide with the others, and overlaps show darker.
+const PRESENTED: [u8; 4] = [32, 96, 255, 64];
+
+/// Has a run also write each frame into `folder`, with presented rects washed in blue, erased rects outlined in red,
+/// and drawn rects outlined in green one pixel further in.
+pub fn add_overlay(render: &mut Render, folder: &Path, effort: PngEffort) -> Result<()> {
+    let (view, tile_width) = (render.scene().size(), render.scene().tile_width());
+    render.to_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, tile_width)))
+}
+
+struct Overlay {
+    marked: Surface,
+    /// The rects that hold the last frame's marks.
+    marks: Vec<Rect>,
+    wash: Cell,
+    encoder: PngEncoder,
+}
+
+impl Overlay {
+    fn new(view: Size, encoder: PngEncoder) -> Self {
+        Self { marked: Surface::new(view), marks: Vec::new(), wash: Cell::solid(view, PRESENTED), encoder }
+    }
+
+    fn outline(&mut self, rect: Rect, color: Rgb) {
+        let Rect { left, top, right, bottom } = rect;
+        let sides = [
+            Rect { bottom: top + 1, ..rect },
+            Rect { top: bottom - 1, ..rect },
+            Rect { right: left + 1, ..rect },
+            Rect { left: right - 1, ..rect },
+        ];
+        sides.into_iter().for_each(|side| self.marked.fill(side, color));
+    }
+}
+
+impl Picture for Overlay {
+    fn png(&mut self, frame: &Frame) -> &[u8] {
+        let (update, view) = (frame.update, frame.canvas.size().rect());
+        let mut changed = [frame.unseen, &self.marks].concat();
+        changed.iter().for_each(|&rect| self.marked.copy_from(frame.canvas, [rect.left, rect.top], rect));
+
+        if let Some(wash) = Placement::new(&self.wash, Point::default(), &Transform::IDENTITY, view) {
+            update.present.iter().for_each(|&rect| self.marked.draw(&wash, rect));
+        }
+        update.erase.iter().for_each(|&rect| self.outline(rect, ERASED));
+        for rect in update.draw.iter().map(|draw| draw.rect) {
+            let inner = Rect {
+                left: rect.left + 1,
+                top: rect.top + 1,
+                right: rect.right - 1,
+                bottom: rect.bottom - 1,
+            };
+            self.outline(if inner.is_empty() { rect } else { inner }, DRAWN);
+        }
+        self.marks = update
+            .erase
+            .iter()
+            .chain(&update.present)
+            .copied()
+            .chain(update.draw.iter().map(|draw| draw.rect))
+            .collect();
+        changed.extend(&self.marks);
+        self.encoder.encode(&self.marked, &changed)
+    }
+}
