@@ -1,1 +1,122 @@
+//! Every vector loop, at every level that this machine has, against the formulas a pixel at a time.
 
+use super::*;
+use crate::geometry::{Point, Rect, Size};
+use fearless_simd::{Level, Simd};
+use image::{RgbImage, RgbaImage};
+use proptest::{prelude::*, test_runner::RngSeed};
+
+/// Scalar code first.
+pub(crate) fn simd_levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::fallback(), Level::baseline(), best];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(best.as_sse4_2().map(Simd::level).into_iter().chain(best.as_avx2().map(Simd::level)));
+    levels
+}
+
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+fn surface(image: &RgbImage, simd: Level) -> Surface {
+    let source = Surface::from(image.clone());
+    let mut surface = Surface::with_format(source.size(), Format { palette: None, simd });
+    surface.copy_from(&source, [0, 0], source.size().rect());
+    surface
+}
+
+fn divide(value: u32) -> u32 {
+    (value + 127) / 255
+}
+
+const VIEW: Size = Size::new(70, 4);
+
+fn picture(byte: impl Strategy<Value = u8>) -> impl Strategy<Value = RgbImage> {
+    prop::collection::vec(byte, VIEW.area() as usize * 3)
+        .prop_map(|bytes| RgbImage::from_raw(VIEW.width, VIEW.height, bytes).unwrap())
+}
+
+fn art() -> impl Strategy<Value = RgbaImage> {
+    let alphas = prop_oneof![Just(vec![255]), Just(vec![0, 255]), Just(vec![0, 1, 77, 128, 254, 255])];
+    (1..80u32, 1..4u32, alphas).prop_flat_map(|(width, height, alphas)| {
+        let pixel = (any::<[u8; 3]>(), prop::sample::select(alphas)).prop_map(|([r, g, b], a)| [r, g, b, a]);
+        let pixels = prop::collection::vec(pixel, (width * height) as usize);
+        pixels.prop_map(move |pixels| RgbaImage::from_raw(width, height, pixels.concat()).unwrap())
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn blending_is_exact(
+        (under, art) in (picture(any::<u8>()), art()),
+        (x, y) in (-20..60i64, -1..3i64),
+        (tint, opacity) in prop_oneof![Just(([255; 3], 255)), (any::<Rgb>(), 1..=255u8)],
+    ) {
+        let mut expected = under.clone();
+        for (u, v, over) in art.enumerate_pixels() {
+            let at = u32::try_from(x + i64::from(u)).ok().zip(u32::try_from(y + i64::from(v)).ok());
+            let Some(pixel) = at.and_then(|(x, y)| expected.get_pixel_mut_checked(x, y)) else { continue };
+            let alpha = divide(u32::from(over[3]) * u32::from(opacity));
+            for channel in 0..3 {
+                let source = divide(u32::from(over[channel]) * u32::from(tint[channel]));
+                pixel[channel] = divide(source * alpha + u32::from(pixel[channel]) * (255 - alpha)) as u8;
+            }
+        }
+        let cell = Cell::new(art);
+        let placed = Placement::new(&cell, Point::new(x, y), &Transform { tint, opacity, ..Transform::IDENTITY }, VIEW.rect());
+        for level in simd_levels() {
+            let mut target = surface(&under, level);
+            placed.iter().for_each(|placed| target.draw(placed, VIEW.rect()));
+            prop_assert_eq!(&target.to_image(), &expected, "{:?}", level);
+        }
+    }
+
+    #[test]
+    fn comparing_finds_each_pixel_once(
+        (old, new) in (picture(prop_oneof![9 => Just(0), 1 => Just(1)]), picture(Just(0))),
+        (left, width) in (0..35i32, 1..36i32),
+    ) {
+        let rect = Rect::from_xywh(left, 1, width, 2);
+        let inside = |x: u32, y: u32| rect.overlaps(Rect::from_xywh(x as i32, y as i32, 1, 1));
+        let differs = |x, y| inside(x, y) && old[(x, y)] != new[(x, y)];
+        let expected = RgbImage::from_fn(VIEW.width, VIEW.height, |x, y| if inside(x, y) { new[(x, y)] } else { old[(x, y)] });
+        let count = old.enumerate_pixels().filter(|&(x, y, _)| differs(x, y)).count() as u64;
+        for level in simd_levels() {
+            let (mut target, source, mut mask) = (surface(&old, level), surface(&new, level), PixelMask::new(VIEW));
+            prop_assert_eq!(target.mark_differences([&source], rect, &mut mask), count);
+            for (x, y, _) in old.enumerate_pixels() {
+                prop_assert_eq!(mask.count_in(Rect::from_xywh(x as i32, y as i32, 1, 1)) == 1, differs(x, y));
+            }
+            let (changed, bounds) = target.update_from(&source, rect).unzip();
+            prop_assert_eq!(changed.unwrap_or(0), count);
+            prop_assert_eq!(bounds.map_or(0, |bounds| mask.count_in(bounds)), count);
+            prop_assert_eq!(&target.to_image(), &expected, "{:?}", level);
+        }
+    }
+
+    #[test]
+    fn a_transposed_mask_swaps_each_pixel(points in prop::collection::hash_set((0..150i32, 0..70i32), 0..40)) {
+        let mut mask = PixelMask::new(Size::new(150, 70));
+        points.iter().for_each(|&(x, y)| mask.fill(Rect::from_xywh(x, y, 1, 1)));
+        let turned = mask.transposed();
+        prop_assert_eq!(turned.count_in(turned.size().rect()), points.len() as u64);
+        prop_assert!(points.iter().all(|&(x, y)| turned.count_in(Rect::from_xywh(y, x, 1, 1)) == 1));
+    }
+}
+
+#[test]
+fn a_palette_needs_few_colours_and_no_blending() {
+    let ramp = |colors| Cell::new(RgbaImage::from_fn(colors, 1, |x, _| [x as u8, 1, 1, 255].into()));
+    assert!(Palette::of([&ramp(255)], [0; 3]).is_some());
+    assert!(Palette::of([&ramp(256)], [7, 1, 1]).is_some());
+    assert!(Palette::of([&ramp(256)], [0; 3]).is_none());
+    assert!(Palette::of([&Cell::solid(Size::new(1, 1), [0, 0, 0, 254])], [0; 3]).is_none());
+}

@@ -1,0 +1,133 @@
+//! The engine as a library, and the rects of the default strategy.
+
+use crate::support::{Project, letters, record};
+use ronin_render::{
+    engine::{Buffering, Settings, Sprite, SpriteCanvas, TileGrid, TiledBackdrop},
+    geometry::{Point, Rect, Size},
+    pipeline::Deadline,
+    raster::Cell,
+};
+use serde_json::json;
+
+struct Token<'art> {
+    cell: &'art Cell,
+    x: i64,
+    z: f64,
+}
+
+impl<'art> Sprite<'art> for Token<'art> {
+    fn position(&self) -> Point {
+        Point::new(self.x, 0)
+    }
+
+    fn image(&self) -> &'art Cell {
+        self.cell
+    }
+
+    fn z(&self) -> f64 {
+        self.z
+    }
+}
+
+fn span(left: i32, width: i32) -> Rect {
+    Rect::from_xywh(left, 0, width, 1)
+}
+
+#[test]
+fn a_program_drives_the_canvas() {
+    let [red, green, blue] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]]
+        .map(|color| Cell::solid(Size::new(2, 1), color));
+    let mut grid = TileGrid::new(Size::new(2, 1), Size::new(2, 1), [true, false]);
+    grid.set([0, 0], Some(&green));
+    let mut canvas =
+        SpriteCanvas::new(Size::new(6, 1), TiledBackdrop::new([0; 3], vec![grid]), Settings::default());
+    let near = canvas.add(Token { cell: &red, x: 1, z: 1.0 });
+    let far = canvas.add(Token { cell: &blue, x: 2, z: 0.0 });
+    canvas.add(Token { cell: &blue, x: 6, z: 0.0 });
+    let update = canvas.update();
+    assert_eq!(update.stamps.iter().map(|stamp| stamp.id).collect::<Vec<_>>(), [far.0, near.0]);
+    assert_eq!((update.refresh, letters(&canvas.surface().to_image())), (true, "GRRBGG".into()));
+
+    canvas.remove(far);
+    canvas.sprite_mut(near).unwrap().x = 0;
+    canvas.backdrop_mut().layers_mut()[0].set([0, 0], None);
+    let update = canvas.update();
+    assert_eq!(update.erase, [span(2, 2), span(1, 2), span(0, 2), span(4, 2)]);
+    assert_eq!(update.present, [span(2, 2), span(1, 2), span(0, 2), span(0, 2), span(4, 2)]);
+    assert_eq!((update.refresh, letters(&canvas.surface().to_image())), (false, "RR....".into()));
+
+    canvas.backdrop_mut().layers_mut()[0].set([1, 0], Some(&green));
+    canvas.set_position(Point::new(1, 0));
+    assert!(canvas.update().refresh);
+    assert_eq!(letters(&canvas.surface().to_image()), "RGG..B");
+    assert_eq!(canvas.repaint().present, [span(0, 6)]);
+}
+
+/// A two-pixel sprite that moves a pixel each frame, with a pan on frame 4.
+fn walker() -> Project {
+    Project::with_scene(&json!({
+        "size": [10, 1], "frames": 7, "camera": {"x": [0, 0, 0, 0, 1]},
+        "sheets": {"bar": {"color": "#f00", "size": [2, 1]}},
+        "sprites": [{"sheet": "bar", "x": [0, 1, 2, 3, 5, 6, 7]}],
+    }))
+}
+
+#[test]
+fn each_buffer_is_repaired_from_what_it_last_held() {
+    let (mut scene, whole) = (walker().scene(), span(0, 10));
+    let mut erased = |buffering| {
+        scene.settings.buffering = buffering;
+        record(&scene).into_iter().flat_map(|shot| shot.erase).collect::<Vec<_>>()
+    };
+    let from_the_last = [whole, span(0, 2), span(1, 2), span(2, 2), whole, span(4, 2), span(5, 2)];
+    assert_eq!(erased(Buffering::Single), from_the_last);
+    assert_eq!(erased(Buffering::Double), from_the_last);
+    assert_eq!(erased(Buffering::Triple), [whole, whole, span(0, 2), span(1, 2), whole, whole, span(4, 2)]);
+}
+
+#[test]
+fn a_pixel_that_is_erased_and_drawn_again_flickers() {
+    let mut scene = walker().scene();
+    scene.settings.buffering = Buffering::Single;
+    let counts: Vec<_> =
+        record(&scene).iter().map(|shot| (shot.counts.pixels.changed, shot.counts.pixels.flicker)).collect();
+    assert_eq!(counts, [(10, 0), (2, 1), (2, 1), (2, 1), (2, 1), (2, 1), (2, 1)]);
+}
+
+#[test]
+fn a_pixel_deadline_never_drops_two_frames_running() {
+    let mut scene = walker().scene();
+    // An ordinary update blits 8 pixels, and a refresh 22.
+    let mut dropped = |pixels| {
+        scene.deadline = Some(Deadline::Pixels(pixels));
+        record(&scene).iter().filter(|shot| shot.dropped).map(|shot| shot.number).collect::<Vec<_>>()
+    };
+    assert_eq!([dropped(22), dropped(8), dropped(7)], [vec![], vec![4], vec![1, 3, 5]]);
+    let shots = record(&scene);
+    assert_eq!(
+        (&shots[1].picture, &shots[2].present[..]),
+        (&shots[0].picture, &[span(0, 2), span(2, 2)][..])
+    );
+}
+
+#[test]
+fn the_report_has_the_documented_form() {
+    let project = walker();
+    project.run("scene.json --out out --frames 0..2").exits(0).says("Rendered 2 frames of 10x1");
+    let report = project.json("out/report.json");
+    let entry = json!({
+        "frame": 1, "file": "frame_0001.png", "refresh": false, "dropped": false,
+        "erase": [[0, 0, 2, 1]], "draw": [{"sprite": "bar#0", "rect": [1, 0, 2, 1]}], "present": [[0, 0, 2, 1], [1, 0, 2, 1]],
+        "pixels": {"erased": 2, "drawn": 2, "presented": 4, "blitted": 8, "screen": 4, "changed": 2, "flicker": 0},
+        "cost": 260,
+    });
+    assert_eq!((&report["frames"][1], &report["range"]), (&entry, &json!([0, 2])));
+    assert_eq!(
+        [&report["totals"]["cost"], &report["updates"]["cost"], &report["totals"]["refreshes"]],
+        [398, 260, 1]
+    );
+
+    project.run("scene.json --out out --report summary").exits(0);
+    let summary = &project.json("out/report.json")["frames"][1];
+    assert_eq!((summary.get("draw"), &summary["pixels"]), (None, &entry["pixels"]));
+}

@@ -1,0 +1,64 @@
+//! `init`, `schema`, `completions` and the help.
+
+use crate::support::{Project, repository};
+use ronin_render::engine::strategy;
+use serde_json::{Value, json};
+use std::fs;
+
+#[test]
+fn init_prints_a_command_that_works_and_overwrites_nothing() {
+    let project = Project::new();
+    let next = project.run("init 'my game'").exits(0).stdout;
+    project.run(next.lines().last().unwrap().trim().strip_prefix("ronin-render").unwrap()).exits(0);
+    assert_eq!(project.names("my game/frames").len(), 17);
+
+    project.write("art/ronin.png", "mine").run("init").exits(2).says("already exists");
+    assert_eq!(
+        (project.names("art"), project.path("scene.json").exists()),
+        (vec!["ronin.png".to_owned()], false)
+    );
+}
+
+#[test]
+fn the_schema_accepts_the_examples_and_refuses_mistakes() {
+    let schema = Project::new().run("schema").exits(0).json();
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let examples = fs::read_dir(repository().join("scenes"))
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| fs::read(entry.path()).ok());
+    let examples: Vec<Value> = examples.map(|bytes| serde_json::from_slice(&bytes).unwrap()).collect();
+    assert!(examples.len() >= 7);
+    examples.iter().for_each(|scene| validator.validate(scene).unwrap());
+    for sprite in [
+        json!({"sheet": "a", "rotaton": 1}),
+        json!({"sheet": "a", "x": {"keys": [[0, "left"]]}}),
+        json!({"x": 1}),
+    ] {
+        assert!(!validator.is_valid(&json!({"size": [1, 1], "sprites": [sprite]})));
+    }
+    for strategy in strategy::all() {
+        assert!(validator.is_valid(&json!({"size": [1, 1], "engine": {"strategy": strategy.name()}})));
+    }
+    let objects = schema["$defs"]
+        .as_object()
+        .unwrap()
+        .values()
+        .chain([&schema])
+        .filter_map(|object| object["properties"].as_object());
+    objects.flatten().for_each(|(key, property)| assert!(property["description"].is_string(), "{key}"));
+}
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        Project::new().run(&format!("completions {shell}")).exits(0).says("strategy").says("golden");
+    }
+}
+
+#[test]
+fn help_is_as_recorded() {
+    let help = ["", "check", "compare", "audit"]
+        .map(|command| Project::new().run(&format!("{command} -h")).exits(0).stdout);
+    insta::assert_snapshot!(help.join("\n").replace(".exe", ""));
+}
