@@ -16,9 +16,10 @@ pub(crate) struct JsonFile {
 impl JsonFile {
     pub fn new(source: TextFile) -> Self {
         let mut strict = source.text.clone();
-        // A stray slash or an open comment stops the stripping. Given the text as written, the parser says where.
         if json_strip_comments::strip(&mut strict).is_err() {
-            strict.clone_from(&source.text);
+            // It stopped at a stray slash, the last byte that it blanked. With that put back, the parser says where.
+            let slash = source.text.rmatch_indices('/').find(|&(at, _)| strict.as_bytes()[at] == b' ');
+            slash.into_iter().for_each(|(at, slash)| strict.replace_range(at..=at, slash));
         }
         Self { source, strict }
     }

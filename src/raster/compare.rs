@@ -2,7 +2,8 @@
 
 use super::{PixelMask, Surface};
 use crate::geometry::Rect;
-use fearless_simd::{Simd, dispatch, prelude::*, u8x32, u8x64};
+use fearless_simd::{Simd, dispatch, prelude::*, u8x32, u8x64, u64x8};
+use std::ops::{BitAnd, BitOr, Shr};
 
 /// A bit for each of the first 64 bytes, set where `a` and `b` differ.
 #[inline(always)]
@@ -15,29 +16,48 @@ pub(crate) const fn pixels_per_word(depth: usize) -> usize {
     64 / depth * depth
 }
 
-/// A bit for each pixel at the start of `a` and `b`, set where they differ. It reads `64 * DEPTH` bytes.
+/// The differences between the pixels at the start of `a` and `b`, for [`unequal_pixels`]. It reads `64 * DEPTH` bytes.
 #[inline(always)]
-pub(crate) fn unequal_pixels<S: Simd, const DEPTH: usize>(simd: S, a: &[u8], b: &[u8]) -> u64 {
-    let (a, b, mut pixels) = (&a[..64 * DEPTH], &b[..64 * DEPTH], 0);
-    for part in 0..DEPTH {
-        let (first, at) = (part * (64 / DEPTH), part * pixels_per_word(DEPTH));
-        pixels |= packed(whole_pixels(unequal_bytes(simd, &a[at..], &b[at..]), DEPTH), DEPTH) << first;
+pub(crate) fn unequal_words<S: Simd, const DEPTH: usize>(simd: S, a: &[u8], b: &[u8]) -> [u64; DEPTH] {
+    let (a, b, mut words) = (&a[..64 * DEPTH], &b[..64 * DEPTH], [0; DEPTH]);
+    for (part, word) in words.iter_mut().enumerate() {
+        let at = part * pixels_per_word(DEPTH);
+        *word = unequal_bytes(simd, &a[at..], &b[at..]) & low_bits(pixels_per_word(DEPTH));
     }
-    pixels
+    words
 }
+
+/// For up to eight results of [`unequal_words`], one in each lane: a bit for each pixel, set where they differ.
+#[inline(always)]
+pub(crate) fn unequal_pixels<S: Simd, const DEPTH: usize>(simd: S, words: &[[u64; 8]; DEPTH]) -> [u64; 8] {
+    if DEPTH == 1 {
+        return words[0];
+    }
+    let mut pixels = u64x8::splat(simd, 0);
+    for (part, bytes) in words.iter().enumerate() {
+        pixels |= packed(whole_pixels(u64x8::from_slice(simd, bytes), DEPTH), DEPTH)
+            << (part * (64 / DEPTH)) as u32;
+    }
+    pixels.to_array()
+}
+
+/// One word of bits, or a vector of them.
+trait Word: Copy + BitOr<Output = Self> + BitAnd<u64, Output = Self> + Shr<u32, Output = Self> {}
+
+impl<W: Copy + BitOr<Output = W> + BitAnd<u64, Output = W> + Shr<u32, Output = W>> Word for W {}
 
 /// The first bit of each of 21 triples.
 const PIXEL_STARTS: u64 = 0x1249_2492_4924_9249;
 
 /// Turns a bit for each byte into one at the first byte of each pixel.
 #[inline(always)]
-fn whole_pixels(bytes: u64, depth: usize) -> u64 {
+fn whole_pixels<W: Word>(bytes: W, depth: usize) -> W {
     if depth == 1 { bytes } else { (bytes | bytes >> 1 | bytes >> 2) & PIXEL_STARTS }
 }
 
 /// Closes the gaps that [`whole_pixels`] leaves, halving their number at each step.
 #[inline(always)]
-fn packed(mut pixels: u64, depth: usize) -> u64 {
+fn packed<W: Word>(mut pixels: W, depth: usize) -> W {
     if depth == 3 {
         pixels = (pixels | pixels >> 2) & 0x10c3_0c30_c30c_30c3;
         pixels = (pixels | pixels >> 4) & 0x100f_00f0_0f00_f00f;
@@ -52,6 +72,9 @@ fn packed(mut pixels: u64, depth: usize) -> u64 {
 fn low_bits(count: usize) -> u64 {
     u64::MAX >> (64 - count)
 }
+
+/// The most steps across a rect in which changes are located from side to side, too.
+const NARROW: usize = 16;
 
 impl Surface {
     /// Copies `rect` from `source`. Returns how many pixels that changed and, if any, a rect around them.
@@ -74,22 +97,29 @@ impl Surface {
         let last = (length - 1) / step * step;
         let last_bytes = V::Mask::from_bitmask(simd, low_bits(length - last));
         let (mut count, mut top, mut bottom) = (0, i32::MAX, 0);
+        // For each step along a row, the bytes that differ in any row.
+        let mut columns = [0; NARROW];
         let mut start = self.offset(rect.left, rect.top);
+        let (target, source) = (&mut self.bytes[..], &source.bytes[..]);
         for y in rect.top..rect.bottom {
             let row = start..start + last + V::LEN;
-            let (to, from) = (&mut self.bytes[row.clone()], &source.bytes[row]);
-            let (mut at, mut in_row) = (0, 0);
+            let (to, from) = (&mut target[row.clone()], &source[row]);
+            let (mut at, mut column, mut in_row) = (0, 0, 0);
             let mut old = V::from_slice(simd, &to[..V::LEN]);
             while at < last {
                 let new = V::from_slice(simd, &from[at..at + V::LEN]);
-                in_row += whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH).count_ones();
+                let pixels = whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH);
+                in_row += pixels.count_ones();
+                columns[column % NARROW] |= pixels;
                 // RGB steps overlap by a byte, which must be read before it is written.
                 old = V::from_slice(simd, &to[at + step..at + step + V::LEN]);
                 new.store_slice(&mut to[at..at + V::LEN]);
-                at += step;
+                (at, column) = (at + step, column + 1);
             }
             let new = last_bytes.select(V::from_slice(simd, &from[last..]), old);
-            in_row += whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH).count_ones();
+            let pixels = whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH);
+            in_row += pixels.count_ones();
+            columns[column % NARROW] |= pixels;
             new.store_slice(&mut to[last..]);
 
             count += u64::from(in_row);
@@ -97,7 +127,15 @@ impl Surface {
             bottom = if in_row > 0 { y + 1 } else { bottom };
             start += stride;
         }
-        (count > 0).then_some((count, Rect { top, bottom, ..rect }))
+        if last >= NARROW * step {
+            return (count > 0).then_some((count, Rect { top, bottom, ..rect }));
+        }
+        let columns = &columns[..=last / step];
+        let (first, last) =
+            (columns.iter().position(|&bytes| bytes != 0)?, columns.iter().rposition(|&bytes| bytes != 0)?);
+        let x = |column: usize, byte: u32| rect.left + ((column * step + byte as usize) / DEPTH) as i32;
+        let (left, right) = (x(first, columns[first].trailing_zeros()), x(last, columns[last].ilog2()) + 1);
+        Some((count, Rect { left, top, right, bottom }))
     }
 
     /// Marks the pixels of `rect` that differ from every one of `others`. Returns how many were not yet marked.

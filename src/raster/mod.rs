@@ -18,7 +18,7 @@ mod surface;
 pub(crate) mod tests;
 
 pub use cell::Cell;
-pub(crate) use compare::{pixels_per_word, unequal_pixels};
+pub(crate) use compare::{pixels_per_word, unequal_pixels, unequal_words};
 pub(crate) use mask::PixelMask;
 pub(crate) use palette::Palette;
 pub use placement::{Placement, Transform};

@@ -4,8 +4,8 @@ use fearless_simd::Level;
 use image::RgbImage;
 use std::sync::Arc;
 
-/// Spare bytes after the last row: enough to compare 64 RGB pixels that start 64 past the end.
-const SLACK: usize = 6 * super::SLACK;
+/// Spare bytes after the last row: enough to compare 64 RGB pixels that start at the end.
+const SLACK: usize = 3 * super::SLACK;
 
 /// How a surface stores its pixels, and which instructions work on them.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Simd, prelude::*, u8x32, u64x4};
 
-/// Some bits in the low end of a word, and their count in its top byte.
+/// A count in the low byte of a word, and that many bits above it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bits(u64);
 
@@ -10,22 +10,22 @@ impl Bits {
     /// At most 56.
     #[inline(always)]
     pub fn new(value: u64, count: u32) -> Self {
-        Self(value | u64::from(count) << 56)
+        Self(value << 8 | u64::from(count))
     }
 
     #[inline(always)]
     pub fn count(self) -> u32 {
-        (self.0 >> 56) as u32
+        u32::from(self.0 as u8)
     }
 
     #[inline(always)]
     fn value(self) -> u64 {
-        self.0 & u64::MAX >> 8
+        self.0 >> 8
     }
 
     #[inline(always)]
     pub fn then(self, next: Self) -> Self {
-        Self::new(self.value() | next.value() << self.count(), self.count() + next.count())
+        Self(self.0 + Self::new(next.value() << self.count(), next.count()).0)
     }
 }
 

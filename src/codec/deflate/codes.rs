@@ -28,12 +28,16 @@ pub(super) const fn neighbour_count(depth: usize) -> usize {
     if depth == 1 { 3 } else { MAX_NEIGHBOURS }
 }
 
+/// Where the matches from the first neighbour start among the tokens.
+pub(super) const FIRST_MATCH: usize = 256;
+/// Room among the tokens for one neighbour's lengths.
+pub(super) const LENGTHS: usize = 128;
+
 pub(super) struct Codes {
-    /// The row above comes first. One that is out of the window is `None`.
+    /// The row above comes first, then the tile to the left. One that is out of the window is `None`.
     pub neighbours: [Option<Neighbour>; MAX_NEIGHBOURS],
-    pub literals: [Bits; 256],
-    /// By neighbour and by length in pixels. The sizes are powers of two, which spares the checks.
-    pub matches: Box<[[Bits; 128]; 8]>,
+    /// The literals, then the matches by neighbour and by length in pixels.
+    pub tokens: Box<[Bits; FIRST_MATCH + MAX_NEIGHBOURS * LENGTHS]>,
     pub end_of_block: Bits,
     literal_code: Vec<Bits>,
     distance_code: Vec<Bits>,
@@ -70,9 +74,11 @@ impl Codes {
         let (literal_code, distance_code) =
             (huffman::code(&weights, 12), huffman::code(&distance_weights, 7));
 
-        let mut matches = Box::new([[Bits::default(); 128]; 8]);
+        let mut tokens = Box::new([Bits::default(); _]);
+        let (literals, matches) = tokens.split_at_mut(FIRST_MATCH);
+        literals.copy_from_slice(&literal_code[..FIRST_MATCH]);
         for (by_length, near) in
-            matches.iter_mut().zip(neighbours).filter_map(|(row, near)| Some((row, near?)))
+            matches.chunks_mut(LENGTHS).zip(neighbours).filter_map(|(row, near)| Some((row, near?)))
         {
             let (symbol, extra) = distance_symbol(distance(&near));
             let distance = distance_code[symbol].then(extra);
@@ -81,9 +87,7 @@ impl Codes {
                 by_length[pixels] = literal_code[symbol].then(extra).then(distance);
             }
         }
-        let (literals, end_of_block) =
-            (std::array::from_fn(|byte| literal_code[byte]), literal_code[END_OF_BLOCK]);
-        Self { neighbours, literals, matches, end_of_block, literal_code, distance_code }
+        Self { neighbours, tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
     }
 
     pub fn write_header(&self, writer: &mut BitWriter) {

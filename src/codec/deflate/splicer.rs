@@ -18,7 +18,7 @@ const BLOCK: usize = 8;
 const HEADER_BYTES: usize = 512;
 
 pub(crate) struct Splicer {
-    codes: Codes,
+    coder: SegmentCoder,
     /// The newer of the two comes first. Each is a prefix, the stream and spare room.
     buffers: [Vec<u8>; 2],
     /// The bit at which the first segment starts.
@@ -48,7 +48,7 @@ impl Splicer {
         let (rows, blocks) = (size.height as usize, (grid.width as usize).div_ceil(BLOCK));
         let adler = PatchedAdler::new((canvas.stride() + 1) * rows, blocks * rows);
         Self {
-            codes,
+            coder: SegmentCoder::new(codes, canvas),
             buffers: [buffer.clone(), buffer],
             start,
             lengths: vec![0; grid.area() as usize],
@@ -69,7 +69,7 @@ impl Splicer {
         self.stale.remove(self.stale.size().rect());
 
         let mut writer = BitWriter::resume(&mut self.buffers[0], self.start + self.total);
-        writer.write(self.codes.end_of_block);
+        writer.write(self.coder.codes.end_of_block);
         let end = writer.position.div_ceil(8);
         self.buffers[0][end..end + 4].copy_from_slice(&self.adler.value().to_be_bytes());
         (&mut self.buffers[0], end + 4)
@@ -83,8 +83,13 @@ impl Splicer {
             return self.stale.fill(self.stale.size().rect());
         }
         let segment = pixels_per_word(canvas.format().depth()) as i32;
-        let moves =
-            self.codes.neighbours.iter().flatten().map(|near| Rect::default().translated(near.left, near.up));
+        let moves = self
+            .coder
+            .codes
+            .neighbours
+            .iter()
+            .flatten()
+            .map(|near| Rect::default().translated(near.left, near.up));
         let (near, far): (Vec<Rect>, Vec<Rect>) = moves.partition(|moved| moved.left <= 2);
         let spreads = [vec![near.into_iter().fold(Rect::default(), Rect::hull)], far].concat();
         for (rect, spread) in changed.iter().flat_map(|rect| spreads.iter().map(move |spread| (rect, spread)))
@@ -104,8 +109,7 @@ impl Splicer {
 
     #[inline(always)]
     fn splice<S: Simd, const DEPTH: usize>(&mut self, simd: S, canvas: &Surface) {
-        let coder = SegmentCoder::<DEPTH>::new(&self.codes, canvas);
-        let [new, old] = &mut self.buffers;
+        let ([new, old], pixels, stride) = (&mut self.buffers, canvas.padded_bytes(), canvas.stride());
         let (columns, old_end) = (self.stale.size().width as usize, self.start + self.total);
         // How far each stream has got, and the first segment that is in neither yet.
         let (mut written, mut read, mut next) = (self.start, self.start, 0);
@@ -123,7 +127,7 @@ impl Splicer {
                         read += kept;
                     }
                     let before = writer.position;
-                    coder.write(simd, &mut writer, column, y);
+                    self.coder.write::<S, DEPTH>(simd, &mut writer, pixels, y * stride, column);
                     read += usize::from(std::mem::replace(
                         &mut self.lengths[segment],
                         (writer.position - before) as u16,

@@ -1,0 +1,148 @@
+//! Each feature through the command, mostly as one change to `battle`, at the usual size and with ten times the work.
+
+use crate::{
+    art::{COLUMNS, hash},
+    stopwatch::{Bench, median},
+    workloads::{BATTLE, CROWD, SCROLL, Workload},
+};
+use serde_json::{Value, json};
+use std::{fmt::Write, fs};
+
+type Change = fn(&mut Value, &Bench);
+const AS_IT_IS: Change = |_, _| {};
+const RENDER: &str = "--out OUT";
+/// The tools that are slow by nature get fewer frames.
+const SHORT: Workload = Workload { frames: 60, ..BATTLE };
+
+/// A name, a workload, a change to its scene, and commands of which the last is timed.
+const FEATURES: &[(&str, Workload, Change, &[&str])] = &[
+    ("plain", BATTLE, AS_IT_IS, &[RENDER]),
+    ("summary report", BATTLE, AS_IT_IS, &["--out OUT --report summary"]),
+    ("rotated", BATTLE, |scene, _| each_sprite(scene, "rotation", spin(0.0, 360.0)), &[RENDER]),
+    ("scaled", BATTLE, |scene, _| each_sprite(scene, "scale", spin(0.5, 2.0)), &[RENDER]),
+    ("tinted", BATTLE, |scene, _| each_sprite(scene, "tint", spin("#f80", "#8ff")), &[RENDER]),
+    ("translucent", BATTLE, |scene, _| each_sprite(scene, "opacity", spin(0.3, 0.9)), &[RENDER]),
+    ("translucent, panning", SCROLL, |scene, _| each_sprite(scene, "opacity", spin(0.3, 0.9)), &[RENDER]),
+    (
+        "scenery above sprites",
+        BATTLE,
+        |scene, _| scene["layers"] = json!([{"name": "actors"}, scene["backdrop"][1]]),
+        &[RENDER],
+    ),
+    ("parallax", SCROLL, |scene, _| scene["backdrop"][0]["parallax"] = json!(0.5), &[RENDER]),
+    ("animated tiles", BATTLE, animate_tiles, &[RENDER]),
+    ("isometric map, panning", SCROLL, |scene, bench| use_map(scene, bench, "isometric", 16), &[RENDER]),
+    ("hexagonal map, panning", SCROLL, |scene, bench| use_map(scene, bench, "hexagonal", 32), &[RENDER]),
+    ("photograph", BATTLE, use_photograph, &[RENDER]),
+    ("photograph, panning", Workload { frames: 60, ..SCROLL }, use_photograph, &[RENDER]),
+    ("trace", BATTLE, use_trace, &[RENDER]),
+    ("single", BATTLE, AS_IT_IS, &["--out OUT --buffer single"]),
+    ("triple", BATTLE, AS_IT_IS, &["--out OUT --buffer triple"]),
+    ("pixel deadline", BATTLE, AS_IT_IS, &["--out OUT --deadline 400000"]),
+    ("clock deadline", BATTLE, AS_IT_IS, &["--out OUT --deadline 8ms"]),
+    ("strategy full", BATTLE, AS_IT_IS, &["--out OUT --strategy full"]),
+    ("strategy bbox", BATTLE, AS_IT_IS, &["--out OUT --strategy bbox"]),
+    ("strategy region", BATTLE, AS_IT_IS, &["--out OUT --strategy region"]),
+    ("strategy grid", BATTLE, AS_IT_IS, &["--out OUT --strategy grid"]),
+    ("strategy merge", BATTLE, AS_IT_IS, &["--out OUT --strategy merge"]),
+    ("strategy optimal", BATTLE, AS_IT_IS, &["--out OUT --strategy optimal"]),
+    ("--overlay", BATTLE, AS_IT_IS, &["--out OUT --overlay"]),
+    ("--apng", BATTLE, AS_IT_IS, &["--apng OUT/all.png"]),
+    ("--html", BATTLE, AS_IT_IS, &["--html OUT/page.html"]),
+    ("--raw", BATTLE, AS_IT_IS, &["--raw"]),
+    ("compare", BATTLE, AS_IT_IS, &["compare SCENE"]),
+    ("audit", SHORT, AS_IT_IS, &["--out shots", "audit shots --rects shots/report.json"]),
+    ("check", SHORT, AS_IT_IS, &["check SCENE --golden golden --update", "check SCENE --golden golden"]),
+    ("--png small", Workload { frames: 6, ..BATTLE }, AS_IT_IS, &["--out OUT --png small"]),
+];
+
+pub fn time(bench: &Bench) {
+    let lap = |name: &str, scene: &Value, commands: &[&str], rounds: usize| {
+        let (scene, (timed, before)) = (bench.save(name, scene), commands.split_last().unwrap());
+        before.iter().for_each(|words| _ = bench.ours(&scene, words));
+        median((0..rounds).map(|_| bench.ours(&scene, timed).ms))
+    };
+    println!("\n| feature | frames | ms | with ten times the frames, times as long |\n|---|--:|--:|--:|");
+    for &(name, workload, change, commands) in FEATURES.iter().filter(|feature| bench.wants(feature.0)) {
+        let [long, usual] = [(10, 1), (1, 5)].map(|(times, rounds)| {
+            let mut scene = Workload { frames: workload.frames * times, ..workload }.scene(bench.seed);
+            change(&mut scene, bench);
+            lap(name, &scene, commands, rounds)
+        });
+        println!("| {name} | {} | {usual:.0} | {:.1} |", workload.frames, long / usual);
+    }
+
+    println!(
+        "\n| 30 frames of `crowd` | ms | with ten times the sprites and pixels, times as long |\n|---|--:|--:|"
+    );
+    for strategy in ronin_render::engine::strategy::all() {
+        let (name, words) =
+            (format!("scaling {}", strategy.name()), format!("{RENDER} --strategy {}", strategy.name()));
+        if bench.wants(&name) {
+            let usual = Workload { frames: 30, ..CROWD };
+            let large = Workload { size: [4048, 2277], moving: 30_000, ..usual };
+            let [usual, large] =
+                [usual, large].map(|workload| lap(&name, &workload.scene(bench.seed), &[&words], 3));
+            println!("| {} | {usual:.0} | {:.1} |", strategy.name(), large / usual);
+        }
+    }
+    if bench.wants("start-up") {
+        let tiny = Workload { size: [64, 64], frames: 1, side: 16, moving: 1, still: 0, ..BATTLE };
+        println!(
+            "\nstart-up, one frame of 64x64: {:.1} ms",
+            lap("start-up", &tiny.scene(bench.seed), &[RENDER], 21)
+        );
+    }
+}
+
+fn spin<T: serde::Serialize>(from: T, to: T) -> Value {
+    json!({"keys": [[0, from], [97, to]], "repeat": "pingpong"})
+}
+
+fn each_sprite(scene: &mut Value, key: &str, track: Value) {
+    scene["sprites"].as_array_mut().unwrap().iter_mut().for_each(|sprite| sprite[key] = track.clone());
+}
+
+fn animate_tiles(scene: &mut Value, _: &Bench) {
+    scene["sheets"]["art"]["animations"] = json!({"water": {"cells": [0, 1, 2, 3], "hold": 4}});
+    let tiles = scene["backdrop"][0]["tiles"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .flat_map(|row| row.as_array_mut().unwrap());
+    tiles.filter(|tile| tile.as_u64() < Some(u64::from(COLUMNS) / 4)).for_each(|tile| *tile = json!("water"));
+}
+
+fn use_photograph(scene: &mut Value, _: &Bench) {
+    scene["sheets"]["photograph"] = json!({"image": "photograph.png"});
+    scene["backdrop"] = json!({"sheet": "photograph", "repeat": true});
+}
+
+/// A map of a million tiles, in which the view stays well inside.
+pub fn use_map(scene: &mut Value, bench: &Bench, orientation: &str, tile_height: u32) {
+    let tiles: Vec<u64> = (0..1_000_000)
+        .map(|at| 1 + 2 * u64::from(COLUMNS) + hash([bench.seed, at % 1000 / 4, at / 4000]) % 8)
+        .collect();
+    let map = json!({
+        "orientation": orientation, "width": 1000, "height": 1000, "tilewidth": 32, "tileheight": tile_height,
+        "hexsidelength": 16, "staggeraxis": "y", "staggerindex": "odd",
+        "tilesets": [{"firstgid": 1, "name": "art", "image": "32.png", "tilewidth": 32, "tileheight": 32}],
+        "layers": [{"type": "tilelayer", "name": "ground", "width": 1000, "height": 1000, "data": tiles}],
+    });
+    scene["backdrop"] = json!({"map": bench.save(orientation, &map), "offset": [-9000, -7600]});
+}
+
+/// The same sprites, as a game would have logged them.
+pub fn use_trace(scene: &mut Value, bench: &Bench) {
+    let (sprites, mut lines) = (scene.as_object_mut().unwrap().remove("sprites").unwrap(), String::new());
+    for frame in 0..scene["frames"].as_u64().unwrap() as usize {
+        for sprite in sprites.as_array().unwrap() {
+            let [id, x, y, cell] =
+                ["id", "x", "y", "cell"].map(|key| sprite[key].get(frame).unwrap_or(&sprite[key]));
+            writeln!(lines, r#"{{"frame":{frame},"id":{id},"sheet":"art","x":{x},"y":{y},"cell":{cell}}}"#)
+                .unwrap();
+        }
+    }
+    fs::write(bench.folder.join("run.jsonl"), lines).unwrap();
+    scene["trace"] = json!("run.jsonl");
+}
