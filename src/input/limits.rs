@@ -24,3 +24,11 @@ pub const COORDINATE: i64 = 1_000_000_000_000;
 pub const PARALLAX: i64 = 1000;
 /// How far an anchor lies from its cell's corner.
 pub const ANCHOR: i64 = 1_000_000;
+/// Elements and attributes, or JSON objects and keys, in one Tiled file. The tiles of layers do not count.
+pub const MAP_ITEMS: usize = 1 << 22;
+/// How deep those may lie within each other.
+pub const MAP_DEPTH: usize = 64;
+/// Tilesets in one map.
+pub const TILESETS: usize = 4096;
+/// How far from a map's origin a chunk lies, in tiles, and a layer or an object, in pixels.
+pub const MAP_COORDINATE: i64 = 500_000_000;
