@@ -8,10 +8,24 @@ use std::ops::Range;
 pub(crate) struct Lattice {
     /// Columns and rows.
     pub extent: Size,
-    /// The step between neighbours, in pixels.
+    /// The step between columns and between rows, in pixels. For diamonds, the size of one.
     pub pitch: Size,
-    /// Whether the grid goes on for ever along x and along y.
+    /// Whether the grid goes on for ever along x and along y. Diamonds never do.
     pub repeat: [bool; 2],
+    pub pattern: Pattern,
+}
+
+/// How the sites lie, and the order in which they are drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pattern {
+    /// Row by row, and along x or y possibly from the far end.
+    Square { backwards: [bool; 2] },
+    /// Columns run down to the right and rows down to the left. Drawn from the top of the picture.
+    Diamond,
+    /// Every row of this parity is moved right by half a pitch.
+    StaggeredRows { parity: i64 },
+    /// Every column of this parity is moved down by half a pitch, and drawn after the rest of its row.
+    StaggeredColumns { parity: i64 },
 }
 
 /// One tile position.
@@ -27,16 +41,47 @@ pub(crate) struct Site {
 
 impl Lattice {
     pub fn orthogonal(extent: Size, pitch: Size, repeat: [bool; 2]) -> Self {
-        Self { extent, pitch, repeat }
+        Self { extent, pitch, repeat, pattern: Pattern::Square { backwards: [false; 2] } }
+    }
+
+    /// The top-left of the box around the site at a column and row.
+    #[inline]
+    pub fn corner(&self, Point { x: column, y: row }: Point) -> Point {
+        let [width, height] = [self.pitch.width, self.pitch.height].map(i64::from);
+        let shift = |index: i64, parity: i64, side: i64| if index & 1 == parity { side / 2 } else { 0 };
+        let [x, y] = [column * width, row * height];
+        match self.pattern {
+            Pattern::Square { .. } => Point::new(x, y),
+            Pattern::Diamond => Point::new(((column - row) * width) >> 1, ((column + row) * height + 1) >> 1),
+            Pattern::StaggeredRows { parity } => Point::new(x + shift(row, parity, width), y),
+            Pattern::StaggeredColumns { parity } => Point::new(x, y + shift(column, parity, height)),
+        }
+    }
+
+    /// `reach`, grown to hold the tiles of shifted sites as well.
+    fn with_stagger(&self, reach: Rect) -> Rect {
+        match self.pattern {
+            Pattern::StaggeredRows { .. } => {
+                Rect { right: reach.right + self.pitch.width as i32 / 2, ..reach }
+            }
+            Pattern::StaggeredColumns { .. } => {
+                Rect { bottom: reach.bottom + self.pitch.height as i32 / 2, ..reach }
+            }
+            Pattern::Square { .. } | Pattern::Diamond => reach,
+        }
     }
 
     /// The most sites that [`visit`](Self::visit) finds in a view.
     pub fn most_sites(&self, reach: Rect, view: Size) -> u64 {
-        let along = |side: u32, reach: i32, pitch: u32, count: u32, repeat: bool| {
-            u64::from((side + reach as u32).div_ceil(pitch).min(if repeat { u32::MAX } else { count }))
-        };
-        along(view.width, reach.width(), self.pitch.width, self.extent.width, self.repeat[0])
-            * along(view.height, reach.height(), self.pitch.height, self.extent.height, self.repeat[1])
+        let reach = self.with_stagger(reach);
+        let columns = u64::from((view.width + reach.width() as u32).div_ceil(self.pitch.width));
+        let rows = u64::from((view.height + reach.height() as u32).div_ceil(self.pitch.height));
+        if self.pattern == Pattern::Diamond {
+            return (2 * columns * rows).min(self.extent.area());
+        }
+        let within =
+            |sites: u64, count: u32, repeat: bool| if repeat { sites } else { sites.min(count.into()) };
+        within(columns, self.extent.width, self.repeat[0]) * within(rows, self.extent.height, self.repeat[1])
     }
 
     /// A number for a site that no other in the same view has, repeats included.
@@ -57,19 +102,76 @@ impl Lattice {
         if self.extent.area() == 0 {
             return;
         }
+        let reach = self.with_stagger(reach);
         let across =
             i64::from(area.left - reach.right) - origin.x..i64::from(area.right - reach.left) - origin.x;
         let down =
             i64::from(area.top - reach.bottom) - origin.y..i64::from(area.bottom - reach.top) - origin.y;
+        if self.pattern == Pattern::Diamond {
+            return self.visit_diamonds(origin, across, down, visit);
+        }
         let columns = multiples_between(across, self.pitch.width, self.extent.width, self.repeat[0]);
-        let first_column = columns.start.rem_euclid(self.extent.width.into()) as u32;
-        for row in multiples_between(down, self.pitch.height, self.extent.height, self.repeat[1]) {
-            let mut wrapped = [first_column, row.rem_euclid(self.extent.height.into()) as u32];
-            for column in columns.clone() {
-                let offset =
-                    Point::new(column * i64::from(self.pitch.width), row * i64::from(self.pitch.height));
-                visit(Site { index: Point::new(column, row), wrapped, corner: origin + offset });
-                wrapped[0] = if wrapped[0] + 1 == self.extent.width { 0 } else { wrapped[0] + 1 };
+        let rows = multiples_between(down, self.pitch.height, self.extent.height, self.repeat[1]);
+        let upwards = matches!(self.pattern, Pattern::Square { backwards: [_, true] });
+        for row in rows.clone() {
+            let row = if upwards { rows.start + rows.end - 1 - row } else { row };
+            let mut run =
+                |first: i64, step: i64| self.visit_run(origin, row, &columns, first, step, &mut visit);
+            match self.pattern {
+                Pattern::Square { backwards: [true, _] } => run(columns.end - 1, -1),
+                Pattern::StaggeredColumns { parity } => {
+                    for parity in [1 - parity, parity] {
+                        run(columns.start + ((columns.start ^ parity) & 1), 2);
+                    }
+                }
+                _ => run(columns.start, 1),
+            }
+        }
+    }
+
+    /// Steps along a row from column `first` until it leaves `columns`.
+    #[inline]
+    fn visit_run(
+        &self,
+        origin: Point,
+        row: i64,
+        columns: &Range<i64>,
+        first: i64,
+        step: i64,
+        visit: &mut impl FnMut(Site),
+    ) {
+        let wrap = |index: i64, count: u32| index.rem_euclid(count.into()) as u32;
+        let (width, mut index) = (self.extent.width, Point::new(first, row));
+        let (mut wrapped, wrapped_step) =
+            ([wrap(first, width), wrap(row, self.extent.height)], wrap(step, width));
+        while columns.contains(&index.x) {
+            visit(Site { index, wrapped, corner: origin + self.corner(index) });
+            index.x += step;
+            wrapped[0] += wrapped_step;
+            if wrapped[0] >= width {
+                wrapped[0] -= width;
+            }
+        }
+    }
+
+    /// Column plus row counts half pitches down the picture, and column minus row half pitches across it.
+    fn visit_diamonds(
+        &self,
+        origin: Point,
+        across: Range<i64>,
+        down: Range<i64>,
+        mut visit: impl FnMut(Site),
+    ) {
+        let Size { width, height } = self.extent;
+        let doubled = |gap: Range<i64>| 2 * gap.start..2 * gap.end;
+        let differences = multiples_between(doubled(across), self.pitch.width, 0, true);
+        for sum in multiples_between(doubled(down), self.pitch.height, width + height - 1, false) {
+            let [first, end] =
+                [differences.start, differences.end].map(|difference| (sum + difference + 1) >> 1);
+            for column in first.max(0).max(sum + 1 - i64::from(height))..end.min(width.into()).min(sum + 1) {
+                let index = Point::new(column, sum - column);
+                let wrapped = [index.x as u32, index.y as u32];
+                visit(Site { index, wrapped, corner: origin + self.corner(index) });
             }
         }
     }
@@ -79,4 +181,57 @@ impl Lattice {
 fn multiples_between(gap: Range<i64>, pitch: u32, count: u32, repeat: bool) -> Range<i64> {
     let [first, end] = [gap.start, gap.end - 1].map(|edge| edge.div_euclid(pitch.into()) + 1);
     if repeat { first..end } else { first.max(0)..end.min(count.into()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn patterns() -> impl Strategy<Value = Pattern> {
+        prop_oneof![
+            any::<[bool; 2]>().prop_map(|backwards| Pattern::Square { backwards }),
+            Just(Pattern::Diamond),
+            (0..2_i64).prop_map(|parity| Pattern::StaggeredRows { parity }),
+            (0..2_i64).prop_map(|parity| Pattern::StaggeredColumns { parity }),
+        ]
+    }
+
+    fn rects(within: Range<i32>) -> impl Strategy<Value = Rect> {
+        (within.clone(), within, 1..20, 1..20).prop_map(|(x, y, w, h)| Rect::from_xywh(x, y, w, h))
+    }
+
+    proptest! {
+        #[test]
+        fn a_small_area_sees_the_sites_that_touch_it_in_the_order_of_the_whole(
+            pattern in patterns(),
+            [columns, rows, width, height] in [1..9_u32, 1..9, 1..9, 1..9],
+            reach in rects(-9..9),
+            area in rects(-40..60),
+        ) {
+            let (extent, pitch) = (Size::new(columns, rows), Size::new(width, height));
+            let lattice = Lattice { extent, pitch, repeat: [false; 2], pattern };
+            let sites = |area| {
+                let mut sites = Vec::new();
+                lattice.visit(Point::default(), reach, area, |site| sites.push((site.wrapped, site.corner)));
+                sites
+            };
+            let (mut all, mut near) = (sites(Rect::from_xywh(-500, -500, 1000, 1000)), sites(area));
+            prop_assert_eq!(all.len() as u64, extent.area());
+            for sites in [&mut all, &mut near] {
+                sites.retain(|(_, at)| reach.translated(at.x as i32, at.y as i32).overlaps(area));
+            }
+            prop_assert_eq!(near, all);
+        }
+    }
+
+    #[test]
+    fn a_small_area_of_a_vast_lattice_visits_few_sites() {
+        let (extent, pitch) = (Size::new(1 << 30, 1 << 30), Size::new(64, 32));
+        for pattern in [Pattern::Diamond, Pattern::StaggeredColumns { parity: 1 }] {
+            let (lattice, mut count) = (Lattice { extent, pitch, repeat: [false; 2], pattern }, 0);
+            lattice.visit(Point::new(-5000, -1 << 30), pitch.rect(), pitch.rect(), |_| count += 1);
+            assert!((1..=9).contains(&count), "{pattern:?} visited {count}");
+        }
+    }
 }

@@ -4,11 +4,13 @@ mod index;
 mod lattice;
 mod rect;
 mod region;
+mod tree;
 
 pub(crate) use index::RectIndex;
-pub(crate) use lattice::{Lattice, Site};
+pub(crate) use lattice::{Lattice, Pattern, Site};
 pub use rect::{Point, Rect, Size};
 pub(crate) use region::{disjoint_union, merge_overlapping};
+pub(crate) use tree::RectTree;
 
 /// The one rounding rule: halves go up, below zero too, so motion is even across the origin.
 #[inline]
@@ -17,6 +19,17 @@ pub(crate) fn round(value: f64) -> i64 {
     let raised = value + 0.5;
     let truncated = raised as i64;
     truncated.saturating_sub(i64::from(truncated as f64 > raised))
+}
+
+/// The sine and cosine of an angle: exact at right angles, and the same on every machine.
+pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
+    match degrees.rem_euclid(360.0) {
+        0.0 => (0.0, 1.0),
+        90.0 => (1.0, 0.0),
+        180.0 => (0.0, -1.0),
+        270.0 => (-1.0, 0.0),
+        _ => libm::sincos(degrees.to_radians()),
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Nearest-neighbour sampling of turned and scaled cells, in integers so that every machine agrees.
 
-use crate::geometry::{Point, Rect, Size, round};
+use crate::geometry::{Point, Rect, Size, round, sin_cos};
 use std::ops::Range;
 
 /// Cell coordinates carry this many bits below the point: 32 in a coefficient, and one for pixel centres.
@@ -63,17 +63,19 @@ pub(super) struct Affine {
 impl Affine {
     /// Puts `anchor` of a cell at `position`, scaled and then turned clockwise about it.
     pub fn new(position: Point, anchor: Point, degrees: f64, scale: [f64; 2]) -> Self {
-        let (sin, cos) = match degrees.rem_euclid(360.0) {
-            0.0 => (0.0, 1.0),
-            90.0 => (1.0, 0.0),
-            180.0 => (0.0, -1.0),
-            270.0 => (-1.0, 0.0),
-            _ => libm::sincos(degrees.to_radians()),
-        };
+        let (sin, cos) = sin_cos(degrees);
         Self {
             u: Axis::new(position, anchor.x, [cos, sin], scale[0]),
             v: Axis::new(position, anchor.y, [-sin, cos], scale[1]),
         }
+    }
+
+    /// The same map, moved by less than a pixel along x and y.
+    pub fn nudged(mut self, [x, y]: [f64; 2]) -> Self {
+        for axis in [&mut self.u, &mut self.v] {
+            axis.start -= i128::from(round(axis.per_x as f64 * x + axis.per_y as f64 * y));
+        }
+        self
     }
 
     /// The same map onto a cell of `size` whose pixels are mirrored along x or y.

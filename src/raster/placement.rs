@@ -57,6 +57,18 @@ impl<'art> Placement<'art> {
     /// Places `cell` with its anchor at `position`, unless nothing of it would show in `view`.
     #[inline]
     pub fn new(cell: &'art Cell, position: Point, transform: &Transform, view: Rect) -> Option<Self> {
+        Self::nudged(cell, position, [0.0; 2], transform, view)
+    }
+
+    /// The same, with the anchor up to half a pixel off `position`. Only a turned or scaled cell shows it.
+    #[inline]
+    pub(crate) fn nudged(
+        cell: &'art Cell,
+        position: Point,
+        nudge: [f64; 2],
+        transform: &Transform,
+        view: Rect,
+    ) -> Option<Self> {
         let &Transform { anchor, rotation, scale, flip, tint, opacity } = transform;
         let size = cell.size();
         if opacity == 0 || size.area() == 0 {
@@ -81,7 +93,7 @@ impl<'art> Placement<'art> {
             )
         } else if rotation.is_finite() && scale.iter().all(|scale| scale.abs() >= Transform::MIN_SCALE) {
             let scale = scale.map(|scale| scale.clamp(-Transform::MAX_SCALE, Transform::MAX_SCALE));
-            let affine = Affine::new(position, anchor, rotation, scale).flipped(size, flip);
+            let affine = Affine::new(position, anchor, rotation, scale).nudged(nudge).flipped(size, flip);
             (affine.bounds(size, view)?, Mapping::Affine(Box::new(affine)))
         } else {
             return None;

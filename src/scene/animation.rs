@@ -47,6 +47,11 @@ impl Animation {
         self.steps[self.steps.partition_point(|&(_, end)| end <= time)].0
     }
 
+    /// The same timing, with other numbers for its cells.
+    pub fn renumbered(&self, mut number: impl FnMut(u32) -> u32) -> Self {
+        Self { steps: self.steps.iter().map(|&(cell, end)| (number(cell), end)).collect(), ..*self }
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = u32> {
         self.steps.iter().map(|&(cell, _)| cell)
     }

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::{
     Result,
-    geometry::{Rect, Size},
-    import::atlas::Atlas,
+    geometry::Size,
+    import::{atlas::Atlas, grid},
     input::{At, Files, Named},
     raster::Cell,
 };
@@ -77,23 +77,16 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
 }
 
 /// The whole cells of a grid, row by row. The error is the cause.
-pub(super) fn cut_grid(
+fn cut_grid(
     image: &Arc<RgbaImage>,
     cell: Size,
     margin: u32,
     spacing: u32,
     files: &Files,
 ) -> Result<Vec<Cell>, String> {
-    let count = |side: u32, cell: u32| (side + spacing).saturating_sub(margin) / (cell + spacing);
-    let grid = Size::new(count(image.width(), cell.width), count(image.height(), cell.height));
-    if grid.area() == 0 {
+    let rects = grid::cut(image, cell, margin, spacing, files)?;
+    if rects.len() == 0 {
         return Err(format!("no {cell} cell fits in the {}x{} image", image.width(), image.height()));
     }
-    files.reserve_cells(grid.area())?;
-    let cut = |index: u32| {
-        let x = margin + index % grid.width * (cell.width + spacing);
-        let y = margin + index / grid.width * (cell.height + spacing);
-        Cell::region(image.clone(), Rect::translated(cell.rect(), x as i32, y as i32))
-    };
-    Ok((0..grid.area() as u32).map(cut).collect())
+    Ok(rects.map(|rect| Cell::region(image.clone(), rect)).collect())
 }

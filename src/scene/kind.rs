@@ -4,6 +4,8 @@ use crate::input::JsonFile;
 use serde_json::value::RawValue;
 use std::collections::HashMap;
 
+const MAP_KEYS: [&str; 3] = ["\"tilewidth\"", "\"tilelayer\"", "\"infinite\""];
+
 /// What a JSON file plainly is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -21,14 +23,19 @@ pub(crate) enum Kind {
 impl Kind {
     pub fn of(file: &JsonFile) -> Self {
         let Ok(object) = file.parse::<HashMap<String, &RawValue>>() else {
-            return if file.parse::<Vec<&RawValue>>().is_ok() { Self::Foreign } else { Self::Scene };
+            return match file.parse::<Vec<&RawValue>>() {
+                Ok(_) => Self::Foreign,
+                // Even a map that was cut short has one of these, and no scene has.
+                Err(_) if MAP_KEYS.iter().any(|key| file.strict().contains(key)) => Self::Map,
+                Err(_) => Self::Scene,
+            };
         };
         let has = |key| object.contains_key(key);
         let number = |key| object.get(key).and_then(|value| value.get().parse::<f64>().ok());
         let lists_frames = object.get("frames").is_some_and(|frames| frames.get().starts_with(['[', '{']));
         let has_content = ["sheets", "sprites", "backdrop", "trace", "camera"].into_iter().any(has);
         match () {
-            _ if !has_content && has("tilewidth") && has("layers") => Self::Map,
+            _ if !has_content && (has("tilesets") || has("tilewidth") && has("layers")) => Self::Map,
             _ if !has_content && has("tilewidth") => Self::Known("a Tiled tileset"),
             _ if !has_content && lists_frames && has("version") && !has("meta") => {
                 Self::Known("a report or a golden index")

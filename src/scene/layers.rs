@@ -2,6 +2,7 @@
 
 use super::{
     format::{LayerSpec, SpriteSpec},
+    map,
     pose::LayerStyle,
     scenery::Scenery,
     sheet::Sheets,
@@ -30,9 +31,15 @@ pub(super) struct Materials<'a> {
     pub sheets: &'a mut Sheets,
     pub files: &'a Files,
     pub view: Size,
+    pub fps: f64,
 }
 
 impl Layers {
+    /// A backdrop with nothing above it.
+    pub fn of_backdrop(backdrop: Vec<Scenery>) -> Self {
+        Self { backdrop, ..Self::default() }
+    }
+
     pub fn new(
         backdrop: Option<OneOrMany<LayerSpec>>,
         above: Option<Vec<LayerSpec>>,
@@ -48,6 +55,7 @@ impl Layers {
                 check_count(specs.len(), limits::LAYERS, "layers", at)?;
                 for (index, spec) in specs.iter().enumerate() {
                     layers.backdrop.extend(materials.scenery(spec, at.index(index))?);
+                    check_count(layers.backdrop.len(), limits::LAYERS, "layers", at)?;
                 }
             }
         }
@@ -68,6 +76,7 @@ impl Layers {
                 for scenery in materials.scenery(spec, at.index(index))? {
                     layers.scenery.push(Scenery { layer: layers.next_place(), ..scenery });
                 }
+                check_count(layers.scenery.len(), limits::LAYERS, "layers", at)?;
             }
         }
         Ok(layers)
@@ -155,7 +164,7 @@ impl Materials<'_> {
                 let sheet = self.sheets.number(name).map_err(|cause| at.key("sheet").error(cause))?;
                 Ok(vec![tiling::tile(spec, &self.sheets.all[sheet], self.view, self.files, at)?])
             }
-            (None, Some(_)) => Err(at.key("map").error("maps cannot be read yet")),
+            (None, Some(path)) => map::scenery(path, spec, self, at),
             _ => Err(at.error("scenery needs exactly one of \"sheet\" and \"map\"")),
         }
     }

@@ -2,16 +2,22 @@
 
 use super::{
     Scene, art,
-    format::{CameraSpec, SceneSpec, Track, VERSION, size_of},
+    format::{BudgetSpec, CameraSpec, SceneSpec, Track, VERSION, size_of},
     kind::Kind,
     layers::{Layers, Materials},
+    map,
     replay::replay,
     settings,
+    sheet::Sheets,
 };
 use crate::{
     InputError, Result,
-    import::trace::Trace,
-    input::{At, Files, JsonFile, check_size},
+    engine::Settings,
+    import::{
+        tiled::{Document, Map},
+        trace::Trace,
+    },
+    input::{At, Files, JsonFile, Real, check_size},
 };
 use std::path::Path;
 
@@ -21,17 +27,46 @@ impl Scene {
     /// Reads a scene file or a Tiled map, and everything that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let (path, files) = (path.as_ref(), Files::default());
-        let file = files.json(path)?;
-        let scene = match file.parse() {
-            Ok(spec) => Self::resolve(spec, &files, file.top())?,
-            Err(error) => match Kind::of(&file) {
-                Kind::Scene | Kind::Foreign => return Err(error),
-                Kind::NewerScene => return Err(newer_version(&file)),
-                Kind::Map => return Err(InputError::whole(path, "maps cannot be read yet")),
-                Kind::Known(kind) => return Err(InputError::whole(path, format!("is {kind}, not a scene"))),
+        let scene = match Document::new(files.text(path)?) {
+            Document::Json(file) => match file.parse() {
+                Ok(spec) => Self::resolve(spec, &files, file.top())?,
+                Err(error) => match Kind::of(&file) {
+                    Kind::Scene | Kind::Foreign => return Err(error),
+                    Kind::NewerScene => return Err(newer_version(&file)),
+                    Kind::Map => Self::of_map(&Document::Json(file), &files)?,
+                    Kind::Known(kind) => {
+                        return Err(InputError::whole(path, format!("is {kind}, not a scene")));
+                    }
+                },
             },
+            xml => Self::of_map(&xml, &files)?,
         };
         Ok(Self { inputs: files.into_paths(), ..scene })
+    }
+
+    /// One frame that shows a whole map.
+    fn of_map(document: &Document, files: &Files) -> Result<Self> {
+        let map = Map::read(document, None, files)?;
+        let fault = |cause: String| InputError::whole(&document.text().path, cause);
+        let (corner, size) = map.frame().map_err(fault)?;
+        let mut sheets = Sheets::default();
+        let mut materials = Materials { sheets: &mut sheets, files, view: size, fps: DEFAULT_FPS };
+        let background = map.background;
+        let backdrop = map::whole(map, &mut materials, fault)?;
+        Ok(Self {
+            size,
+            frames: 1,
+            fps: DEFAULT_FPS,
+            background,
+            settings: Settings::default(),
+            deadline: None,
+            budget: BudgetSpec::default().into(),
+            inputs: Vec::new(),
+            sheets: sheets.all,
+            layers: Layers::of_backdrop(backdrop),
+            camera: [corner.x, corner.y].map(|edge| Track::Constant(Real(edge as f64))),
+            camera_moves: Vec::new(),
+        })
     }
 
     fn resolve(spec: SceneSpec, files: &Files, top: At) -> Result<Self> {
@@ -58,7 +93,7 @@ impl Scene {
         let mut layers = Layers::new(
             spec.backdrop,
             spec.layers,
-            &mut Materials { sheets: &mut sheets, files, view: size },
+            &mut Materials { sheets: &mut sheets, files, view: size, fps },
             top,
         )?;
         let ids = layers.add_sprites(spec.sprites, &sheets, frames, top.key("sprites"))?;

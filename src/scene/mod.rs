@@ -10,7 +10,9 @@ mod budget;
 mod format;
 mod kind;
 mod layers;
+mod layout;
 mod load;
+mod map;
 mod pose;
 mod recording;
 mod replay;
@@ -20,6 +22,7 @@ mod sheet;
 mod sprite;
 mod sprite_layer;
 mod stage;
+mod tiles;
 mod tiling;
 mod track;
 

@@ -1,23 +1,18 @@
 //! A layer of tiles, which serves as part of the backdrop or as sprites above it.
 
-use super::{pose::scroll, sheet::Sheet};
+use super::{layout::Layout, pose::scroll, tiles::Tiles};
 use crate::{
     Result,
     engine::{Stamp, TileLayer},
-    geometry::{Lattice, Point, Rect, Site, Size},
+    geometry::{Point, Rect, Site, Size},
+    input::limits,
     pipeline::{Moment, Source},
-    raster::{Cell, Placement, Surface, Transform},
+    raster::{Placement, Surface},
 };
-use std::{fmt::Write, sync::Arc};
+use rustc_hash::FxHashMap;
 
-/// What may stand at a site.
-pub(super) enum Tile {
-    Empty,
-    Still(Arc<Sheet>, u32),
-    Animated(Arc<Sheet>, u32),
-    /// Other tiles, by number, each from its frame on. The first is from frame 0.
-    Edited(Vec<(u32, u32)>),
-}
+/// Up to this many restless tiles, asking each whether it has changed is cheaper than a look through the view.
+const FEW_RESTLESS: usize = 256;
 
 pub(super) struct Scenery {
     pub name: String,
@@ -25,49 +20,49 @@ pub(super) struct Scenery {
     pub layer: u32,
     pub offset: Point,
     pub parallax: [f64; 2],
-    pub opacity: u8,
-    pub lattice: Lattice,
-    /// Row by row, the number of each site's tile.
-    pub grid: Vec<u32>,
-    pub tiles: Vec<Tile>,
+    pub layout: Layout,
+    pub tiles: Tiles,
     /// The box around all tiles, from a site's corner.
     pub reach: Rect,
-    /// The numbers of the tiles that are animated or edited.
-    pub restless: Vec<u32>,
 }
 
 impl Scenery {
-    fn cell(&self, tile: u32, frame: u32) -> Option<&Cell> {
-        match &self.tiles[tile as usize] {
-            Tile::Empty => None,
-            Tile::Still(sheet, cell) => Some(&sheet.cells[*cell as usize]),
-            Tile::Animated(sheet, animation) => Some(sheet.animated(*animation, frame)),
-            Tile::Edited(edits) => {
-                self.cell(edits[edits.partition_point(|&(from, _)| from <= frame) - 1].1, frame)
-            }
-        }
+    pub fn new(name: String, offset: Point, parallax: [f64; 2], layout: Layout, tiles: Tiles) -> Self {
+        Self { name, layer: 0, offset, parallax, layout, reach: tiles.furthest_reach(), tiles }
     }
 
     /// Visits each site that may touch `area`, with the number of its tile.
-    fn visit(&self, scroll: Point, area: Rect, mut visit: impl FnMut(Site, u32)) {
-        self.lattice.visit(self.offset - scroll, self.reach, area, |site| {
-            let [column, row] = site.wrapped.map(|index| index as usize);
-            visit(site, self.grid[row * self.lattice.extent.width as usize + column]);
-        });
+    fn visit(&self, scroll: Point, area: Rect, visit: impl FnMut(Site, u32)) {
+        self.layout.visit(self.offset - scroll, self.reach, area, visit);
     }
 
+    #[inline]
     fn place(&self, site: Site, tile: u32, frame: u32, area: Rect) -> Option<Placement<'_>> {
-        let transform = Transform { opacity: self.opacity, ..Transform::IDENTITY };
-        Placement::new(self.cell(tile, frame)?, site.corner, &transform, area)
+        self.tiles.figure(tile, frame)?.place(site.corner, area)
     }
 
     /// Roughly the most tiles that a view can show.
     pub fn crowd(&self, view: Size) -> u64 {
-        self.lattice.most_sites(self.reach, view)
+        self.layout.most_sites(self.reach, view)
     }
 
     pub fn mixes_colors(&self) -> bool {
-        !matches!(self.opacity, 0 | 255)
+        self.tiles.mixes_colors()
+    }
+
+    /// The cause, if tiles are so small or overlap so far that one frame would take too long.
+    pub fn check_density(&self, view: Size) -> Result<(), String> {
+        let (in_view, depth) = (self.crowd(view), self.layout.overdraw(&self.tiles, view));
+        if in_view > limits::TILES_IN_VIEW {
+            Err(format!(
+                "the view would show {in_view} tiles of it, over the limit of {}",
+                limits::TILES_IN_VIEW
+            ))
+        } else if depth > limits::TILE_OVERDRAW {
+            Err(format!("its tiles would overlap {depth} deep, over the limit of {}", limits::TILE_OVERDRAW))
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -75,14 +70,14 @@ impl<'art> Source<'art> for &'art Scenery {
     fn paint(&self, Moment { frame, camera, view }: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
         self.visit(scroll(camera, self.parallax), view, |site, tile| {
             let placed = self.place(site, tile, frame, view);
-            stamps.extend(placed.map(|placed| Stamp::new(self.lattice.id(site), self.layer, placed)));
+            stamps.extend(placed.map(|placed| Stamp::new(self.layout.id(site), self.layer, placed)));
         });
         Ok(())
     }
 
     fn name(&self, id: u64, name: &mut String) {
-        let [column, row] = self.lattice.wrapped(id);
-        write!(name, "{}[{column},{row}]", self.name).expect("a string takes any text");
+        name.push_str(&self.name);
+        self.layout.name(id, name);
     }
 }
 
@@ -116,17 +111,14 @@ impl TileLayer for BackdropLayer<'_> {
     fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>) {
         let (scenery, frames) =
             (self.scenery, [std::mem::replace(&mut self.settled, self.frame), self.frame]);
-        let differs = |&tile: &u32| match frames.map(|frame| scenery.cell(tile, frame)) {
-            [Some(old), Some(new)] => !old.looks_like(new),
-            [old, new] => old.is_some() != new.is_some(),
-        };
-        let changed: Vec<u32> = scenery.restless.iter().copied().filter(differs).collect();
-        if changed.is_empty() {
+        let (tiles, mut verdicts) = (&scenery.tiles, FxHashMap::default());
+        let mut differs = |tile: u32| *verdicts.entry(tile).or_insert_with(|| tiles.differs(tile, frames));
+        if tiles.restless().len() <= FEW_RESTLESS && !tiles.restless().iter().any(|&tile| differs(tile)) {
             return;
         }
         let mut rects = Vec::new();
         scenery.visit(scroll, view, |site, tile| {
-            if changed.binary_search(&tile).is_ok() {
+            if tiles.is_restless(tile) && differs(tile) {
                 rects.extend(
                     frames
                         .into_iter()

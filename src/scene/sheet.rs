@@ -16,7 +16,7 @@ use std::sync::{
 };
 
 pub(super) struct Sheet {
-    /// There is at least one.
+    /// There is at least one, unless it is a tileset, which users cannot name.
     pub cells: Vec<Cell>,
     /// The names of atlas frames.
     pub cell_names: FxHashMap<String, u32>,
@@ -95,14 +95,17 @@ impl Sheet {
         self.find_cell(cell).inspect(|&number| self.mark_used(number))
     }
 
+    /// The error is the cause.
+    pub fn animation_number(&self, name: &str) -> Result<u32, String> {
+        let names = &self.animation_names;
+        names.get(name).copied().ok_or_else(|| unknown("animation", name, names.keys()))
+    }
+
     /// The number of an animation that the scene may show. The error is the cause.
     pub fn use_animation(&self, name: &str) -> Result<u32, String> {
-        let number = self
-            .animation_names
-            .get(name)
-            .ok_or_else(|| unknown("animation", name, self.animation_names.keys()))?;
-        self.animations[*number as usize].cells().for_each(|cell| self.mark_used(cell));
-        Ok(*number)
+        let number = self.animation_number(name)?;
+        self.animations[number as usize].cells().for_each(|cell| self.mark_used(cell));
+        Ok(number)
     }
 
     pub fn mark_used(&self, cell: u32) {

@@ -95,6 +95,6 @@ impl Scene {
     /// The width of the tiles that fill most of the picture, which is how far apart equal pixels tend to be.
     pub(crate) fn tile_width(&self) -> Option<u32> {
         let layers = self.layers.backdrop.iter().chain(&self.layers.scenery);
-        layers.rev().max_by_key(|layer| layer.crowd(self.size)).map(|layer| layer.lattice.pitch.width)
+        layers.rev().max_by_key(|layer| layer.crowd(self.size)).and_then(|layer| layer.layout.tile_width())
     }
 }

@@ -2,53 +2,50 @@
 
 use super::{
     format::{CellRef, LayerSpec, TileRef},
+    layout::{Grid, Layout},
     pose::opacity_byte,
-    scenery::{Scenery, Tile},
+    scenery::Scenery,
     sheet::Sheet,
+    tiles::{EMPTY, Edit, Figure, Tiles},
 };
 use crate::{
     Result,
-    geometry::{Lattice, Point, Rect, Size, round},
-    input::{At, Files, limits},
+    geometry::{Lattice, Size},
+    input::{At, Files},
+    raster::Transform,
 };
 use rustc_hash::FxHashMap;
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
-/// The distinct tiles of one layer. Number 0 is the empty one.
-struct TileSet<'a> {
+/// Numbers the distinct tiles of one layer. Its errors are causes.
+struct SheetTiles<'a> {
     sheet: &'a Arc<Sheet>,
-    tiles: Vec<Tile>,
-    numbers: FxHashMap<&'a TileRef, u32>,
-    reach: Rect,
+    transform: Transform,
+    tiles: Tiles,
+    stills: FxHashMap<u32, u32>,
+    animations: FxHashMap<u32, u32>,
 }
 
-impl<'a> TileSet<'a> {
-    fn number(&mut self, tile: &'a TileRef, at: At) -> Result<u32> {
-        if let Some(&number) = self.numbers.get(tile) {
-            return Ok(number);
+impl SheetTiles<'_> {
+    fn number(&mut self, tile: &TileRef) -> Result<u32, String> {
+        match tile {
+            TileRef::None => Ok(EMPTY),
+            &TileRef::Cell(cell) => Ok(self.still(self.sheet.use_cell(&CellRef::Number(cell))?)),
+            TileRef::Animation(name) => Ok(self.animated(self.sheet.animation_number(name)?)),
         }
-        let sheet = self.sheet;
-        let (new, cells) = match tile {
-            TileRef::None => return Ok(0),
-            &TileRef::Cell(cell) => {
-                sheet.use_cell(&CellRef::Number(cell)).map_err(|cause| at.error(cause))?;
-                (Tile::Still(sheet.clone(), cell), vec![cell])
-            }
-            TileRef::Animation(name) => {
-                let animation = sheet.use_animation(name).map_err(|cause| at.error(cause))?;
-                (
-                    Tile::Animated(sheet.clone(), animation),
-                    sheet.animations[animation as usize].cells().collect(),
-                )
-            }
-        };
-        self.reach = cells
-            .into_iter()
-            .map(|cell| sheet.cells[cell as usize].size().rect())
-            .fold(self.reach, Rect::hull);
-        self.numbers.insert(tile, self.tiles.len() as u32);
-        self.tiles.push(new);
-        Ok(self.tiles.len() as u32 - 1)
+    }
+
+    fn still(&mut self, cell: u32) -> u32 {
+        let add = || self.tiles.add_still(Figure::upright(self.sheet, cell, self.transform));
+        *self.stills.entry(cell).or_insert_with(add)
+    }
+
+    fn animated(&mut self, animation: u32) -> u32 {
+        if let Some(&number) = self.animations.get(&animation) {
+            return number;
+        }
+        let of_tiles = self.sheet.animations[animation as usize].renumbered(|cell| self.still(cell));
+        *self.animations.entry(animation).or_insert(self.tiles.add_animated(of_tiles))
     }
 }
 
@@ -65,67 +62,39 @@ pub(super) fn tile(
     files.reserve_tiles(columns as u64 * rows.len() as u64).map_err(|cause| at.key("tiles").error(cause))?;
     let extent = Size::new(columns as u32, rows.len() as u32);
 
-    let mut set =
-        TileSet { sheet, tiles: vec![Tile::Empty], numbers: FxHashMap::default(), reach: Rect::default() };
-    let mut grid = vec![0; columns * rows.len()];
+    let transform = Transform { opacity: opacity_byte(spec.opacity()), ..Transform::IDENTITY };
+    let (stills, animations) = Default::default();
+    let mut set = SheetTiles { sheet, transform, tiles: Tiles::new(), stills, animations };
+    let mut numbers = vec![EMPTY; columns * rows.len()];
     for (y, row) in rows.iter().enumerate() {
         for (x, tile) in row.iter().enumerate() {
-            grid[y * columns + x] = set.number(tile, at.key("tiles").index(y).index(x))?;
+            numbers[y * columns + x] =
+                set.number(tile).map_err(|cause| at.key("tiles").index(y).index(x).error(cause))?;
         }
     }
+    let mut grid = Grid::dense(Lattice::orthogonal(extent, sheet.cells[0].size(), spec.repeat()), numbers);
+    grid.edit(edits(spec, &grid, at, |tile| set.number(tile))?, &mut set.tiles);
 
-    let mut histories = BTreeMap::new();
-    for (index, edit) in spec.edits.iter().flatten().enumerate() {
-        let (edits, [x, y]) = (at.key("edits"), edit.at.map(|index| index.0));
-        let (at, inside) = (
-            edits.index(index),
-            (0..extent.width.into()).contains(&x) && (0..extent.height.into()).contains(&y),
-        );
-        at.key("at").ensure(inside, format_args!("[{x}, {y}] is outside the grid of {extent} tiles"))?;
-        let site = y as usize * columns + x as usize;
-        let history = histories.entry(site).or_insert_with(|| vec![(0, grid[site])]);
-        history.push((edit.frame.u32(), set.number(&edit.tile, at.key("tile"))?));
-    }
-    let TileSet { mut tiles, reach, .. } = set;
-    for (site, mut history) in histories {
-        history.sort_by_key(|&(frame, _)| frame);
-        grid[site] = tiles.len() as u32;
-        tiles.push(Tile::Edited(history));
-    }
-
-    let is_restless = |&tile: &u32| matches!(tiles[tile as usize], Tile::Animated(..) | Tile::Edited(_));
-    let [x, y] = spec.offset.unwrap_or_default().map(|part| round(part.0));
-    let scenery = Scenery {
-        name: spec.name.clone().unwrap_or_default(),
-        layer: 0,
-        offset: Point::new(x, y),
-        parallax: spec.parallax(),
-        opacity: opacity_byte(spec.opacity.map_or(1.0, |opacity| opacity.0)),
-        lattice: Lattice::orthogonal(
-            extent,
-            sheet.cells[0].size(),
-            spec.repeat.map_or([false; 2], |pair| pair.0),
-        ),
-        restless: (0..tiles.len() as u32).filter(is_restless).collect(),
-        grid,
-        tiles,
-        reach,
-    };
-    check_density(&scenery, view).map_err(|cause| at.error(cause))?;
+    let name = spec.name.clone().unwrap_or_default();
+    let scenery = Scenery::new(name, spec.offset(), spec.parallax(), Layout::Grid(grid), set.tiles);
+    scenery.check_density(view).map_err(|cause| at.error(cause))?;
     Ok(scenery)
 }
 
-/// The cause, if tiles are so small or overlap so far that one frame would take too long.
-fn check_density(scenery: &Scenery, view: Size) -> Result<(), String> {
-    let (in_view, on_a_pixel) = (scenery.crowd(view), scenery.crowd(Size::new(0, 0)));
-    if in_view > limits::TILES_IN_VIEW {
-        Err(format!("the view would show {in_view} tiles of it, over the limit of {}", limits::TILES_IN_VIEW))
-    } else if on_a_pixel > limits::TILE_OVERDRAW && scenery.lattice.repeat != [false; 2] {
-        Err(format!(
-            "its repeats would overlap {on_a_pixel} deep, over the limit of {}",
-            limits::TILE_OVERDRAW
-        ))
-    } else {
-        Ok(())
+/// The edits of `spec`, checked against `grid`. `number` gives a tile's number, or a cause to refuse it.
+pub(super) fn edits(
+    spec: &LayerSpec,
+    grid: &Grid,
+    at: At,
+    mut number: impl FnMut(&TileRef) -> Result<u32, String>,
+) -> Result<Vec<Edit>> {
+    let (at, mut edits) = (at.key("edits"), Vec::new());
+    for (index, edit) in spec.edits.iter().flatten().enumerate() {
+        let site = grid
+            .site(edit.at.map(|index| index.0))
+            .map_err(|cause| at.index(index).key("at").error(cause))?;
+        let tile = number(&edit.tile).map_err(|cause| at.index(index).key("tile").error(cause))?;
+        edits.push(Edit { frame: edit.frame.u32(), site, tile });
     }
+    Ok(edits)
 }

@@ -1,5 +1,8 @@
 use super::{FrameNumber, Number};
-use crate::input::{Pair, Real, Whole, inline_schema, limits, visit_plain_values, visited_by};
+use crate::{
+    geometry::{Point, round},
+    input::{Pair, Real, Whole, inline_schema, limits, visit_plain_values, visited_by},
+};
 use schemars::JsonSchema;
 use serde::{
     Deserialize,
@@ -40,6 +43,19 @@ impl LayerSpec {
         self.parallax.map_or([1.0; 2], |pair| pair.0.map(|factor| factor.0))
     }
 
+    pub fn offset(&self) -> Point {
+        let [x, y] = self.offset.unwrap_or_default().map(|part| round(part.0));
+        Point::new(x, y)
+    }
+
+    pub fn opacity(&self) -> f64 {
+        self.opacity.map_or(1.0, |opacity| opacity.0.clamp(0.0, 1.0))
+    }
+
+    pub fn repeat(&self) -> [bool; 2] {
+        self.repeat.map_or([false; 2], |pair| pair.0)
+    }
+
     pub fn sorts_by_y(&self) -> bool {
         matches!(self.sort, Some(Sort::Y))
     }
@@ -61,7 +77,7 @@ pub(crate) struct EditSpec {
     pub frame: FrameNumber,
     /// The column and the row.
     pub at: [Whole<{ i32::MIN as i64 }, { i32::MAX as i64 }>; 2],
-    /// The new tile.
+    /// The new tile. For a map, its global id as the map's own data would give it.
     pub tile: TileRef,
 }
 

@@ -1,0 +1,126 @@
+//! The tiles of a tile layer, in every encoding and compression.
+
+use super::node::{Node, mismatch, parse_whole};
+use crate::{
+    Result,
+    geometry::Rect,
+    input::{Files, limits},
+};
+use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT};
+use flate2::bufread::{GzDecoder, ZlibDecoder};
+use ruzstd::decoding::StreamingDecoder;
+use std::io::{self, Read};
+
+/// A block of a layer's tiles. A finite layer is one.
+pub(crate) struct Chunk {
+    /// In columns and rows.
+    pub area: Rect,
+    /// Row by row: global ids with their flips, or 0 for no tile.
+    pub gids: Vec<u32>,
+}
+
+impl Chunk {
+    /// Each global id that is not 0, with its column and row.
+    pub fn tiles(&self) -> impl Iterator<Item = ([i32; 2], u32)> {
+        let Rect { left, top, .. } = self.area;
+        let rows = self.gids.chunks(self.area.width().max(1) as usize).zip(top..);
+        rows.flat_map(move |(gids, row)| {
+            gids.iter().zip(left..).map(move |(&gid, column)| ([column, row], gid))
+        })
+        .filter(|&(_, gid)| gid != 0)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Compression {
+    Zlib,
+    Gzip,
+    Zstd,
+}
+
+/// Reads the chunks of a layer. `check` may give a cause to refuse one.
+pub(super) fn read(
+    layer: &Node,
+    files: &Files,
+    check: impl Fn(&Chunk) -> Result<(), String>,
+) -> Result<Vec<Chunk>> {
+    use Compression::{Gzip, Zlib, Zstd};
+    // In JSON the layer itself holds all this.
+    let data = layer.child("data").unwrap_or(layer);
+    let is_base64 = data.choice("encoding", &[("csv", false), ("base64", true)])? == Some(true);
+    let compression = data.choice("compression", &[("zlib", Zlib), ("gzip", Gzip), ("zstd", Zstd)])?;
+    let [left, top] = position(layer)?;
+
+    let read_chunk = |holder: &Node, sized: &Node, [x, y]: [i32; 2]| {
+        let [width, height] = ["width", "height"].map(|key| sized.required(key, 0..=limits::TILES as i64));
+        let area = Rect::from_xywh(left + x, top + y, width?, height?);
+        files.reserve_tiles(area.area()).map_err(|cause| sized.error("width", cause))?;
+        let (text, count) = (holder.data.as_ref().map_or("", |data| &data.text), area.area() as usize);
+        let gids = match is_base64 {
+            true => unpack(text, compression, count).map_err(|cause| holder.error("", cause))?,
+            false => split(text, count, holder)?,
+        };
+        let found = if gids.len() > count { "more".to_owned() } else { gids.len().to_string() };
+        let size = area.size();
+        holder.ensure(
+            gids.len() == count,
+            "",
+            format_args!("{size} calls for {count} tiles, but the data has {found}"),
+        )?;
+        let chunk = Chunk { area, gids };
+        check(&chunk).map_err(|cause| holder.error("", cause))?;
+        Ok(chunk)
+    };
+    if data.data.is_some() && data.child("chunk").is_none() {
+        return Ok(vec![read_chunk(data, layer, [0; 2])?]);
+    }
+    data.all("chunk").map(|chunk| read_chunk(chunk, chunk, position(chunk)?)).collect()
+}
+
+/// In tiles. A chunk's is added to its layer's, which only the oldest maps set, and only by a little.
+fn position(node: &Node) -> Result<[i32; 2]> {
+    let limit = if node.name == "chunk" { limits::MAP_COORDINATE } else { limits::SIDE };
+    let [x, y] = ["x", "y"].map(|key| node.whole(key, -limit..=limit));
+    Ok([x?.unwrap_or(0), y?.unwrap_or(0)])
+}
+
+/// CSV or a JSON list, as far as one tile past `count`.
+fn split(text: &str, count: usize, holder: &Node) -> Result<Vec<u32>> {
+    let list = text.trim_start_matches('[').trim_end_matches(']').trim_ascii_end();
+    let gid = |item: &str| {
+        let item = item.trim_ascii();
+        // Some exporters write a flipped tile as a negative 32-bit number.
+        let gid = parse_whole(item).filter(|gid| (i32::MIN.into()..=u32::MAX.into()).contains(gid));
+        gid.map(|gid| gid as u32).ok_or_else(|| holder.data_error(item, mismatch(item, "a tile's id")))
+    };
+    // Items are a few bytes long, so a search that is tuned for long strings would only slow this down.
+    list.split_terminator([',']).take(count + 1).map(gid).collect()
+}
+
+/// Base64, as far as one tile past `count`, however much more it would inflate to. The error is the cause.
+fn unpack(text: &str, compression: Option<Compression>, count: usize) -> Result<Vec<u32>, String> {
+    let digits: String = text.split_ascii_whitespace().collect();
+    let packed =
+        STANDARD_PAD_INDIFFERENT.decode(digits).map_err(|cause| format!("broken base64: {cause}"))?;
+    let bytes = inflate(&packed, compression, 4 * (count as u64 + 1))
+        .map_err(|cause| format!("the data cannot be decompressed: {cause}"))?;
+    match bytes.as_chunks() {
+        (gids, []) => Ok(gids.iter().copied().map(u32::from_le_bytes).collect()),
+        _ => Err(format!("the data is {} bytes long, but each tile takes four", bytes.len())),
+    }
+}
+
+fn inflate(packed: &[u8], compression: Option<Compression>, most: u64) -> io::Result<Vec<u8>> {
+    let reader: Box<dyn Read> = match compression {
+        None => Box::new(packed),
+        // Tiled tells these two apart by their headers, so a mislabelled one goes unnoticed there.
+        Some(Compression::Zlib | Compression::Gzip) => match packed {
+            [0x1f, 0x8b, ..] => Box::new(GzDecoder::new(packed)),
+            _ => Box::new(ZlibDecoder::new(packed)),
+        },
+        Some(Compression::Zstd) => Box::new(StreamingDecoder::new(packed).map_err(io::Error::other)?),
+    };
+    let mut bytes = Vec::new();
+    reader.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

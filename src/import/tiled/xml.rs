@@ -1,0 +1,141 @@
+//! Reads TMX, TSX and TX files into [`Node`]s.
+//!
+//! The parser keeps no call stack and expands no entities of the file's own, so neither can run away.
+
+use super::node::{Growth, Node, ROOTS, Value, offset_in};
+use crate::{Result, input::TextFile};
+use quick_xml::{
+    Reader, XmlVersion,
+    events::{BytesStart, Event},
+};
+use std::borrow::Cow;
+
+/// The elements that have a say in the picture. The rest are passed over with all that they hold.
+const ELEMENTS: [&str; 13] = [
+    "tileset",
+    "tileoffset",
+    "image",
+    "tile",
+    "animation",
+    "frame",
+    "group",
+    "layer",
+    "data",
+    "chunk",
+    "objectgroup",
+    "object",
+    "imagelayer",
+];
+
+pub(super) fn parse(file: &TextFile) -> Result<Node<'_>> {
+    let mut reader = Reader::from_str(&file.text);
+    let mut tree = Tree { file, open: Vec::new(), growth: Growth::default() };
+    let fault = |at: usize, cause: String| file.error(at..at, "", cause);
+    loop {
+        let start = reader.buffer_position() as usize;
+        let event = reader
+            .read_event()
+            .map_err(|cause| fault(reader.error_position() as usize, cause.to_string()))?;
+        if let Some(root) = tree.take(event, start).map_err(|cause| fault(start, cause))? {
+            return Ok(root);
+        }
+    }
+}
+
+/// A tree that is being read. Its errors are causes.
+struct Tree<'a> {
+    file: &'a TextFile,
+    /// The elements that have yet to close, with `None` for those that are passed over.
+    open: Vec<Option<Node<'a>>>,
+    growth: Growth,
+}
+
+impl<'a> Tree<'a> {
+    /// Gives the root once it closes.
+    fn take(&mut self, event: Event<'a>, start: usize) -> Result<Option<Node<'a>>, String> {
+        match event {
+            Event::Start(tag) => self.open(&tag, start)?,
+            Event::Empty(tag) => return self.open(&tag, start).map(|()| self.close()),
+            Event::End(_) => return Ok(self.close()),
+            Event::Text(text) => self.add_data(text.into_inner(), start),
+            Event::CData(text) => self.add_data(text.into_inner(), start + "<![CDATA[".len()),
+            Event::GeneralRef(entity) => match entity.resolve_char_ref() {
+                Ok(Some(character)) => self.add_data(character.to_string().into(), start),
+                _ => self.add_data(format!("&{};", &*entity).into(), start),
+            },
+            Event::Eof => return Err("the file ends before the XML does".into()),
+            Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
+        }
+        Ok(None)
+    }
+
+    fn open(&mut self, tag: &BytesStart, start: usize) -> Result<(), String> {
+        let name = tag.name().0;
+        let known = |names: &[&'static str]| names.iter().copied().find(|&known| known == name);
+        let kept = match self.open.last() {
+            None => {
+                Some(known(&ROOTS).ok_or_else(|| format!("this is no Tiled file: it starts with <{name}>"))?)
+            }
+            Some(None) => None,
+            Some(Some(parent)) if name == "tile" && holds_data(parent) => {
+                // A node for each tile of a layer would be slow, so they become CSV.
+                let gid = tag.try_get_attribute("gid").map_err(|cause| cause.to_string())?;
+                self.add_data(gid.map_or("0".into(), |gid| gid.value), start);
+                self.add_data(",".into(), start);
+                self.open.push(None);
+                return Ok(());
+            }
+            Some(Some(_)) => known(&ELEMENTS),
+        };
+        self.growth.admit(self.open.len())?;
+        let node = kept.map(|name| self.node(tag, name, start)).transpose()?;
+        self.open.push(node);
+        Ok(())
+    }
+
+    fn node(&mut self, tag: &BytesStart, name: &'static str, start: usize) -> Result<Node<'a>, String> {
+        let (mut node, text) = (Node::new(self.file, name, start), self.file.text.as_str());
+        // The parser's slices live only as long as the tag.
+        let lasting = |part: &str| Cow::Borrowed(&text[offset_in(text, part)..][..part.len()]);
+        for attribute in tag.attributes().with_checks(false) {
+            self.growth.admit(self.open.len())?;
+            let attribute = attribute.map_err(|cause| format!("a broken attribute, at {cause}"))?;
+            let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
+                Ok(Cow::Borrowed(plain)) => lasting(plain),
+                Ok(Cow::Owned(unescaped)) => unescaped.into(),
+                Err(cause) => return Err(format!("in {:?}, {cause}", attribute.key.0)),
+            };
+            let start = offset_in(text, &attribute.value);
+            node.attributes.push((lasting(attribute.key.0), Value { text: value, start }));
+        }
+        Ok(node)
+    }
+
+    fn close(&mut self) -> Option<Node<'a>> {
+        let node = self.open.pop()??;
+        let Some(Some(parent)) = self.open.last_mut() else { return Some(node) };
+        parent.children.push(node);
+        None
+    }
+
+    fn add_data(&mut self, text: Cow<str>, start: usize) {
+        let Some(Some(node)) = self.open.last_mut() else { return };
+        if !holds_data(node) || text.trim_ascii_start().is_empty() {
+            return;
+        }
+        match &mut node.data {
+            Some(data) => data.text.to_mut().push_str(&text),
+            None => {
+                let as_written = self.file.text.get(start..start + text.len()).filter(|&slice| slice == text);
+                node.data = Some(Value {
+                    text: as_written.map_or_else(|| text.into_owned().into(), Cow::from),
+                    start,
+                });
+            }
+        }
+    }
+}
+
+fn holds_data(node: &Node) -> bool {
+    matches!(node.name, "data" | "chunk")
+}

@@ -1,0 +1,112 @@
+//! How Tiled scales, flips and turns a tile, worked out into a [`Figure`].
+
+use crate::{
+    geometry::{Point, Rect, Size, round, sin_cos},
+    import::tiled::{TileUse, Tileset},
+    input::limits,
+    raster::Transform,
+    scene::{pose::check_scale, sheet::Sheet, tiles::Figure},
+};
+use std::sync::Arc;
+
+/// Where a pixel's centre falls just between two pixels of a scaled tile, Tiled takes the one up or to the left.
+/// Moving the tile this far the other way does the same.
+const TIE_BREAK: f64 = 1.0 / 65536.0;
+
+/// The box that a tile is to fill, around a pivot.
+#[derive(Clone, Copy)]
+pub(super) struct Stance {
+    /// From the site's corner.
+    pub pivot: [f64; 2],
+    pub size: [f64; 2],
+    /// The point of the box that lies on the pivot, as a share of its size.
+    pub alignment: [f64; 2],
+    /// Degrees clockwise about the pivot.
+    pub rotation: f64,
+    pub tint: [u8; 3],
+    pub opacity: u8,
+}
+
+impl Stance {
+    /// Equal for stances that are equal.
+    pub fn key(&self) -> [u64; 6] {
+        let ([x, y], [width, height]) = (self.pivot, self.size);
+        [x, y, width, height, self.rotation, self.opacity.into()].map(f64::to_bits)
+    }
+
+    /// Stands the picture of `tile`, which is also its cell of `sheet`, in the box. The error is the cause.
+    pub fn figure(
+        &self,
+        tile: TileUse,
+        tileset: &Tileset,
+        sheet: &Arc<Sheet>,
+        is_hexagonal: bool,
+    ) -> Result<Figure, String> {
+        let natural = sides(sheet.cells[tile.picture as usize].size());
+        let mut scale = both(|axis| self.size[axis] / natural[axis]);
+        if tileset.keeps_aspect {
+            scale = [scale[0].min(scale[1]); 2];
+        }
+        scale.into_iter().try_for_each(check_scale)?;
+
+        let mut centre =
+            both(|axis| self.size[axis] * (0.5 - self.alignment[axis]) + tileset.offset[axis] * scale[axis]);
+        let (mut turn, mut flip) = (0.0, tile.flip);
+        if is_hexagonal {
+            turn = 60.0 * f64::from(u8::from(tile.diagonal) + 2 * u8::from(tile.third_turn));
+        } else if tile.diagonal {
+            // A quarter turn and a flip, after which the box keeps its bottom left corner.
+            (turn, flip) = (90.0, [flip[1], !flip[0]]);
+            centre = centre.map(|part| part + (self.size[1] - self.size[0]) / 2.0);
+        }
+        let centre = turned(centre, self.rotation);
+        let rotation = (self.rotation + turn).rem_euclid(360.0);
+        let corner = |signs: [f64; 2]| {
+            let arm = turned(both(|axis| signs[axis] * natural[axis] * scale[axis] / 2.0), rotation);
+            both(|axis| self.pivot[axis] + centre[axis] + arm[axis])
+        };
+
+        let reach = box_around([[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(corner))?;
+        let (offset, nudge) = split(corner([-1.0, -1.0]));
+        let transform =
+            Transform { anchor: None, rotation, scale, flip, tint: self.tint, opacity: self.opacity };
+        let nudge = nudge.map(|part| part + TIE_BREAK);
+        Ok(Figure { sheet: sheet.clone(), cell: tile.picture, offset, nudge, transform, reach })
+    }
+}
+
+pub(super) fn both(along: impl FnMut(usize) -> f64) -> [f64; 2] {
+    std::array::from_fn(along)
+}
+
+pub(super) fn sides(size: Size) -> [f64; 2] {
+    [size.width, size.height].map(f64::from)
+}
+
+/// The nearest whole point, and the rest.
+pub(super) fn split([x, y]: [f64; 2]) -> (Point, [f64; 2]) {
+    let whole = Point::new(round(x), round(y));
+    (whole, [x - whole.x as f64, y - whole.y as f64])
+}
+
+/// The cause, if a point is too far out for the rects around it.
+pub(super) fn check_near(point: [f64; 2]) -> Result<(), String> {
+    match point.iter().all(|part| part.abs() <= limits::MAP_COORDINATE as f64) {
+        true => Ok(()),
+        false => Err(format!("a tile lies over the limit of {} pixels away", limits::MAP_COORDINATE)),
+    }
+}
+
+fn turned([x, y]: [f64; 2], degrees: f64) -> [f64; 2] {
+    let (sin, cos) = sin_cos(degrees);
+    [x * cos - y * sin, x * sin + y * cos]
+}
+
+fn box_around(corners: [[f64; 2]; 4]) -> Result<Rect, String> {
+    corners.into_iter().try_for_each(check_near)?;
+    let [left, top] =
+        both(|axis| corners.iter().fold(f64::MAX, |least, corner| least.min(corner[axis])).floor());
+    let [right, bottom] =
+        both(|axis| corners.iter().fold(f64::MIN, |most, corner| most.max(corner[axis])).ceil());
+    Ok(Rect { left: left as i32, top: top as i32, right: right as i32, bottom: bottom as i32 })
+}
