@@ -52,7 +52,7 @@ impl Lattice {
         let [x, y] = [column * width, row * height];
         match self.pattern {
             Pattern::Square { .. } => Point::new(x, y),
-            Pattern::Diamond => Point::new(((column - row) * width) >> 1, ((column + row) * height + 1) >> 1),
+            Pattern::Diamond => Point::new(((column - row) * width) >> 1, ((column + row) * height) >> 1),
             Pattern::StaggeredRows { parity } => Point::new(x + shift(row, parity, width), y),
             Pattern::StaggeredColumns { parity } => Point::new(x, y + shift(column, parity, height)),
         }
@@ -163,7 +163,7 @@ impl Lattice {
         mut visit: impl FnMut(Site),
     ) {
         let Size { width, height } = self.extent;
-        let doubled = |gap: Range<i64>| 2 * gap.start..2 * gap.end;
+        let doubled = |gap: Range<i64>| 2 * gap.start + 1..2 * gap.end;
         let differences = multiples_between(doubled(across), self.pitch.width, 0, true);
         for sum in multiples_between(doubled(down), self.pitch.height, width + height - 1, false) {
             let [first, end] =

@@ -71,7 +71,10 @@ impl Projection {
     /// The corner of the lattice's first site.
     pub fn origin(&self) -> Point {
         match self.lattice.pattern {
-            Pattern::Diamond => Point::new(self.apex() - i64::from(self.tile.width / 2), 0),
+            // Tiled starts tiles of an odd height a pixel lower.
+            Pattern::Diamond => {
+                Point::new(self.apex() - i64::from(self.tile.width / 2), (self.tile.height % 2).into())
+            }
             _ => Point::default(),
         }
     }

@@ -58,7 +58,8 @@ impl<'a> Builder<'a> {
             }
             chunks => self.sparse_grid(chunks, (!map.is_infinite).then_some(whole))?,
         };
-        self.offset = self.offset + map.projection.origin() + grid.lattice.corner(grid.first);
+        let to_first = grid.lattice.corner(grid.first) - grid.lattice.corner(Point::default());
+        self.offset = self.offset + map.projection.origin() + to_first;
         Ok(grid)
     }
 

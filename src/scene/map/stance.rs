@@ -9,9 +9,8 @@ use crate::{
 };
 use std::sync::Arc;
 
-/// Where a pixel's centre falls just between two pixels of a scaled tile, Tiled takes the one up or to the left.
-/// Moving the tile this far the other way does the same.
-const TIE_BREAK: f64 = 1.0 / 65536.0;
+/// Tiled steps through a tile's pixels in fixed point, with this as the smallest step.
+const FINEST_STEP: f64 = 1.0 / 65536.0;
 
 /// The box that a tile is to fill, around a pivot.
 #[derive(Clone, Copy)]
@@ -67,12 +66,21 @@ impl Stance {
         };
 
         let reach = box_around([[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(corner))?;
-        let (offset, nudge) = split(corner([-1.0, -1.0]));
+        let (top_left, tie_break) = (corner([-1.0, -1.0]), turned(tie_break(flip, scale), rotation));
+        // A tile on a half pixel moves right or down, unless it is mirrored that way.
+        let (offset, _) = split(both(|axis| top_left[axis] + tie_break[axis].min(0.0)));
+        let nudge = both(|axis| top_left[axis] + tie_break[axis] - [offset.x, offset.y][axis] as f64);
         let transform =
             Transform { anchor: None, rotation, scale, flip, tint: self.tint, opacity: self.opacity };
-        let nudge = nudge.map(|part| part + TIE_BREAK);
         Ok(Figure { sheet: sheet.clone(), cell: tile.picture, offset, nudge, transform, reach })
     }
+}
+
+/// A tiny move along a tile's own axes, after which a pixel whose centre fell just between two of the tile's shows
+/// the one that Tiled picks: the earlier in the image, unless rounded steps along a mirrored row have fallen short.
+fn tie_break(flip: [bool; 2], scale: [f64; 2]) -> [f64; 2] {
+    let steps_exactly = (1.0 / scale[0] / FINEST_STEP).fract() == 0.0;
+    [flip[0] && steps_exactly, flip[1]].map(|backwards| if backwards { -FINEST_STEP } else { FINEST_STEP })
 }
 
 pub(super) fn both(along: impl FnMut(usize) -> f64) -> [f64; 2] {
