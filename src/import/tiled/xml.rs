@@ -8,7 +8,7 @@ use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
 };
-use std::borrow::Cow;
+use std::{borrow::Cow, error::Error, iter};
 
 /// The elements that have a say in the picture. The rest are passed over with all that they hold.
 const ELEMENTS: [&str; 13] = [
@@ -33,9 +33,8 @@ pub(super) fn parse(file: &TextFile) -> Result<Node<'_>> {
     let fault = |at: usize, cause: String| file.error(at..at, "", cause);
     loop {
         let start = reader.buffer_position() as usize;
-        let event = reader
-            .read_event()
-            .map_err(|cause| fault(reader.error_position() as usize, cause.to_string()))?;
+        let event =
+            reader.read_event().map_err(|cause| fault(reader.error_position() as usize, explain(&cause)))?;
         if let Some(root) = tree.take(event, start).map_err(|cause| fault(start, cause))? {
             return Ok(root);
         }
@@ -79,7 +78,7 @@ impl<'a> Tree<'a> {
             Some(None) => None,
             Some(Some(parent)) if name == "tile" && holds_data(parent) => {
                 // A node for each tile of a layer would be slow, so they become CSV.
-                let gid = tag.try_get_attribute("gid").map_err(|cause| cause.to_string())?;
+                let gid = tag.try_get_attribute("gid").map_err(|cause| explain(&cause))?;
                 self.add_data(gid.map_or("0".into(), |gid| gid.value), start);
                 self.add_data(",".into(), start);
                 self.open.push(None);
@@ -99,11 +98,11 @@ impl<'a> Tree<'a> {
         let lasting = |part: &str| Cow::Borrowed(&text[offset_in(text, part)..][..part.len()]);
         for attribute in tag.attributes().with_checks(false) {
             self.growth.admit(self.open.len())?;
-            let attribute = attribute.map_err(|cause| format!("a broken attribute, at {cause}"))?;
+            let attribute = attribute.map_err(|cause| explain(&cause))?;
             let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
                 Ok(Cow::Borrowed(plain)) => lasting(plain),
                 Ok(Cow::Owned(unescaped)) => unescaped.into(),
-                Err(cause) => return Err(format!("in {:?}, {cause}", attribute.key.0)),
+                Err(cause) => return Err(format!("in {:?}, {}", attribute.key.0, explain(&cause))),
             };
             let start = offset_in(text, &attribute.value);
             node.attributes.push((lasting(attribute.key.0), Value { text: value, start }));
@@ -138,4 +137,10 @@ impl<'a> Tree<'a> {
 
 fn holds_data(node: &Node) -> bool {
     matches!(node.name, "data" | "chunk")
+}
+
+/// The parser's message, whose details are in its sources.
+fn explain(error: &dyn Error) -> String {
+    let chain = iter::successors(Some(error), |&error| error.source());
+    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }
