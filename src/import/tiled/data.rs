@@ -88,7 +88,7 @@ fn position(node: &Node) -> Result<[i32; 2]> {
 fn split(text: &str, count: usize, holder: &Node) -> Result<Vec<u32>> {
     let list = text.trim_start_matches('[').trim_end_matches(']').trim_ascii_end();
     let gid = |item: &str| {
-        let item = item.trim_ascii();
+        let item = item.trim_ascii().trim_matches('"');
         // Some exporters write a flipped tile as a negative 32-bit number.
         let gid = parse_whole(item).filter(|gid| (i32::MIN.into()..=u32::MAX.into()).contains(gid));
         gid.map(|gid| gid as u32).ok_or_else(|| holder.data_error(item, mismatch(item, "a tile's id")))

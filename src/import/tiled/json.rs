@@ -1,6 +1,6 @@
 //! Reads Tiled's JSON into the [`Node`]s that the same file would give as XML.
 
-use super::node::{Growth, Node, ROOTS, Value, offset_in};
+use super::node::{Growth, Node, ROOTS, Value, check_nesting, offset_in};
 use crate::{
     Result,
     input::{JsonFile, Named, tidy_cause},
@@ -17,9 +17,28 @@ const LAYER_TYPES: [(&str, &str); 4] = [
 
 /// The root is a `kind` unless it says otherwise; old files do not say.
 pub(super) fn parse<'a>(file: &'a JsonFile, kind: &'static str) -> Result<Node<'a>> {
-    let mut root = Converter { file, growth: Growth::default() }.node(file.parse()?, kind, 0)?;
+    check_depth(file)?;
+    let mut root = Converter { file, growth: Growth::default() }.node(file.parse()?, kind)?;
     root.name = ROOTS.into_iter().find(|&known| root.text("type") == Some(known)).unwrap_or(kind);
     Ok(root)
+}
+
+/// Each level of the tree scans all that it holds, so deep nesting is best found first, in one pass.
+fn check_depth(file: &JsonFile) -> Result<()> {
+    let (mut bytes, mut depth, mut in_string) = (file.strict().bytes().enumerate(), 0_usize, false);
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => _ = bytes.next(),
+            (b'}', false) => depth = depth.saturating_sub(1),
+            (b'{', false) => {
+                check_nesting(depth).map_err(|cause| file.source.error(at..at, "", cause))?;
+                depth += 1;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 struct Converter<'a> {
@@ -28,13 +47,13 @@ struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
-    fn node(&mut self, object: &'a RawValue, name: &'static str, depth: usize) -> Result<Node<'a>> {
+    fn node(&mut self, object: &'a RawValue, name: &'static str) -> Result<Node<'a>> {
         let mut node = Node::new(&self.file.source, name, self.start(object));
-        self.growth.admit(depth).map_err(|cause| node.error("", cause))?;
+        self.growth.admit().map_err(|cause| node.error("", cause))?;
         let Named(entries) = self.open::<Named<&RawValue>>(object, name)?;
         for (key, value) in entries.into_iter().filter(|(_, value)| value.get() != "null") {
-            self.growth.admit(depth).map_err(|cause| node.error("", cause))?;
-            let mut list = |name| self.list(value, &key, name, depth + 1);
+            self.growth.admit().map_err(|cause| node.error("", cause))?;
+            let mut list = |name| self.list(value, &key, name);
             match key.as_str() {
                 "tilesets" => node.children.extend(list("tileset")?),
                 "tiles" => node.children.extend(list("tile")?),
@@ -53,9 +72,9 @@ impl<'a> Converter<'a> {
                     animation.children = frames;
                     node.children.push(animation);
                 }
-                "tileoffset" => node.children.push(self.node(value, "tileoffset", depth + 1)?),
-                "tileset" => node.children.push(self.node(value, "tileset", depth + 1)?),
-                "object" => node.children.push(self.node(value, "object", depth + 1)?),
+                "tileoffset" => node.children.push(self.node(value, "tileoffset")?),
+                "tileset" => node.children.push(self.node(value, "tileset")?),
+                "object" => node.children.push(self.node(value, "object")?),
                 "data" => node.data = Some(self.value(value, &key)?),
                 _ => {
                     let value = self.value(value, &key)?;
@@ -68,23 +87,13 @@ impl<'a> Converter<'a> {
     }
 
     /// Before Tiled 1.2, a tileset's tiles were an object with their ids as its keys.
-    fn list(
-        &mut self,
-        list: &'a RawValue,
-        key: &str,
-        name: &'static str,
-        depth: usize,
-    ) -> Result<Vec<Node<'a>>> {
+    fn list(&mut self, list: &'a RawValue, key: &str, name: &'static str) -> Result<Vec<Node<'a>>> {
         if name != "tile" || !list.get().starts_with('{') {
-            return self
-                .open::<Vec<_>>(list, key)?
-                .into_iter()
-                .map(|item| self.node(item, name, depth))
-                .collect();
+            return self.open::<Vec<_>>(list, key)?.into_iter().map(|item| self.node(item, name)).collect();
         }
         let Named(tiles) = self.open(list, key)?;
         let tile = |(id, item): (String, _)| {
-            let mut tile = self.node(item, name, depth)?;
+            let mut tile = self.node(item, name)?;
             tile.attributes.push(("id".into(), Value { text: id.into(), start: self.start(item) }));
             Ok(tile)
         };

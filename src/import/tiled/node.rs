@@ -77,7 +77,15 @@ pub(super) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr() as usize - whole.as_ptr() as usize
 }
 
-/// Holds a tree to the limits as it grows.
+/// The cause, if something lies within too many others.
+pub(super) fn check_nesting(depth: usize) -> Result<(), String> {
+    match depth {
+        ..=limits::MAP_DEPTH => Ok(()),
+        _ => Err(format!("the nesting is over the limit of {} deep", limits::MAP_DEPTH)),
+    }
+}
+
+/// Holds a tree to the limit as it grows.
 #[derive(Default)]
 pub(super) struct Growth {
     items: usize,
@@ -85,14 +93,11 @@ pub(super) struct Growth {
 
 impl Growth {
     /// Counts an element or an attribute. The error is the cause.
-    pub fn admit(&mut self, depth: usize) -> Result<(), String> {
+    pub fn admit(&mut self) -> Result<(), String> {
         self.items += 1;
-        if depth > limits::MAP_DEPTH {
-            Err(format!("the nesting is over the limit of {} deep", limits::MAP_DEPTH))
-        } else if self.items > limits::MAP_ITEMS {
-            Err(format!("the file is over the limit of {} elements and attributes", limits::MAP_ITEMS))
-        } else {
-            Ok(())
+        match self.items {
+            ..=limits::MAP_ITEMS => Ok(()),
+            _ => Err(format!("the file is over the limit of {} elements and attributes", limits::MAP_ITEMS)),
         }
     }
 }

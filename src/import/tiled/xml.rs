@@ -2,7 +2,7 @@
 //!
 //! The parser keeps no call stack and expands no entities of the file's own, so neither can run away.
 
-use super::node::{Growth, Node, ROOTS, Value, offset_in};
+use super::node::{Growth, Node, ROOTS, Value, check_nesting, offset_in};
 use crate::{Result, input::TextFile};
 use quick_xml::{
     Reader, XmlVersion,
@@ -86,7 +86,8 @@ impl<'a> Tree<'a> {
             }
             Some(Some(_)) => known(&ELEMENTS),
         };
-        self.growth.admit(self.open.len())?;
+        check_nesting(self.open.len())?;
+        self.growth.admit()?;
         let node = kept.map(|name| self.node(tag, name, start)).transpose()?;
         self.open.push(node);
         Ok(())
@@ -97,7 +98,7 @@ impl<'a> Tree<'a> {
         // The parser's slices live only as long as the tag.
         let lasting = |part: &str| Cow::Borrowed(&text[offset_in(text, part)..][..part.len()]);
         for attribute in tag.attributes().with_checks(false) {
-            self.growth.admit(self.open.len())?;
+            self.growth.admit()?;
             let attribute = attribute.map_err(|cause| explain(&cause))?;
             let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
                 Ok(Cow::Borrowed(plain)) => lasting(plain),
