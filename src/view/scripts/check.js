@@ -15,15 +15,22 @@ function centreOnBox(failure) {
   }
 }
 
-for (const failure of document.querySelectorAll("details")) {
-  failure.addEventListener("toggle", () => centreOnBox(failure));
-  const viewports = [...failure.querySelectorAll(".viewport")];
+/** @param {Element[]} viewports */
+function scrollTogether(viewports) {
+  let [left, top] = [0, 0];
   for (const leader of viewports) {
-    const followers = viewports.filter((viewport) => viewport !== leader);
     leader.addEventListener("scroll", () => {
-      followers.forEach((follower) => follower.scrollTo(leader.scrollLeft, leader.scrollTop));
+      // A follower's own event must not pull the leader back, which would cut a smooth scroll short.
+      if (leader.scrollLeft === left && leader.scrollTop === top) return;
+      [left, top] = [leader.scrollLeft, leader.scrollTop];
+      viewports.filter((viewport) => viewport !== leader).forEach((follower) => follower.scrollTo(left, top));
     });
   }
+}
+
+for (const failure of document.querySelectorAll("details")) {
+  failure.addEventListener("toggle", () => centreOnBox(failure));
+  scrollTogether([...failure.querySelectorAll(".viewport")]);
 }
 
 enableZoom((resize) => {
