@@ -56,7 +56,9 @@ async function rectsOf(page, id) {
  * @param {string} id A table's body.
  */
 const rowsOf = (page, id) =>
-  page.locator(`${id} tr:visible`).evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
+  page
+    .locator(`${id} tr:visible`)
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
 
 for (const [manyColours, ...flags] of [
   [false],
@@ -188,7 +190,8 @@ test("lists the report's counts, and finds a sprite by pointer or focus", async 
     const expected = [name, count.toLocaleString("en"), report.totals[name].toLocaleString("en")];
     assert.deepEqual(rows.find((row) => row[0] === name), expected);
   }
-  assert.deepEqual(await rowsOf(page, "#sprites"), [["c", "120", "7,200"], ["b", "108", "6,480"], ["a", "96", "5,760"]]);
+  const dearestFirst = [["c", "120", "7,200"], ["b", "108", "6,480"], ["a", "96", "5,760"]];
+  assert.deepEqual(await rowsOf(page, "#sprites"), dearestFirst);
 
   await page.locator("#sprites tr").nth(1).hover();
   assert.deepEqual(await rectsOf(page, "#highlight-rects"), [draw[1].rect]);

@@ -23,7 +23,11 @@ impl Record {
         let lists = [&update.erase, &drawn, &update.present, &picture.sources, &picture.targets];
 
         let start = format!(
-            r#"<script type="application/json" class="frame" data-counts="{counts:?}"{}>{{"png":"{}","lengths":{:?},"rects":"{}","sprites":"#,
+            concat!(
+                r#"<script type="application/json" class="frame" data-counts="{:?}"{}>"#,
+                r#"{{"png":"{}","lengths":{:?},"rects":"{}","sprites":"#,
+            ),
+            counts,
             if picture.whole { " data-whole" } else { "" },
             BASE64_STANDARD.encode(&picture.png),
             lists.map(Vec::len),

@@ -5,6 +5,8 @@ import { byId, grouped, onKeys } from "dom.js";
 /** @import { Frame, Rect } from "recording.js" */
 
 const LISTS = /** @type {const} */ (["erase", "draw", "present"]);
+/** Over this many rects, wide or dashed lines would bury the picture and be slow to paint. */
+const CROWD = 500;
 
 /** @param {string} list */
 const toggleOf = (list) => byId(`show-${list}`, HTMLInputElement);
@@ -15,7 +17,9 @@ const toggleOf = (list) => byId(`show-${list}`, HTMLInputElement);
  */
 function outline(list, rects) {
   const shapes = rects.map(([x, y, width, height]) => `M${x} ${y}h${width}v${height}h${-width}z`);
-  byId(`${list}-rects`, SVGPathElement).setAttribute("d", shapes.join(""));
+  const path = byId(`${list}-rects`, SVGPathElement);
+  path.setAttribute("d", shapes.join(""));
+  path.classList.toggle("crowded", rects.length > CROWD);
 }
 
 export class Marks {
