@@ -3,7 +3,7 @@
 use super::{
     PngEffort,
     chunk::{self, END, write_chunk},
-    deflate::Splicer,
+    deflate::{Splicer, Style},
 };
 use crate::{geometry::Rect, raster::Surface};
 
@@ -16,14 +16,14 @@ pub(crate) struct ApngFrame {
 }
 
 impl ApngFrame {
-    pub fn new(canvas: &Surface, changed: &[Rect], effort: PngEffort, tile_width: Option<u32>) -> Self {
+    pub fn new(canvas: &Surface, changed: &[Rect], effort: PngEffort, style: &Style) -> Self {
         // The format has no empty frame.
         let rect = changed.iter().copied().reduce(Rect::hull).unwrap_or(Rect::from_xywh(0, 0, 1, 1));
         let pixels = match effort {
             PngEffort::Fast => {
                 let cropped = (rect != canvas.size().rect()).then(|| canvas.crop(rect));
                 let part = cropped.as_ref().unwrap_or(canvas);
-                let mut splicer = Splicer::new(part, tile_width, &[]);
+                let mut splicer = Splicer::new(part, style, &[]);
                 let (stream, end) = splicer.compress(part, &[]);
                 stream[..end].to_vec()
             }

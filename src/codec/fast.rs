@@ -1,6 +1,6 @@
 use super::{
     chunk::{self, END},
-    deflate::Splicer,
+    deflate::{Splicer, Style},
 };
 use crate::{
     geometry::{Rect, Size},
@@ -16,11 +16,11 @@ pub(super) struct FastPng {
 }
 
 impl FastPng {
-    pub fn new(canvas: &Surface, tile_width: Option<u32>) -> Self {
+    pub fn new(canvas: &Surface, style: &Style) -> Self {
         let mut prefix = chunk::header(canvas);
         prefix.extend(b"\0\0\0\0IDAT");
         let made_for = (canvas.size(), canvas.format().depth());
-        Self { splicer: Splicer::new(canvas, tile_width, &prefix), data_start: prefix.len(), made_for }
+        Self { splicer: Splicer::new(canvas, style, &prefix), data_start: prefix.len(), made_for }
     }
 
     pub fn suits(&self, canvas: &Surface) -> bool {

@@ -9,6 +9,7 @@ mod small;
 mod tests;
 
 pub(crate) use apng::{ApngFrame, ApngWriter};
+pub use deflate::Style;
 
 use crate::{geometry::Rect, raster::Surface};
 
@@ -28,11 +29,11 @@ pub enum PngEffort {
 /// A file's bytes depend on its pixels and on the arguments of [`new`](Self::new), never on the frames before it.
 ///
 /// ```
-/// use ronin_render::codec::{PngEffort, PngEncoder};
+/// use ronin_render::codec::{PngEffort, PngEncoder, Style};
 /// use ronin_render::{geometry::{Rect, Size}, raster::Surface};
 ///
 /// let mut canvas = Surface::new(Size::new(64, 64));
-/// let mut encoder = PngEncoder::new(PngEffort::Fast, None);
+/// let mut encoder = PngEncoder::new(PngEffort::Fast, Style::default());
 /// assert!(encoder.encode(&canvas, &[]).starts_with(b"\x89PNG"));
 ///
 /// let dot = Rect::from_xywh(8, 8, 2, 2);
@@ -43,15 +44,15 @@ pub enum PngEffort {
 /// ```
 pub struct PngEncoder {
     effort: PngEffort,
-    tile_width: Option<u32>,
+    style: Style,
     fast: Option<fast::FastPng>,
     small: Vec<u8>,
 }
 
 impl PngEncoder {
-    /// An encoder for pictures that may repeat themselves every `tile_width` pixels.
-    pub fn new(effort: PngEffort, tile_width: Option<u32>) -> Self {
-        Self { effort, tile_width, fast: None, small: Vec::new() }
+    /// An encoder that has seen no frame.
+    pub fn new(effort: PngEffort, style: Style) -> Self {
+        Self { effort, style, fast: None, small: Vec::new() }
     }
 
     /// The file for `canvas`, which must not be empty. After the first call, `changed` must hold every pixel that
@@ -64,6 +65,6 @@ impl PngEncoder {
             return &self.small;
         }
         self.fast.take_if(|fast| !fast.suits(canvas));
-        self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, self.tile_width)).encode(canvas, changed)
+        self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, &self.style)).encode(canvas, changed)
     }
 }

@@ -66,18 +66,21 @@ proptest! {
         size in prop_oneof![8 => (1..700u32, 1..9u32), 4 => (1..5u32, 1..40u32), 1 => (10_915..10_930u32, 2..3u32)],
         (colors, indexed) in (prop_oneof![Just(1), Just(256), 2..256u32], any::<bool>()),
         tile_width in prop::option::of(prop_oneof![Just(8), 1..200u32, Just(32_768)]),
+        sample: Daub,
         frames in prop::collection::vec(prop::collection::vec(any::<Daub>(), 0..3), 1..5),
     ) {
         let mut by_level = Vec::new();
         for simd in simd_levels() {
             let format = Format { palette: indexed.then(|| palette(colors)), simd };
             let mut canvas = Surface::with_format(Size::new(size.0, size.1), format);
-            let (mut encoder, mut files) = (PngEncoder::new(PngEffort::Fast, tile_width), Vec::new());
+            daub(&mut canvas, sample, colors);
+            let style = Style::of(&canvas, tile_width);
+            let (mut encoder, mut files) = (PngEncoder::new(PngEffort::Fast, style.clone()), Vec::new());
             for daubs in &frames {
                 let changed: Vec<Rect> = daubs.iter().map(|&each| daub(&mut canvas, each, colors)).collect();
                 let file = encoder.encode(&canvas, &changed).to_vec();
                 prop_assert!(decode(&file) == canvas.to_image());
-                prop_assert!(file == PngEncoder::new(PngEffort::Fast, tile_width).encode(&canvas, &[]));
+                prop_assert!(file == PngEncoder::new(PngEffort::Fast, style.clone()).encode(&canvas, &[]));
                 files.push(file);
             }
             by_level.push(files);
@@ -98,7 +101,7 @@ proptest! {
         stock.set_compression(png::Compression::High);
         stock.write_header().unwrap().write_image_data(&canvas.to_image()).unwrap();
 
-        let ours = PngEncoder::new(PngEffort::Small, None).encode(&canvas, &[]).to_vec();
+        let ours = PngEncoder::new(PngEffort::Small, Style::default()).encode(&canvas, &[]).to_vec();
         prop_assert!(decode(&ours) == canvas.to_image());
         prop_assert!(ours.len() <= theirs.len());
     }

@@ -64,13 +64,22 @@ impl Buffers {
     /// Copies `rects` to the canvas and passes the turn on. Returns how many pixels changed, and rects around them.
     pub fn present(&mut self, rects: impl Iterator<Item = Rect>) -> (u64, Vec<Rect>) {
         let (mut count, mut changed) = (0, Vec::new());
-        for (pixels, rect) in rects.filter_map(|rect| self.canvas.update_from(&self.painted[0], rect)) {
+        for (pixels, rect) in
+            top_down(rects).filter_map(|rect| self.canvas.update_from(&self.painted[0], rect))
+        {
             count += pixels;
             changed.push(rect);
         }
         self.painted.rotate_left(1);
         (count, changed)
     }
+}
+
+/// Copies from one source give the same result in any order, and in this one those that overlap share the cache.
+fn top_down(rects: impl Iterator<Item = Rect>) -> impl Iterator<Item = Rect> {
+    let mut rects: Vec<Rect> = rects.collect();
+    rects.sort_unstable_by_key(|rect| rect.top / 16);
+    rects.into_iter()
 }
 
 /// Calls `carry_on` after each blit, and stops if it says so.
@@ -81,8 +90,11 @@ fn blit(
     target: &mut Surface,
     mut carry_on: impl FnMut(&Surface, Rect) -> bool,
 ) -> bool {
-    let mut erases = plan.draws_before.iter().zip(&plan.erase).peekable();
-    let mut drawn = 0;
+    let (mut erases, mut drawn) = (plan.erase.clone(), 0);
+    if plan.draws_before.last() == Some(&0) {
+        erases = top_down(erases.into_iter()).collect();
+    }
+    let mut erases = plan.draws_before.iter().zip(&erases).peekable();
     loop {
         let rect = if let Some((_, &rect)) = erases.next_if(|&(&draws_before, _)| draws_before == drawn) {
             backdrop.copy_out(camera, rect, target);

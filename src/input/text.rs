@@ -2,6 +2,7 @@ use super::limits;
 use crate::{Error, InputError, Place, Result};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
+    borrow::Cow,
     fmt::Display,
     fs::File,
     io::{self, Read},
@@ -52,7 +53,12 @@ impl TextFile {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = read_bytes(path)?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        let file = Self { path: path.to_owned(), text: text.into_owned() };
+        let text = match text {
+            // Taking the bytes over spares a large file a copy.
+            Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).unwrap_or_default(),
+            text => text.into_owned(),
+        };
+        let file = Self { path: path.to_owned(), text };
         match malformed.then(|| file.text.find(char::REPLACEMENT_CHARACTER)).flatten() {
             Some(at) => Err(file.error(at..at, "", "this is not UTF-8 text; save the file as UTF-8")),
             None => Ok(file),

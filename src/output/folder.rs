@@ -18,15 +18,14 @@ pub(crate) struct Stagehand {
 }
 
 impl Stagehand {
-    /// For files whose earlier versions matter until the new ones are there.
     pub fn new(folder: &Path) -> Self {
         Self { folder: folder.to_owned(), disposable: false, wings: None }
     }
 
     /// For files that can be made again. Renaming over a file makes ext4 write the new one out at once, which takes
     /// far longer than a frame does.
-    pub fn for_disposable_files(folder: &Path) -> Self {
-        Self { disposable: true, ..Self::new(folder) }
+    pub fn delete_old_files_first(&mut self) {
+        self.disposable = true;
     }
 
     pub fn save(&mut self, name: &str, bytes: &[u8]) -> Result<()> {

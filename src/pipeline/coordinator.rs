@@ -12,9 +12,9 @@ use super::{
 use crate::{
     Error, Result,
     engine::{Buffering, Settings},
-    raster::Format,
+    raster::{Format, Surface},
 };
-use std::{collections::VecDeque, num::NonZeroUsize, ops::Range, time::Instant};
+use std::{cell::OnceCell, collections::VecDeque, num::NonZeroUsize, ops::Range, time::Instant};
 
 /// What the surfaces of all lanes together may take, unless one lane needs more.
 const LANE_MEMORY: u64 = 1 << 30;
@@ -32,8 +32,8 @@ const RUNS_PER_LANE: usize = 3;
 pub(crate) struct Pipeline<'a> {
     stage: &'a dyn Stage,
     joiner: Joiner<'a>,
-    /// Whether only the stage's own cells can be drawn, so that its palette holds.
-    sealed: bool,
+    /// Settled when first needed.
+    format: OnceCell<Format>,
     pub settings: Settings,
     pub deadline: Option<Deadline>,
     pub frames: Range<u32>,
@@ -48,7 +48,7 @@ impl<'a> Pipeline<'a> {
             crew.sources.extend(stage.layers().into_iter().map(|layer| (frame, layer)))
         });
         let (settings, stop) = Default::default();
-        Self { stage, joiner, sealed: true, settings, deadline: None, frames, threads: None, stop }
+        Self { stage, joiner, format: OnceCell::new(), settings, deadline: None, frames, threads: None, stop }
     }
 
     pub fn sink(&mut self, sink: impl Sink<'a> + 'a) {
@@ -57,8 +57,17 @@ impl<'a> Pipeline<'a> {
 
     /// Plugged-in art may hold any colour, so the run then does without a palette.
     pub fn joiner(&mut self) -> Joiner<'a> {
-        self.sealed = false;
+        self.format = Format::new(None).into();
         self.joiner.clone()
+    }
+
+    fn format(&self) -> &Format {
+        self.format.get_or_init(|| Format::new(self.stage.palette()))
+    }
+
+    /// Roughly what `frame` looks like, in the form that the canvas will have.
+    pub fn sketch(&self, frame: u32) -> Surface {
+        super::sketch::sketch(self.stage, self.format(), frame)
     }
 
     /// Paints every frame. The first error or panic in any painter stops them all, and is the result.
@@ -82,7 +91,7 @@ impl<'a> Pipeline<'a> {
                 control: Control::new(self.stop.clone()),
                 watches: Default::default(),
             },
-            format: Format::new(self.sealed.then(|| self.stage.palette()).flatten()),
+            format: self.format().clone(),
             settings: self.settings.clone(),
             time_limit,
             benches: (0..lanes).map(|_| Bench::default()).collect(),

@@ -22,6 +22,7 @@ mod metrics;
 mod painter;
 mod queue;
 mod schedule;
+mod sketch;
 mod sorter;
 
 pub use control::Stop;

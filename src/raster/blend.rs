@@ -88,6 +88,17 @@ impl Brush {
         }
     }
 
+    /// Has `rows` compiled once for each kind of brush, so that its loops do not ask which they have.
+    #[inline(always)]
+    pub fn specialise(&self, mut rows: impl FnMut(&Self)) {
+        match *self {
+            Self::Plain(Coverage::Opaque) => rows(&Self::Plain(Coverage::Opaque)),
+            Self::Plain(Coverage::Cutout) => rows(&Self::Plain(Coverage::Cutout)),
+            Self::Plain(Coverage::Translucent) => rows(&Self::Plain(Coverage::Translucent)),
+            Self::Modulated { tint, opacity } => rows(&Self::Modulated { tint, opacity }),
+        }
+    }
+
     /// Paints `length` bytes. Every slice runs on past them, into the next row or the slack.
     #[inline(always)]
     pub fn paint_row<S: Simd>(&self, simd: S, target: &mut [u8], color: &[u8], alpha: &[u8], length: usize) {

@@ -26,8 +26,9 @@ impl Surface {
                 source.read_rgb(Rect { top: y, bottom: y + 1, ..taken }, &mut row[..length])
             });
         }
-        dispatch!(self.format().simd, simd => for _ in 0..rect.height() {
-            copy_row(simd, &mut self.bytes[to..], &source.bytes[from..], length);
+        let (level, target, source) = (self.format().simd, &mut self.bytes[..], &source.bytes[..]);
+        dispatch!(level, simd => for _ in 0..rect.height() {
+            copy_row(simd, &mut target[to..], &source[from..], length);
             to += strides[0];
             from += strides[1];
         });
@@ -78,17 +79,22 @@ impl Surface {
         let (mut at, length, stride) =
             (self.offset(rect.left, rect.top), self.row_bytes(rect), self.stride());
         let (u, mut v) = (start[0] as usize * self.format().depth(), start[1] as usize);
-        for _ in 0..rect.height() {
-            brush.paint_row(
-                simd,
-                &mut self.bytes[at..],
-                plane.color.from(u, v),
-                plane.alpha.from(u, v),
-                length,
-            );
-            at += stride;
-            v = v.wrapping_add_signed(if upwards { -1 } else { 1 });
-        }
+        let (target, step) = (&mut self.bytes[..], if upwards { -1 } else { 1 });
+        brush.specialise(
+            #[inline(always)]
+            |brush| {
+                for _ in 0..rect.height() {
+                    brush.paint_row(
+                        simd,
+                        &mut target[at..],
+                        plane.color.from(u, v),
+                        plane.alpha.from(u, v),
+                        length,
+                    );
+                    (at, v) = (at + stride, v.wrapping_add_signed(step));
+                }
+            },
+        );
     }
 
     /// Gathers each row's samples and paints them like an upright row. A pixel moves as a `WORD` of bytes, whose

@@ -2,7 +2,7 @@
 
 use super::{PixelMask, Surface};
 use crate::geometry::Rect;
-use fearless_simd::{Simd, dispatch, prelude::*, u8x32, u8x64, u64x8};
+use fearless_simd::{Simd, dispatch, prelude::*, u8x16, u8x32, u8x64, u64x8};
 use std::ops::{BitAnd, BitOr, Shr};
 
 /// A bit for each of the first 64 bytes, set where `a` and `b` differ.
@@ -79,10 +79,12 @@ const NARROW: usize = 16;
 impl Surface {
     /// Copies `rect` from `source`. Returns how many pixels that changed and, if any, a rect around them.
     pub(crate) fn update_from(&mut self, source: &Self, rect: Rect) -> Option<(u64, Rect)> {
-        dispatch!(self.format().simd, simd => match (self.format().depth(), self.row_bytes(rect) <= 32) {
-            (1, true) => self.update_rows::<_, u8x32<_>, 1>(simd, source, rect),
-            (1, false) => self.update_rows::<_, u8x64<_>, 1>(simd, source, rect),
-            _ => self.update_rows::<_, u8x64<_>, 3>(simd, source, rect),
+        dispatch!(self.format().simd, simd => match (self.format().depth(), self.row_bytes(rect)) {
+            // Each arm knows more about the length of a row than the next, and so has a tighter loop.
+            (1, length @ ..=16) => self.update_rows::<_, u8x16<_>, 1>(simd, source, rect, length),
+            (1, length @ ..=32) => self.update_rows::<_, u8x32<_>, 1>(simd, source, rect, length),
+            (1, length) => self.update_rows::<_, u8x64<_>, 1>(simd, source, rect, length),
+            (_, length) => self.update_rows::<_, u8x64<_>, 3>(simd, source, rect, length),
         })
     }
 
@@ -92,9 +94,10 @@ impl Surface {
         simd: S,
         source: &Self,
         rect: Rect,
+        length: usize,
     ) -> Option<(u64, Rect)> {
-        let (length, stride, step) = (self.row_bytes(rect), self.stride(), V::LEN / DEPTH * DEPTH);
-        let last = (length - 1) / step * step;
+        let (stride, step) = (self.stride(), V::LEN / DEPTH * DEPTH);
+        let last = length.saturating_sub(1) / step * step;
         let last_bytes = V::Mask::from_bitmask(simd, low_bits(length - last));
         let (mut count, mut top, mut bottom) = (0, i32::MAX, 0);
         // For each step along a row, the bytes that differ in any row.

@@ -2,6 +2,7 @@ use super::{Palette, Rgb};
 use crate::geometry::{Rect, Size};
 use fearless_simd::Level;
 use image::RgbImage;
+use memmap2::MmapMut;
 use std::sync::Arc;
 
 /// Spare bytes after the last row: enough to compare 64 RGB pixels that start at the end.
@@ -31,7 +32,7 @@ pub struct Surface {
     size: Size,
     format: Format,
     /// Packed rows, then slack.
-    pub(super) bytes: Vec<u8>,
+    pub(super) bytes: MmapMut,
 }
 
 impl Surface {
@@ -41,7 +42,7 @@ impl Surface {
     }
 
     pub(crate) fn with_format(size: Size, format: Format) -> Self {
-        Self { size, bytes: vec![0; size.area() as usize * format.depth() + SLACK], format }
+        Self { size, bytes: zeroed(size.area() as usize * format.depth() + SLACK), format }
     }
 
     /// A copy of `rect`. There is no `Clone`, so a surface with a palette never leaves the crate to be drawn on.
@@ -125,10 +126,20 @@ impl Surface {
 
 impl From<RgbImage> for Surface {
     fn from(image: RgbImage) -> Self {
-        let size = Size::new(image.width(), image.height());
-        let mut bytes = image.into_raw();
-        bytes.reserve_exact(SLACK);
-        bytes.resize(size.area() as usize * 3 + SLACK, 0);
-        Self { size, format: Format::new(None), bytes }
+        let mut surface = Self::new(Size::new(image.width(), image.height()));
+        let length = surface.size.area() as usize * 3;
+        surface.bytes[..length].copy_from_slice(&image.as_raw()[..length]);
+        surface
     }
+}
+
+/// At least `length` zeros. A sprite's rows lie a page or more apart, so large surfaces ask for huge pages.
+fn zeroed(length: usize) -> MmapMut {
+    const HUGE_PAGE: usize = 2 << 20;
+    let length = if length > HUGE_PAGE / 4 { length.next_multiple_of(HUGE_PAGE) } else { length };
+    let bytes = MmapMut::map_anon(length).expect("there is memory for a surface");
+    // Only a hint.
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    bytes
 }

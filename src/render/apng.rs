@@ -1,6 +1,6 @@
 use crate::{
     Result,
-    codec::{ApngFrame, ApngWriter, PngEffort},
+    codec::{ApngFrame, ApngWriter, PngEffort, Style},
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
@@ -13,13 +13,13 @@ pub(super) struct ApngSink {
     writer: ApngWriter,
     first: u32,
     effort: PngEffort,
-    tile_width: Option<u32>,
+    style: Style,
 }
 
 impl ApngSink {
-    pub fn new(file: OutputFile, scene: &Scene, frames: Range<u32>, effort: PngEffort) -> Self {
+    pub fn new(file: OutputFile, scene: &Scene, frames: Range<u32>, effort: PngEffort, style: Style) -> Self {
         let writer = ApngWriter::new(frames.len() as u32, scene.fps());
-        Self { file, writer, first: frames.start, effort, tile_width: scene.tile_width() }
+        Self { file, writer, first: frames.start, effort, style }
     }
 }
 
@@ -27,11 +27,11 @@ impl<'a> Sink<'a> for ApngSink {
     type Part = ApngFrame;
 
     fn worker(&self) -> Worker<'a, ApngFrame> {
-        let Self { first, effort, tile_width, .. } = *self;
+        let (first, effort, style) = (self.first, self.effort, self.style.clone());
         Box::new(move |frame| {
             let whole = [frame.canvas.size().rect()];
             let changed = if frame.number == first { &whole[..] } else { &frame.update.changed };
-            Ok(ApngFrame::new(frame.canvas, changed, effort, tile_width))
+            Ok(ApngFrame::new(frame.canvas, changed, effort, &style))
         })
     }
 

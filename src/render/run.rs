@@ -1,7 +1,7 @@
 use super::{Picture, Summary, apng, pictures, raw, tally};
 use crate::{
     Error, Result,
-    codec::{PngEffort, PngEncoder},
+    codec::{PngEffort, PngEncoder, Style},
     engine::{Buffering, Settings},
     output::{self, Claims, OutputFile},
     pipeline::{Deadline, Joiner, Pipeline, Sink, Stop},
@@ -9,6 +9,7 @@ use crate::{
     scene::Scene,
 };
 use std::{
+    cell::OnceCell,
     io::Write,
     num::NonZeroUsize,
     ops::Range,
@@ -53,6 +54,7 @@ pub struct Render<'a> {
     openers: Vec<Opener<'a>>,
     folders: Vec<(PathBuf, Detail)>,
     counts_by_sprite: bool,
+    style: OnceCell<Style>,
 }
 
 impl<'a> Render<'a> {
@@ -77,7 +79,15 @@ impl<'a> Render<'a> {
         (pipeline.settings, pipeline.deadline) = (settings, scene.deadline);
         (pipeline.threads, pipeline.stop) = (options.threads, options.stop.clone());
         let (claims, counts_by_sprite) = (Claims::new(&scene.inputs), !scene.budget.total.is_empty());
-        Ok(Self { scene, pipeline, claims, openers: Vec::new(), folders: Vec::new(), counts_by_sprite })
+        Ok(Self {
+            scene,
+            pipeline,
+            claims,
+            openers: Vec::new(),
+            folders: Vec::new(),
+            counts_by_sprite,
+            style: OnceCell::new(),
+        })
     }
 
     /// The scene that it runs.
@@ -90,13 +100,20 @@ impl<'a> Render<'a> {
         self.pipeline.frames.clone()
     }
 
+    /// What to tell an encoder of its frames. It comes from the scene's middle frame, whichever frames are run, since
+    /// the first and last are often blank.
+    pub fn style(&self) -> Style {
+        let learn = || Style::of(&self.pipeline.sketch(self.scene.frames() / 2), self.scene.tile_width());
+        self.style.get_or_init(learn).clone()
+    }
+
     /// Writes a PNG for each frame into `folder`, and last of all the report. It deletes the folder's earlier
     /// report and the frames listed there that the scene no longer has, and nothing else.
     pub fn to_folder(&mut self, folder: &Path, effort: PngEffort, detail: Detail) -> Result<()> {
-        let tile_width = self.scene.tile_width();
+        let style = self.style();
         self.claims.claim_names(folder, |name| name == report::FILE_NAME)?;
         self.folders.push((folder.to_owned(), detail));
-        self.to_pictures(folder, move || PngEncoder::new(effort, tile_width))
+        self.to_pictures(folder, move || PngEncoder::new(effort, style.clone()))
     }
 
     /// Writes what each lane's `picture` makes of each frame into `folder`, under the frame's name.
@@ -115,8 +132,8 @@ impl<'a> Render<'a> {
 
     /// Writes all the frames as one animated PNG.
     pub fn to_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
-        let (scene, frames) = (self.scene, self.frames());
-        self.to_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort)))
+        let (scene, frames, style) = (self.scene, self.frames(), self.style());
+        self.to_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, style)))
     }
 
     /// Writes each frame to `stream` as packed RGB24. Errors call it `name`.

@@ -18,8 +18,8 @@ const PRESENTED: [u8; 4] = [32, 96, 255, 64];
 /// Has a run also write each frame into `folder`, with presented rects washed in blue, erased rects outlined in red,
 /// and drawn rects outlined in green one pixel further in.
 pub fn add_overlay(render: &mut Render, folder: &Path, effort: PngEffort) -> Result<()> {
-    let (view, tile_width) = (render.scene().size(), render.scene().tile_width());
-    render.to_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, tile_width)))
+    let (view, style) = (render.scene().size(), render.style());
+    render.to_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, style.clone())))
 }
 
 struct Overlay {

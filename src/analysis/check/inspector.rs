@@ -7,7 +7,7 @@ use super::{
 use crate::{
     Result,
     analysis::difference::{highlight, locate},
-    codec::{PngEffort, PngEncoder},
+    codec::{PngEffort, PngEncoder, Style},
     engine::Counts,
     geometry::{Rect, Size},
     input::Files,
@@ -63,7 +63,10 @@ impl<'a, 'brief: 'a> Sink<'a> for Inspector<'brief> {
             let is_kept = brief.kept.binary_search(&frame.number).is_ok();
             let failure = if is_kept { brief.inspect(frame, brief.folder.join(&name))? } else { None };
             if brief.check.update && failure.is_some() {
-                goldens.save(&name, PngEncoder::new(PngEffort::Small, None).encode(frame.canvas, &[]))?;
+                goldens.save(
+                    &name,
+                    PngEncoder::new(PngEffort::Small, Style::default()).encode(frame.canvas, &[]),
+                )?;
             }
             Ok((frame.update.counts, failure))
         })
@@ -115,7 +118,9 @@ impl Brief<'_> {
 
         let wants_pictures = self.check.pictures && self.pictured.load(Ordering::Relaxed) < MAX_PICTURED;
         let encode = |surface: &Surface| {
-            PngEncoder::new(PngEffort::Fast, self.scene.tile_width()).encode(surface, &[]).to_vec()
+            PngEncoder::new(PngEffort::Fast, Style::of(surface, self.scene.tile_width()))
+                .encode(surface, &[])
+                .to_vec()
         };
         let pictures = wants_pictures.then(|| Pictures {
             stem: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),

@@ -3,9 +3,17 @@
 //! Both of its sums are linear. A block of bytes adds its own first sum to the first, and to the second its own
 //! second sum plus its first sum once for each byte that follows it. Filter bytes are zero, and only take up room.
 
+use simd_adler32::Adler32;
+
 const MODULUS: u64 = 65_521;
+/// Segments that share a checksum: a byte of a mask. Fewer would spend more on calls than they save in bytes.
+const BLOCK: usize = 8;
 
 pub(super) struct PatchedAdler {
+    /// Starts from sums of zero.
+    blank: Adler32,
+    block_bytes: usize,
+    blocks_in_row: usize,
     /// What each block adds to the two sums.
     shares: Vec<[u32; 2]>,
     sums: [u64; 2],
@@ -13,22 +21,34 @@ pub(super) struct PatchedAdler {
 }
 
 impl PatchedAdler {
-    /// The checksum of `length` zeros.
-    pub fn new(length: usize, blocks: usize) -> Self {
-        Self { shares: vec![[0; 2]; blocks], sums: [1, length as u64], length }
+    /// The checksum of rows of zeros.
+    pub fn new(row_bytes: usize, rows: usize, segment_bytes: usize) -> Self {
+        let (block_bytes, length) = (BLOCK * segment_bytes, (row_bytes + 1) * rows);
+        let blocks_in_row = row_bytes.div_ceil(block_bytes);
+        let (blank, shares) = (Adler32::from_checksum(0), vec![[0; 2]; blocks_in_row * rows]);
+        Self { blank, block_bytes, blocks_in_row, shares, sums: [1, length as u64], length }
     }
 
-    /// Notes that `block`, which starts at `offset`, now holds `bytes`.
-    #[inline]
-    pub fn patch(&mut self, block: usize, offset: usize, bytes: &[u8]) {
-        let own = zlib_rs::adler32::adler32(0, bytes);
-        let (first, following) = (own & 0xffff, (self.length - offset - bytes.len()) as u64 % MODULUS);
-        let share = [first, (own >> 16) + first * following as u32];
-        let old = std::mem::replace(&mut self.shares[block], share);
-        self.sums = [0, 1].map(|sum| self.sums[sum] + u64::from(share[sum]) - u64::from(old[sum]));
+    /// Takes in the `stale` segments of row `y`, counted from the one at `column`, which starts a block.
+    pub fn patch(&mut self, y: usize, row: &[u8], column: usize, mut stale: u64) {
+        while stale != 0 {
+            let skipped = stale.trailing_zeros() as usize / BLOCK * BLOCK;
+            stale &= !(0xff << skipped);
+            let block = (column + skipped) / BLOCK;
+            let end = row.len().min((block + 1) * self.block_bytes);
+            let mut own = self.blank.clone();
+            own.write(&row[block * self.block_bytes..end]);
+
+            let following = (self.length - (y * (row.len() + 1) + 1 + end)) as u64 % MODULUS;
+            let (first, second) = (own.finish() & 0xffff, own.finish() >> 16);
+            let share = [first, second + first * following as u32];
+            let old = std::mem::replace(&mut self.shares[y * self.blocks_in_row + block], share);
+            self.sums = [0, 1].map(|sum| self.sums[sum] + u64::from(share[sum]) - u64::from(old[sum]));
+        }
     }
 
     pub fn value(&self) -> u32 {
-        (self.sums[1] % MODULUS << 16 | self.sums[0] % MODULUS) as u32
+        let [first, second] = self.sums.map(|sum| (sum % MODULUS) as u32);
+        second << 16 | first
     }
 }

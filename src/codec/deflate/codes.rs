@@ -1,93 +1,91 @@
-//! Where a segment may copy from, and the bits for each thing that it can say.
-//!
-//! The Huffman code comes from the picture's shape and never from its pixels, so that bits stay valid from frame to
-//! frame. The weights are rounded from counts over pixel art and smooth art, both with tiled backdrops.
+//! The things that a segment can say, and the bits for each.
 
 use super::{
     bits::{BitWriter, Bits},
     huffman,
+    neighbours::{CLOSE_NEIGHBOURS, MAX_NEIGHBOURS, Neighbours},
 };
 use crate::raster::{Surface, pixels_per_word};
+use std::ops::RangeInclusive;
 
-/// How far back a match may reach, in bytes.
-const WINDOW: usize = 32_768;
-const SHORTEST_MATCH: usize = 3;
+/// In bytes.
+pub(super) const SHORTEST_MATCH: usize = 3;
 const END_OF_BLOCK: usize = 256;
-pub(super) const MAX_NEIGHBOURS: usize = 6;
 
-/// A place to copy from, counted back from the pixel being written.
-#[derive(Clone, Copy)]
-pub(super) struct Neighbour {
-    pub left: i32,
-    pub up: i32,
-    weight: u32,
-}
-
-/// How many neighbours are worth trying. A palette makes literals cheap, and so needs fewer.
-pub(super) const fn neighbour_count(depth: usize) -> usize {
-    if depth == 1 { 3 } else { MAX_NEIGHBOURS }
-}
-
-/// Where the matches from the first neighbour start among the tokens.
+/// A token below this is a literal byte. From here on come the matches, by neighbour and then by length in pixels.
 pub(super) const FIRST_MATCH: usize = 256;
 /// Room among the tokens for one neighbour's lengths.
 pub(super) const LENGTHS: usize = 128;
+const TOKENS: usize = FIRST_MATCH + MAX_NEIGHBOURS * LENGTHS;
+
+/// How often each token comes.
+pub(super) type Tally = [u32; TOKENS];
+
+fn match_lengths(depth: usize) -> RangeInclusive<usize> {
+    SHORTEST_MATCH.div_ceil(depth)..=pixels_per_word(depth)
+}
+
+/// A count for every token that can come in a picture like `canvas`, rounded from pixel art and smooth art on tiles.
+pub(super) fn usual_tally(canvas: &Surface) -> Box<Tally> {
+    let (mut tally, depth) = (Box::new([0; TOKENS]), canvas.format().depth());
+    let colors = canvas.format().palette.as_ref().map_or(256, |palette| palette.colors().count());
+    tally[..colors].fill(if depth == 1 { 5000 / colors as u32 } else { 40 });
+    for (neighbour, by_length) in tally[FIRST_MATCH..].chunks_mut(LENGTHS).enumerate() {
+        let share = if neighbour < CLOSE_NEIGHBOURS { 3 } else { 1 };
+        match_lengths(depth).for_each(|pixels| by_length[pixels] = share * 150 / (pixels as u32 + 1));
+        by_length[pixels_per_word(depth)] = share * 150;
+    }
+    tally
+}
 
 pub(super) struct Codes {
-    /// The row above comes first, then the tile to the left. One that is out of the window is `None`.
-    pub neighbours: [Option<Neighbour>; MAX_NEIGHBOURS],
-    /// The literals, then the matches by neighbour and by length in pixels.
-    pub tokens: Box<[Bits; FIRST_MATCH + MAX_NEIGHBOURS * LENGTHS]>,
+    pub tokens: Box<[Bits; TOKENS]>,
     pub end_of_block: Bits,
     literal_code: Vec<Bits>,
     distance_code: Vec<Bits>,
 }
 
 impl Codes {
-    pub fn new(canvas: &Surface, tile_width: Option<u32>) -> Self {
-        let (depth, row_bytes) = (canvas.format().depth(), canvas.stride() + 1);
-        let tile = tile_width.filter(|&width| width > 2).unwrap_or(16) as i32;
-        let distance = |neighbour: &Neighbour| {
-            (neighbour.up as usize * row_bytes).wrapping_add_signed(neighbour.left as isize * depth as isize)
+    pub fn new(neighbours: &Neighbours, depth: usize, tally: &Tally) -> Self {
+        let used = || {
+            (FIRST_MATCH..)
+                .step_by(LENGTHS)
+                .zip(neighbours)
+                .filter_map(|(first, near)| Some((first, (*near)?)))
         };
-        let all = [(0, 1, 8), (tile, 0, 4), (1, 0, 4), (1, 1, 1), (-1, 1, 1), (2, 0, 1)];
-        let mut neighbours = all.map(|(left, up, weight)| {
-            Some(Neighbour { left, up, weight }).filter(|near| distance(near) <= WINDOW)
-        });
-        neighbours[neighbour_count(depth)..].fill(None);
-
-        let segment = pixels_per_word(depth);
-        let lengths = SHORTEST_MATCH.div_ceil(depth)..=segment;
-        let colors = canvas.format().palette.as_ref().map_or(256, |palette| palette.colors().count());
-        let mut weights = vec![0; 286];
-        weights[..colors].fill(if depth == 1 { 12_000 / colors as u32 } else { 100 });
+        let matches = || {
+            used().flat_map(|(first, near)| {
+                match_lengths(depth).map(move |pixels| {
+                    (first + pixels, length_symbol(pixels * depth), distance_symbol(near.distance))
+                })
+            })
+        };
+        let (mut weights, mut distance_weights) = (tally[..FIRST_MATCH].to_vec(), vec![0; 30]);
+        weights.resize(286, 0);
         weights[END_OF_BLOCK] = 1;
-        for pixels in lengths.clone() {
-            weights[length_symbol(pixels * depth).0] +=
-                if pixels == segment { 4000 } else { 5000 / (pixels as u32 + 1) };
+        for (token, length, distance) in matches() {
+            weights[length.0] += tally[token];
+            distance_weights[distance.0] += tally[token];
         }
-        let mut distance_weights = vec![0; 30];
-        neighbours
-            .iter()
-            .flatten()
-            .for_each(|near| distance_weights[distance_symbol(distance(near)).0] += near.weight);
+        // A code needs two symbols, even if the only neighbour within reach is the pixel to the left.
+        if distance_weights.iter().filter(|&&weight| weight > 0).count() < 2 {
+            distance_weights[29] = 1;
+        }
         let (literal_code, distance_code) =
             (huffman::code(&weights, 12), huffman::code(&distance_weights, 7));
 
-        let mut tokens = Box::new([Bits::default(); _]);
-        let (literals, matches) = tokens.split_at_mut(FIRST_MATCH);
-        literals.copy_from_slice(&literal_code[..FIRST_MATCH]);
-        for (by_length, near) in
-            matches.chunks_mut(LENGTHS).zip(neighbours).filter_map(|(row, near)| Some((row, near?)))
-        {
-            let (symbol, extra) = distance_symbol(distance(&near));
-            let distance = distance_code[symbol].then(extra);
-            for pixels in lengths.clone() {
-                let (symbol, extra) = length_symbol(pixels * depth);
-                by_length[pixels] = literal_code[symbol].then(extra).then(distance);
-            }
+        let mut tokens = Box::new([Bits::default(); TOKENS]);
+        tokens[..FIRST_MATCH].copy_from_slice(&literal_code[..FIRST_MATCH]);
+        for (token, length, distance) in matches() {
+            tokens[token] =
+                literal_code[length.0].then(length.1).then(distance_code[distance.0]).then(distance.1);
         }
-        Self { neighbours, tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
+        Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
+    }
+
+    /// The byte that starts each row.
+    pub fn no_filter(&self) -> Bits {
+        self.tokens[0]
     }
 
     pub fn write_header(&self, writer: &mut BitWriter) {

@@ -1,26 +1,32 @@
-//! Codes one segment of a row.
+//! Codes the segments of a row, in two passes.
 //!
-//! It takes the longest match at each step. Vectors find that match for all the segment's pixels at once, which
-//! leaves a loop that only follows links and writes bits.
+//! Each token is the longest match at its place. The first pass finds that match for every pixel of a segment at
+//! once, in vectors. The second only steps from token to token and writes bits, through any number of segments in
+//! one loop. Apart, neither waits for the other after a mispredicted branch, which makes them twice as fast.
 
 use super::{
     bits::BitWriter,
-    codes::{Codes, FIRST_MATCH, LENGTHS, MAX_NEIGHBOURS, neighbour_count},
+    codes::{Codes, FIRST_MATCH, LENGTHS, SHORTEST_MATCH, Tally},
+    neighbours::{CLOSE_NEIGHBOURS, MAX_NEIGHBOURS, Neighbours},
 };
 use crate::raster::{Surface, pixels_per_word, unequal_pixels, unequal_words};
-use fearless_simd::{Simd, mask8x64, prelude::*, u8x64};
-use std::hint::select_unpredictable;
+use fearless_simd::{Simd, mask8x64, prelude::*, u8x64, u16x32};
+use std::{hint::select_unpredictable, ops::Range};
 
+/// The most segments that may be parsed before they are written: a word of a mask.
+pub(super) const BATCH: usize = 64;
 /// More than any segment takes: 64 pixels of three 12-bit literals, and a filter byte.
 pub(super) const MAX_SEGMENT_BYTES: usize = 320;
-/// The neighbours that often match a whole segment, which ends the search.
-const LIKELY: usize = 2;
 
-pub(super) struct SegmentCoder {
-    pub codes: Codes,
+pub(super) struct Parser {
+    /// How many neighbours there are, counting any gaps.
+    neighbours: usize,
     /// How many bytes of the surface lie between a pixel and each neighbour.
     distances: [usize; MAX_NEIGHBOURS],
     columns: Vec<Column>,
+    /// With 64 places for each segment of a batch: the token that would start there, and the way to the next.
+    tokens: Box<[u16; BATCH * 64]>,
+    steps: Box<[u8; BATCH * 64]>,
 }
 
 /// What the segments of one column have in common.
@@ -31,84 +37,147 @@ struct Column {
     barred: [u64; MAX_NEIGHBOURS],
 }
 
-impl SegmentCoder {
-    pub fn new(codes: Codes, canvas: &Surface) -> Self {
+impl Parser {
+    pub fn new(neighbours: &Neighbours, canvas: &Surface) -> Self {
         let (width, depth) = (canvas.size().rect().right, canvas.format().depth());
         let column = |x: i32| {
             let pixels = (pixels_per_word(depth) as i32).min(width - x);
             let from = |pixel: i32| u64::MAX.checked_shl(pixel.max(0) as u32).unwrap_or(0);
-            let barred = codes.neighbours.map(|near| {
+            let barred = neighbours.map(|near| {
                 near.map_or(u64::MAX, |near| !from(near.left - x) | from(pixels.min(width - x + near.left)))
             });
             Column { pixels: pixels as usize, barred }
         };
         let columns = (0..width).step_by(pixels_per_word(depth)).map(column).collect();
-        let distances = codes
-            .neighbours
-            .map(|near| near.map_or(0, |near| (near.up * width + near.left) as usize * depth));
-        Self { codes, distances, columns }
+        let distances =
+            neighbours.map(|near| near.map_or(0, |near| (near.up * width + near.left) as usize * depth));
+        let neighbours = neighbours.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        Self { neighbours, distances, columns, tokens: Box::new([0; _]), steps: Box::new([0; _]) }
     }
 
-    /// Codes a segment of the row that starts at `row` in the surface's `bytes`.
+    /// Segments in a row.
+    pub fn columns(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Parses a segment of the row that starts at `row` in the surface's `bytes`.
     #[inline(always)]
-    pub fn write<S: Simd, const DEPTH: usize>(
-        &self,
-        simd: S,
-        writer: &mut BitWriter,
-        bytes: &[u8],
-        row: usize,
-        column: usize,
-    ) {
-        let (tokens, start) = (&*self.codes.tokens, row + column * pixels_per_word(DEPTH) * DEPTH);
-        let (Column { pixels: length, barred }, own) =
-            (&self.columns[column], &bytes[start..start + 64 * DEPTH]);
-        if column == 0 {
-            let no_filter = 0;
-            writer.write(tokens[no_filter]);
+    pub fn parse<S: Simd, const DEPTH: usize>(&mut self, simd: S, bytes: &[u8], row: usize, column: usize) {
+        let (full, slot) = (pixels_per_word(DEPTH), column % BATCH * 64);
+        let (start, &Column { pixels, ref barred }) = (row + column * full * DEPTH, &self.columns[column]);
+        let (own, mut words) = (&bytes[start..start + 64 * DEPTH], [[0; 8]; DEPTH]);
+        let mut whole = None;
+        for neighbour in (0..CLOSE_NEIGHBOURS).rev() {
+            let unequal = self.compare(simd, bytes, start, neighbour, &mut words);
+            whole =
+                select_unpredictable(unequal | barred[neighbour] << (64 - full) == 0, Some(neighbour), whole);
         }
-        let mut words = [[0; 8]; DEPTH];
-        for neighbour in 0..neighbour_count(DEPTH) {
-            let unequal = match start.checked_sub(self.distances[neighbour]) {
-                Some(there) => unequal_words::<S, DEPTH>(simd, own, &bytes[there..]),
-                None => [u64::MAX; DEPTH],
-            };
-            if neighbour < LIKELY
-                && barred[neighbour].trailing_zeros() as usize == pixels_per_word(DEPTH)
-                && unequal == [0; DEPTH]
-            {
-                return writer.write(tokens[FIRST_MATCH + neighbour * LENGTHS + pixels_per_word(DEPTH)]);
-            }
-            for part in 0..DEPTH {
-                words[part][neighbour] = unequal[part];
-            }
+        if let Some(neighbour) = whole {
+            (self.tokens[slot], self.steps[slot]) = ((FIRST_MATCH + neighbour * LENGTHS + full) as u16, 64);
+            return;
+        }
+        let neighbours = if DEPTH == 1 {
+            CLOSE_NEIGHBOURS
+        } else {
+            self.neighbours.clamp(MAX_NEIGHBOURS - 1, MAX_NEIGHBOURS)
+        };
+        for neighbour in CLOSE_NEIGHBOURS..neighbours {
+            self.compare(simd, bytes, start, neighbour, &mut words);
         }
 
-        let (stops, places) = (unequal_pixels(simd, &words), u8x64::from_slice(simd, &PLACES));
-        let (mut ends, mut sources) = (run_ends(simd, stops[0] | barred[0]), u8x64::splat(simd, 0));
-        for neighbour in 1..neighbour_count(DEPTH) {
+        let (stops, splat) = (unequal_pixels(simd, &words), |byte: usize| u8x64::splat(simd, byte as u8));
+        let (mut ends, mut pages) = (run_ends(simd, stops[0] | barred[0]), splat(FIRST_MATCH / LENGTHS));
+        for neighbour in 1..neighbours {
             let theirs = run_ends(simd, stops[neighbour] | barred[neighbour]);
-            sources = theirs.simd_gt(ends).select(u8x64::splat(simd, neighbour as u8), sources);
+            pages = theirs.simd_gt(ends).select(splat(FIRST_MATCH / LENGTHS + neighbour), pages);
             ends = ends.max(theirs);
         }
-        // A token's number is `FIRST_MATCH + source * LENGTHS + run`, or a literal's byte. These are its two halves.
-        let runs = ends - places;
-        let is_match = runs.simd_ge(3u8.div_ceil(DEPTH as u8));
-        let pages =
-            is_match.select(sources + (FIRST_MATCH / LENGTHS) as u8, u8x64::splat(simd, 0)).to_array();
-        let entries = is_match.select(runs, u8x64::from_slice(simd, &own[..64])).to_array();
-        let links = is_match.select(ends, places + 1).to_array();
+        let places = u8x64::from_slice(simd, &PLACES);
+        let is_match = (ends - places).simd_ge(splat(SHORTEST_MATCH.div_ceil(DEPTH)));
+        let next = is_match.select(ends, places + 1);
+        (next.simd_ge(splat(pixels)).select(splat(64), next) - places)
+            .store_slice(&mut self.steps[slot..slot + 64]);
 
-        let mut at = 0;
-        while at < (*length).min(64) {
-            let mut bits =
-                tokens[(usize::from(pages[at]) * LENGTHS + usize::from(entries[at])) % tokens.len()];
-            if DEPTH == 3 {
-                let [red, green, blue] = [0, 1, 2].map(|channel| tokens[usize::from(own[at * 3 + channel])]);
-                bits = select_unpredictable(pages[at] > 0, bits, red.then(green).then(blue));
-            }
-            writer.write(bits);
-            at = links[at].into();
+        let pages = is_match.select(pages, splat(0)).widen();
+        let entries = is_match.select(ends - places, u8x64::from_slice(simd, &own[..64])).widen();
+        let token = |page: u16x32<S>, entry| page * LENGTHS as u16 + entry;
+        token(pages.0, entries.0).store_slice(&mut self.tokens[slot..slot + 32]);
+        token(pages.1, entries.1).store_slice(&mut self.tokens[slot + 32..slot + 64]);
+    }
+
+    /// Notes in `words` where the segment at `start` differs from a neighbour. Returns zero if it does nowhere.
+    #[inline(always)]
+    fn compare<S: Simd, const DEPTH: usize>(
+        &self,
+        simd: S,
+        bytes: &[u8],
+        start: usize,
+        neighbour: usize,
+        words: &mut [[u64; 8]; DEPTH],
+    ) -> u64 {
+        let unequal = match start.checked_sub(self.distances[neighbour]) {
+            Some(there) => unequal_words::<S, DEPTH>(simd, &bytes[start..], &bytes[there..]),
+            None => [u64::MAX; DEPTH],
+        };
+        words.iter_mut().zip(unequal).for_each(|(lanes, word)| lanes[neighbour] = word);
+        unequal.iter().fold(0, |any, word| any | word)
+    }
+
+    /// Visits each token of the parsed segments in `slots`, with its place and the bytes of an RGB pixel there.
+    #[inline(always)]
+    fn walk(
+        &self,
+        bytes: &[u8],
+        depth: usize,
+        slots: Range<usize>,
+        mut visit: impl FnMut(usize, usize, [usize; 3]),
+    ) {
+        let (tokens, steps, mut at) = (&*self.tokens, &*self.steps, slots.start * 64);
+        while at < slots.end.min(BATCH) * 64 {
+            let pixel = if depth == 3 { &bytes[(at - at / 64) * 3..][..3] } else { &[0; 3] };
+            visit(tokens[at].into(), at, [pixel[0].into(), pixel[1].into(), pixel[2].into()]);
+            at += usize::from(steps[at]);
         }
+    }
+
+    /// Writes the segments in `slots` of a batch whose pixels start `bytes`. Notes where each one's bits end.
+    #[inline(always)]
+    pub fn write<const DEPTH: usize>(
+        &self,
+        codes: &Codes,
+        writer: &mut BitWriter,
+        bytes: &[u8],
+        slots: Range<usize>,
+        ends: &mut [usize; BATCH],
+    ) {
+        let codes = &*codes.tokens;
+        self.walk(
+            bytes,
+            DEPTH,
+            slots,
+            #[inline(always)]
+            |token, at, [red, green, blue]| {
+                let mut bits = codes[token % codes.len()];
+                if DEPTH == 3 {
+                    // A literal is three codes. Which kind comes next cannot be predicted, so both are made.
+                    bits = select_unpredictable(
+                        token < FIRST_MATCH,
+                        codes[red].then(codes[green]).then(codes[blue]),
+                        bits,
+                    );
+                }
+                writer.write(bits);
+                ends[at / 64] = writer.position;
+            },
+        );
+    }
+
+    /// Counts what [`write`](Self::write) would write.
+    pub fn count(&self, bytes: &[u8], depth: usize, slots: Range<usize>, tally: &mut Tally) {
+        self.walk(bytes, depth, slots, |token, _, channels| match depth {
+            3 if token < FIRST_MATCH => channels.into_iter().for_each(|byte| tally[byte] += 1),
+            _ => tally[token] += 1,
+        });
     }
 }
 

@@ -1,10 +1,12 @@
 //! Makes each stream from the last one and the segments that changed.
 
 use super::{
+    Style,
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
     codes::Codes,
-    segment::{MAX_SEGMENT_BYTES, SegmentCoder},
+    neighbours::Neighbours,
+    segment::{BATCH, MAX_SEGMENT_BYTES, Parser},
 };
 use crate::{
     geometry::{Rect, Size},
@@ -12,13 +14,13 @@ use crate::{
 };
 use fearless_simd::{Simd, dispatch};
 
-/// Segments that share a checksum. Fewer would spend more on calls than they save in bytes.
-const BLOCK: usize = 8;
 /// Room for a header's code lengths.
 const HEADER_BYTES: usize = 512;
 
 pub(crate) struct Splicer {
-    coder: SegmentCoder,
+    neighbours: Neighbours,
+    parser: Parser,
+    codes: Codes,
     /// The newer of the two comes first. Each is a prefix, the stream and spare room.
     buffers: [Vec<u8>; 2],
     /// The bit at which the first segment starts.
@@ -34,8 +36,9 @@ pub(crate) struct Splicer {
 
 impl Splicer {
     /// For pictures of the size and format of `canvas`. Each stream comes after a copy of `prefix`.
-    pub fn new(canvas: &Surface, tile_width: Option<u32>, prefix: &[u8]) -> Self {
-        let codes = Codes::new(canvas, tile_width);
+    pub fn new(canvas: &Surface, style: &Style, prefix: &[u8]) -> Self {
+        let neighbours = style.neighbours(canvas);
+        let codes = Codes::new(&neighbours, canvas.format().depth(), &style.tally(canvas));
         let mut buffer = [prefix, &[0; HEADER_BYTES]].concat();
         let mut writer = BitWriter::resume(&mut buffer, prefix.len() * 8);
         codes.write_header(&mut writer);
@@ -45,10 +48,12 @@ impl Splicer {
         let grid = Size::new(size.width.div_ceil(segment as u32), size.height);
         let mut stale = PixelMask::new(grid);
         stale.fill(grid.rect());
-        let (rows, blocks) = (size.height as usize, (grid.width as usize).div_ceil(BLOCK));
-        let adler = PatchedAdler::new((canvas.stride() + 1) * rows, blocks * rows);
+        let adler =
+            PatchedAdler::new(canvas.stride(), size.height as usize, segment * canvas.format().depth());
         Self {
-            coder: SegmentCoder::new(codes, canvas),
+            parser: Parser::new(&neighbours, canvas),
+            neighbours,
+            codes,
             buffers: [buffer.clone(), buffer],
             start,
             lengths: vec![0; grid.area() as usize],
@@ -69,7 +74,7 @@ impl Splicer {
         self.stale.remove(self.stale.size().rect());
 
         let mut writer = BitWriter::resume(&mut self.buffers[0], self.start + self.total);
-        writer.write(self.coder.codes.end_of_block);
+        writer.write(self.codes.end_of_block);
         let end = writer.position.div_ceil(8);
         self.buffers[0][end..end + 4].copy_from_slice(&self.adler.value().to_be_bytes());
         (&mut self.buffers[0], end + 4)
@@ -83,14 +88,9 @@ impl Splicer {
             return self.stale.fill(self.stale.size().rect());
         }
         let segment = pixels_per_word(canvas.format().depth()) as i32;
-        let moves = self
-            .coder
-            .codes
-            .neighbours
-            .iter()
-            .flatten()
-            .map(|near| Rect::default().translated(near.left, near.up));
-        let (near, far): (Vec<Rect>, Vec<Rect>) = moves.partition(|moved| moved.left <= 2);
+        let moves =
+            self.neighbours.iter().flatten().map(|near| Rect::default().translated(near.left, near.up));
+        let (near, far): (Vec<Rect>, Vec<Rect>) = moves.partition(|moved| moved.left <= 1);
         let spreads = [vec![near.into_iter().fold(Rect::default(), Rect::hull)], far].concat();
         for (rect, spread) in changed.iter().flat_map(|rect| spreads.iter().map(move |spread| (rect, spread)))
         {
@@ -109,51 +109,65 @@ impl Splicer {
 
     #[inline(always)]
     fn splice<S: Simd, const DEPTH: usize>(&mut self, simd: S, canvas: &Surface) {
-        let ([new, old], pixels, stride) = (&mut self.buffers, canvas.padded_bytes(), canvas.stride());
+        let ([new, old], bytes, stride) = (&mut self.buffers, canvas.padded_bytes(), canvas.stride());
         let (columns, old_end) = (self.stale.size().width as usize, self.start + self.total);
-        // How far each stream has got, and the first segment that is in neither yet.
-        let (mut written, mut read, mut next) = (self.start, self.start, 0);
-        for (y, row) in self.stale.rows().enumerate().filter(|(_, row)| row.iter().any(|&word| word != 0)) {
-            make_room(new, (written + old_end - read) / 8 + columns * MAX_SEGMENT_BYTES);
-            let mut writer = BitWriter::resume(new, written);
-            for (base, &(mut word)) in (0..).step_by(64).zip(row) {
-                while word != 0 {
-                    let column = base + word.trailing_zeros() as usize;
-                    word &= word - 1;
-                    let segment = y * columns + column;
-                    if next < segment {
-                        let kept = self.lengths[next..segment].iter().map(|&bits| usize::from(bits)).sum();
-                        writer.copy(simd, old, read, kept);
-                        read += kept;
-                    }
-                    let before = writer.position;
-                    self.coder.write::<S, DEPTH>(simd, &mut writer, pixels, y * stride, column);
-                    read += usize::from(std::mem::replace(
-                        &mut self.lengths[segment],
-                        (writer.position - before) as u16,
-                    ));
-                    next = segment + 1;
+        // How far the new stream has got and how far the old has been used; a segment, and its start in the old.
+        let (mut written, mut read, mut mark) = (self.start, self.start, (0, self.start));
+        let (mut old_starts, mut new_ends) = ([0; BATCH + 1], [0; BATCH]);
+        for (y, words) in self.stale.rows().enumerate() {
+            for (first, &stale) in (0..).step_by(BATCH).zip(words).filter(|&(_, &stale)| stale != 0) {
+                let batch = y * columns + first..y * columns + columns.min(first + BATCH);
+                old_starts[0] = mark.1
+                    + self.lengths[mark.0..batch.start].iter().map(|&bits| usize::from(bits)).sum::<usize>();
+                let lengths = &mut self.lengths[batch.clone()];
+                for (slot, &bits) in lengths.iter().enumerate() {
+                    old_starts[slot + 1] = old_starts[slot] + usize::from(bits);
                 }
+                mark = (batch.end, old_starts[lengths.len()]);
+
+                let mut unparsed = stale;
+                while unparsed != 0 {
+                    self.parser.parse::<S, DEPTH>(
+                        simd,
+                        bytes,
+                        y * stride,
+                        first + unparsed.trailing_zeros() as usize,
+                    );
+                    unparsed &= unparsed - 1;
+                }
+                let pixels = first * pixels_per_word(DEPTH) * DEPTH;
+                self.adler.patch(y, &bytes[y * stride..][..stride], first, stale);
+
+                make_room(new, (written + old_end - read) / 8 + BATCH * MAX_SEGMENT_BYTES);
+                let (mut writer, mut unwritten) = (BitWriter::resume(new, written), stale);
+                while unwritten != 0 {
+                    // Adding its lowest bit carries through a stretch of set bits, to the place after it.
+                    let carried = unwritten.wrapping_add(unwritten & unwritten.wrapping_neg());
+                    let slots = unwritten.trailing_zeros() as usize..carried.trailing_zeros() as usize;
+                    unwritten &= carried;
+                    writer.copy(simd, old, read, old_starts[slots.start] - read);
+                    read = old_starts[slots.end];
+                    let mut start = writer.position;
+                    if first + slots.start == 0 {
+                        writer.write(self.codes.no_filter());
+                    }
+                    self.parser.write::<DEPTH>(
+                        &self.codes,
+                        &mut writer,
+                        &bytes[y * stride + pixels..],
+                        slots.clone(),
+                        &mut new_ends,
+                    );
+                    for (length, &end) in lengths[slots.clone()].iter_mut().zip(&new_ends[slots]) {
+                        *length = (end - std::mem::replace(&mut start, end)) as u16;
+                    }
+                }
+                written = writer.position;
             }
-            written = writer.position;
-            patch_row(&mut self.adler, canvas, y, row);
         }
         make_room(new, (written + old_end - read) / 8);
         BitWriter::resume(new, written).copy(simd, old, read, old_end - read);
         self.total = written + old_end - read - self.start;
-    }
-}
-
-fn patch_row(adler: &mut PatchedAdler, canvas: &Surface, y: usize, stale: &[u64]) {
-    let depth = canvas.format().depth();
-    let (row, block_bytes) =
-        (canvas.span(canvas.size().rect(), y as i32), BLOCK * pixels_per_word(depth) * depth);
-    let first_block = y * row.len().div_ceil(block_bytes);
-    let flags = stale.iter().flat_map(|word| word.to_le_bytes());
-    for (block, (bytes, _)) in
-        row.chunks(block_bytes).zip(flags).enumerate().filter(|(_, (_, flags))| *flags != 0)
-    {
-        adler.patch(first_block + block, y * (row.len() + 1) + 1 + block * block_bytes, bytes);
     }
 }
 

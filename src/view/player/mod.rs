@@ -14,12 +14,12 @@ use super::{
 };
 use crate::{
     Result,
+    codec::Style,
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
     render::Render,
     report::{Header, Totals},
-    scene::Scene,
 };
 use askama::Template;
 use picture::Photographer;
@@ -43,13 +43,13 @@ const MODULES: &[Module] = modules![
 
 /// Has a run write one self-contained page that plays its frames, and shows their rects and counts.
 pub fn add_player(render: &mut Render, page: &Path, title: &str) -> Result<()> {
-    let (scene, frames) = (render.scene(), render.frames());
+    let (scene, frames, style) = (render.scene(), render.frames(), render.style());
     let header = json!(Header::new(scene, &frames));
     let count_names = Totals::default().named().map(|(name, _)| name);
     let start = embed::html(&PageStart { title, size: scene.size(), header, count_names: &count_names });
     render.to_file(page, move |mut file| {
         file.write(start.as_bytes())?;
-        Ok(PlayerSink { file, scene, first: frames.start, roster: Roster::default() })
+        Ok(PlayerSink { file, style, first: frames.start, roster: Roster::default() })
     })
 }
 
@@ -69,18 +69,18 @@ struct PageEnd<'a> {
     roster: &'a Roster,
 }
 
-struct PlayerSink<'a> {
+struct PlayerSink {
     file: OutputFile,
-    scene: &'a Scene,
+    style: Style,
     first: u32,
     roster: Roster,
 }
 
-impl<'a> Sink<'a> for PlayerSink<'a> {
+impl<'a> Sink<'a> for PlayerSink {
     type Part = Record;
 
     fn worker(&self) -> Worker<'a, Record> {
-        let mut photographer = Photographer::new(self.first, self.scene.tile_width());
+        let mut photographer = Photographer::new(self.first, self.style.clone());
         Box::new(move |frame| Ok(Record::new(frame, &photographer.picture(frame))))
     }
 

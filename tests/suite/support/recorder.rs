@@ -1,7 +1,7 @@
 use image::RgbImage;
 use ronin_render::{
     Result,
-    codec::{PngEffort, PngEncoder},
+    codec::{PngEffort, PngEncoder, Style},
     engine::Counts,
     geometry::Rect,
     pipeline::{Sink, Worker},
@@ -30,7 +30,7 @@ impl<'a> Sink<'a> for Recorder {
     type Part = Shot;
 
     fn worker(&self) -> Worker<'a, Shot> {
-        let mut encoder = PngEncoder::new(PngEffort::Fast, None);
+        let mut encoder = PngEncoder::new(PngEffort::Fast, Style::default());
         Box::new(move |frame| {
             let update = frame.update;
             Ok(Shot {
