@@ -78,7 +78,7 @@ impl Buffers {
 /// Copies from one source give the same result in any order, and in this one those that overlap share the cache.
 fn top_down(rects: impl Iterator<Item = Rect>) -> impl Iterator<Item = Rect> {
     let mut rects: Vec<Rect> = rects.collect();
-    rects.sort_unstable_by_key(|rect| rect.top / 16);
+    rects.sort_unstable_by_key(|rect| rect.top >> 5);
     rects.into_iter()
 }
 

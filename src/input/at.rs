@@ -2,6 +2,7 @@
 
 use super::{JsonFile, Named, beside};
 use crate::{Error, Result};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::{
     fmt::Display,
@@ -70,11 +71,21 @@ impl<'a> At<'a> {
         beside(&self.file.source.path, named)
     }
 
-    /// The bytes of the value, or of its nearest parent if it was left out; and its path.
-    fn find(&self) -> (Range<usize>, String) {
+    /// Parses the value here, whose text was set aside as `part`.
+    pub fn parse<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
+        serde_json::from_str(part).map_err(|error| self.file.explain::<T>(part, &self.steps(), &error))
+    }
+
+    fn steps(&self) -> Vec<Step<'a>> {
         let links = std::iter::successors(self.last, |(parent, _)| parent.last);
         let mut steps: Vec<Step> = links.map(|(_, step)| step).collect();
         steps.reverse();
+        steps
+    }
+
+    /// The bytes of the value, or of its nearest parent if it was left out; and its path.
+    fn find(&self) -> (Range<usize>, String) {
+        let steps = self.steps();
         (self.file.locate(&steps).unwrap_or(0..0), Step::path(&steps))
     }
 }
@@ -95,7 +106,7 @@ impl JsonFile {
             let Some(child) = child else { break };
             value = child;
         }
-        let start = value.get().as_ptr() as usize - self.strict.as_ptr() as usize;
+        let start = self.offset(value.get());
         Some(start..start + value.get().len())
     }
 }

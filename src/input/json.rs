@@ -35,8 +35,7 @@ impl JsonFile {
     }
 
     pub fn parse<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
-        // Tracking the path is slow, so it waits until there is an error to explain.
-        serde_json::from_str(&self.strict).map_err(|error| self.explain::<T>(&error))
+        self.top().parse(&self.strict)
     }
 
     /// The values of a file that holds any number in a row, as JSON Lines does, each with its bytes.
@@ -45,29 +44,39 @@ impl JsonFile {
         std::iter::from_fn(move || {
             let start = self.strict.len() - self.strict[values.byte_offset()..].trim_ascii_start().len();
             Some(values.next()?.map(|value| (value, start..values.byte_offset())).map_err(|error| {
-                let noticed = self.offset_of(&error);
+                let noticed = self.noticed_at(&self.strict, &error);
                 self.source.error(noticed..noticed, "", tidy_cause(&error))
             }))
         })
     }
 
-    fn offset_of(&self, error: &serde_json::Error) -> usize {
-        let lines_before = self.strict.split_inclusive('\n').take(error.line().saturating_sub(1));
-        lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1)
+    /// Where in the file `part` of the [strict](Self::strict) text starts.
+    pub(super) fn offset(&self, part: &str) -> usize {
+        part.as_ptr() as usize - self.strict.as_ptr() as usize
     }
 
-    fn explain<'a, T: Deserialize<'a>>(&'a self, error: &serde_json::Error) -> Error {
-        let traced =
-            serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(&self.strict));
+    fn noticed_at(&self, part: &str, error: &serde_json::Error) -> usize {
+        let lines_before = part.split_inclusive('\n').take(error.line().saturating_sub(1));
+        self.offset(part) + lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1)
+    }
+
+    /// Parses `part`, which `way` leads to, again. Tracking the path is too slow to do before there is an error.
+    pub(super) fn explain<'a, T: Deserialize<'a>>(
+        &self,
+        part: &'a str,
+        way: &[Step],
+        error: &serde_json::Error,
+    ) -> Error {
+        let traced = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(part));
         let path = traced.err().map(|traced| traced.path().clone());
         let step = |segment| match segment {
             &Segment::Seq { index } => Some(Step::Index(index)),
             Segment::Map { key } => Some(Step::Key(key)),
             _ => None,
         };
-        let steps: Vec<Step> = path.iter().flatten().map_while(step).collect();
+        let steps: Vec<Step> = way.iter().copied().chain(path.iter().flatten().map_while(step)).collect();
 
-        let noticed = self.offset_of(error);
+        let noticed = self.noticed_at(part, error);
         let cause = tidy_cause(error);
         let span = if cause.starts_with("unknown key") || cause.starts_with("duplicate key") {
             let end = self.strict.as_bytes()[..=noticed].iter().rposition(|&byte| byte == b'"').unwrap_or(0);

@@ -18,14 +18,14 @@ pub(crate) struct Stagehand {
 }
 
 impl Stagehand {
+    /// For files whose earlier versions matter until the new ones are there.
     pub fn new(folder: &Path) -> Self {
         Self { folder: folder.to_owned(), disposable: false, wings: None }
     }
 
-    /// For files that can be made again. Renaming over a file makes ext4 write the new one out at once, which takes
-    /// far longer than a frame does.
-    pub fn delete_old_files_first(&mut self) {
-        self.disposable = true;
+    /// For files that can be made again, and are wanted quickly.
+    pub fn for_disposable_files(folder: &Path) -> Self {
+        Self { disposable: true, ..Self::new(folder) }
     }
 
     pub fn save(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
@@ -39,10 +39,15 @@ impl Stagehand {
                 self.wings.insert((wings, partial))
             }
         };
-        let written = fs::write(partial, bytes);
-        if self.disposable && written.is_ok() {
+        fs::write(partial, bytes).map_err(Error::writing(&path))?;
+        if self.disposable {
+            // Moves between folders take turns on one lock, and links do not.
+            if fs::hard_link(partial, &path).is_ok() {
+                return remove(partial);
+            }
+            // Moving over a file makes ext4 write the new one out at once, which takes far longer than a frame.
             remove(&path)?;
         }
-        written.and_then(|()| fs::rename(partial, &path)).map_err(Error::writing(path))
+        fs::rename(partial, &path).map_err(Error::writing(path))
     }
 }

@@ -107,6 +107,11 @@ impl Surface {
         for y in rect.top..rect.bottom {
             let row = start..start + last + V::LEN;
             let (to, from) = (&mut target[row.clone()], &source[row]);
+            start += stride;
+            // Much of a large sprite's rect is often as it was, and need not be written or counted.
+            if last > 0 && to[..length] == from[..length] {
+                continue;
+            }
             let (mut at, mut column, mut in_row) = (0, 0, 0);
             let mut old = V::from_slice(simd, &to[..V::LEN]);
             while at < last {
@@ -128,7 +133,6 @@ impl Surface {
             count += u64::from(in_row);
             top = top.min(if in_row > 0 { y } else { i32::MAX });
             bottom = if in_row > 0 { y + 1 } else { bottom };
-            start += stride;
         }
         if last >= NARROW * step {
             return (count > 0).then_some((count, Rect { top, bottom, ..rect }));

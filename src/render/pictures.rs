@@ -32,10 +32,7 @@ impl<'a, P: Picture + 'a, F: Fn() -> P + Send> Sink<'a> for PictureSink<F> {
 
     fn worker(&self) -> Worker<'a, ()> {
         let (names, mut picture) = (self.names, (self.picture)());
-        let mut files = Stagehand::new(&self.folder);
-        if FrameNames::present_in(&self.folder).next().is_some() {
-            files.delete_old_files_first();
-        }
+        let mut files = Stagehand::for_disposable_files(&self.folder);
         Box::new(move |frame| files.save(&names.of(frame.number), picture.png(frame)))
     }
 

@@ -8,19 +8,16 @@ use crate::{
     Result,
     geometry::Size,
     import::{atlas::Atlas, grid},
-    input::{At, Files, Named},
+    input::{At, Files, Named, try_map},
     raster::Cell,
 };
 use image::RgbaImage;
-use rayon::prelude::*;
 use std::sync::Arc;
 
 pub(super) fn load_sheets(specs: &Named<SheetSpec>, files: &Files, fps: f64, at: At) -> Result<Sheets> {
-    let load = |(name, spec): &(String, SheetSpec)| load_sheet(spec, files, fps, at.key(name)).map(Arc::new);
-    // Collected in two steps, so that of several errors it is always the first that is reported.
-    let loaded: Vec<Result<_>> = specs.0.par_iter().map(load).collect();
+    let all = try_map(&specs.0, |_, (name, spec)| load_sheet(spec, files, fps, at.key(name)).map(Arc::new))?;
     let numbers = specs.0.iter().map(|(name, _)| name.clone()).zip(0..).collect();
-    Ok(Sheets { all: loaded.into_iter().collect::<Result<_>>()?, numbers })
+    Ok(Sheets { all, numbers })
 }
 
 fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet> {
@@ -51,9 +48,7 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
         (None, Some(paths), None, None) => {
             let at = at.key("images");
             at.ensure(!paths.is_empty(), "a sheet needs at least one image")?;
-            let cells: Vec<_> =
-                paths.par_iter().enumerate().map(|(index, path)| picture(path, at.index(index))).collect();
-            Sheet::new(cells.into_iter().map(|image| image.map(whole)).collect::<Result<_>>()?)
+            Sheet::new(try_map(paths, |index, path| picture(path, at.index(index)).map(whole))?)
         }
         (None, None, Some(color), None) => {
             let size = size_of(size.ok_or_else(|| at.error("a sheet with a \"color\" needs a \"size\""))?);

@@ -13,9 +13,10 @@ use super::{
 use crate::{
     Result,
     geometry::Size,
-    input::{At, Files, OneOrMany, limits, unknown},
+    input::{At, Files, OneOrMany, limits, try_map, unknown},
 };
 use rustc_hash::FxHashMap;
+use serde_json::value::RawValue;
 
 #[derive(Default)]
 pub(super) struct Layers {
@@ -129,27 +130,33 @@ impl Layers {
     /// Returns each sprite's place in the list, by its id.
     pub fn add_sprites(
         &mut self,
-        specs: Vec<SpriteSpec>,
+        specs: &[&RawValue],
         sheets: &Sheets,
         frames: u32,
         at: At,
     ) -> Result<FxHashMap<String, usize>> {
         check_count(specs.len(), limits::SPRITES, "sprites", at)?;
-        let (mut ids, mut counts) = (FxHashMap::default(), vec![0; sheets.all.len()]);
-        for (index, mut spec) in specs.into_iter().enumerate() {
+        let resolve = |index, text: &&RawValue| {
             let at = at.index(index);
+            let mut spec: SpriteSpec = at.parse(text.get())?;
             let sheet = sheets.number(&spec.sheet).map_err(|cause| at.key("sheet").error(cause))?;
             let layer = self
                 .sprite_layer_number(spec.layer.as_deref())
                 .map_err(|cause| at.key("layer").error(cause))?;
-            let id = spec.id.take().unwrap_or_else(|| format!("{}#{}", spec.sheet, counts[sheet]));
+            let id = spec.id.take().ok_or(std::mem::take(&mut spec.sheet));
+            Ok((id, sheet, layer, Sprite::new(spec, sheets.all[sheet].clone(), frames, at)?))
+        };
+        let (mut ids, mut counts) = (FxHashMap::default(), vec![0; sheets.all.len()]);
+        for (index, (id, sheet, layer, sprite)) in try_map(specs, resolve)?.into_iter().enumerate() {
+            let id = id.unwrap_or_else(|sheet_name| format!("{sheet_name}#{}", counts[sheet]));
             counts[sheet] += 1;
             if let Some(earlier) = ids.insert(id.clone(), index) {
                 return Err(at
+                    .index(index)
                     .key("id")
                     .error(format_args!("the id {id:?} is already that of sprites[{earlier}]")));
             }
-            self.sprites[layer].push(Sprite::new(spec, id, sheets.all[sheet].clone(), frames, at)?);
+            self.sprites[layer].push(id, sprite);
         }
         Ok(ids)
     }

@@ -96,7 +96,7 @@ impl Scene {
             &mut Materials { sheets: &mut sheets, files, view: size, fps },
             top,
         )?;
-        let ids = layers.add_sprites(spec.sprites, &sheets, frames, top.key("sprites"))?;
+        let ids = layers.add_sprites(&spec.sprites, &sheets, frames, top.key("sprites"))?;
         let replay = |(trace, path): (Trace, String)| {
             at_trace.follow(&path, |_| replay(trace, &sheets, &ids, &mut layers))
         };

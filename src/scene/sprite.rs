@@ -14,7 +14,6 @@ use crate::{
 use std::{ops::Range, sync::Arc};
 
 pub(super) struct Sprite {
-    pub name: Box<str>,
     /// The frames on which it is there.
     pub life: Range<u32>,
     sheet: Arc<Sheet>,
@@ -70,7 +69,7 @@ impl Tracks<'_> {
 }
 
 impl Sprite {
-    pub fn new(spec: SpriteSpec, name: String, sheet: Arc<Sheet>, frames: u32, at: At) -> Result<Self> {
+    pub fn new(spec: SpriteSpec, sheet: Arc<Sheet>, frames: u32, at: At) -> Result<Self> {
         let life = spec.from.unwrap_or_default().u32()..spec.until.map_or(u32::MAX, |until| until.u32());
         at.key("until").ensure(
             life.start <= life.end,
@@ -98,7 +97,6 @@ impl Sprite {
         let effects = tracks.given.then(|| Box::new(effects));
         let cell = tracks.held("cell", spec.cell, CellRef::Number(0))?;
         Ok(Self {
-            name: name.into(),
             life,
             anchor: spec.anchor.map(|anchor| anchor.map(|part| part.0 as i32)),
             x: tracks.number("x", spec.x, 0.0)?,

@@ -18,6 +18,7 @@ const BATCH: usize = 64;
 pub(super) struct SpriteLayer {
     pub style: LayerStyle,
     sprites: Vec<Sprite>,
+    names: Vec<String>,
     /// For each batch, the frames on which any of its sprites is there.
     lives: Vec<Range<u32>>,
     /// The sprites of the trace, which come after the others.
@@ -26,15 +27,22 @@ pub(super) struct SpriteLayer {
 
 impl SpriteLayer {
     pub fn new(style: LayerStyle) -> Self {
-        Self { style, sprites: Vec::new(), lives: Vec::new(), recording: Recording::default() }
+        Self {
+            style,
+            sprites: Vec::new(),
+            names: Vec::new(),
+            lives: Vec::new(),
+            recording: Recording::default(),
+        }
     }
 
-    pub fn push(&mut self, sprite: Sprite) {
+    pub fn push(&mut self, name: String, sprite: Sprite) {
         match self.lives.get_mut(self.sprites.len() / BATCH) {
             Some(life) => *life = life.start.min(sprite.life.start)..life.end.max(sprite.life.end),
             None => self.lives.push(sprite.life.clone()),
         }
         self.sprites.push(sprite);
+        self.names.push(name);
     }
 
     pub fn crowd(&self) -> u64 {
@@ -63,8 +71,8 @@ impl<'art> Source<'art> for &'art SpriteLayer {
     }
 
     fn name(&self, id: u64, name: &mut String) {
-        name.push_str(match self.sprites.get(id as usize) {
-            Some(sprite) => &sprite.name,
+        name.push_str(match self.names.get(id as usize) {
+            Some(name) => name,
             None => self.recording.name(id as usize - self.sprites.len()),
         });
     }

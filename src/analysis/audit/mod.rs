@@ -7,11 +7,11 @@ use crate::{
     InputError, Result,
     engine::{DisplayModel, strategy::cheapest_cover},
     geometry::{Rect, Size},
+    input::try_map,
     pipeline::Stop,
     raster::PixelMask,
 };
 use frames::{FrameFile, Shot};
-use rayon::prelude::*;
 use serde::Serialize;
 use std::path::Path;
 
@@ -111,12 +111,11 @@ pub fn audit(folder: &Path, rects: Option<&Path>, display: &DisplayModel, stop: 
             before = now;
             Ok(judge(file, changed, display))
         };
-        files[start + 1..].iter().take(BATCH).map(next).collect()
+        files[start + 1..].iter().take(BATCH).map(next).collect::<Result<Vec<_>>>()
     };
-    let batches: Vec<Result<Vec<_>>> =
-        (0..files.len() - 1).into_par_iter().step_by(BATCH).map(batch).collect();
+    let starts: Vec<usize> = (0..files.len() - 1).step_by(BATCH).collect();
     let frames: Vec<AuditedFrame> =
-        batches.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        try_map(&starts, |_, &start| batch(start))?.into_iter().flatten().collect();
     let nothing = AuditCounts { claimed: rects.map(|_| ClaimedCounts::default()), ..AuditCounts::default() };
     let totals = frames.iter().map(|frame| frame.counts).fold(nothing, AuditCounts::plus);
     Ok(Audit { size, display: display.clone(), frames, totals })

@@ -6,12 +6,14 @@
 use simd_adler32::Adler32;
 
 const MODULUS: u64 = 65_521;
-/// Segments that share a checksum: a byte of a mask. Fewer would spend more on calls than they save in bytes.
-const BLOCK: usize = 8;
+/// Roughly the least that shares a checksum. Less would spend more on calls than it saves in bytes.
+const BLOCK_BYTES: usize = 512;
 
 pub(super) struct PatchedAdler {
     /// Starts from sums of zero.
     blank: Adler32,
+    /// A power of two.
+    block_segments: usize,
     block_bytes: usize,
     blocks_in_row: usize,
     /// What each block adds to the two sums.
@@ -23,18 +25,19 @@ pub(super) struct PatchedAdler {
 impl PatchedAdler {
     /// The checksum of rows of zeros.
     pub fn new(row_bytes: usize, rows: usize, segment_bytes: usize) -> Self {
-        let (block_bytes, length) = (BLOCK * segment_bytes, (row_bytes + 1) * rows);
+        let block_segments = BLOCK_BYTES.div_ceil(segment_bytes).next_power_of_two();
+        let (block_bytes, length) = (block_segments * segment_bytes, (row_bytes + 1) * rows);
         let blocks_in_row = row_bytes.div_ceil(block_bytes);
         let (blank, shares) = (Adler32::from_checksum(0), vec![[0; 2]; blocks_in_row * rows]);
-        Self { blank, block_bytes, blocks_in_row, shares, sums: [1, length as u64], length }
+        Self { blank, block_segments, block_bytes, blocks_in_row, shares, sums: [1, length as u64], length }
     }
 
     /// Takes in the `stale` segments of row `y`, counted from the one at `column`, which starts a block.
     pub fn patch(&mut self, y: usize, row: &[u8], column: usize, mut stale: u64) {
         while stale != 0 {
-            let skipped = stale.trailing_zeros() as usize / BLOCK * BLOCK;
-            stale &= !(0xff << skipped);
-            let block = (column + skipped) / BLOCK;
+            let skipped = stale.trailing_zeros() as usize & !(self.block_segments - 1);
+            stale &= u64::MAX << skipped << self.block_segments;
+            let block = (column + skipped) >> self.block_segments.ilog2();
             let end = row.len().min((block + 1) * self.block_bytes);
             let mut own = self.blank.clone();
             own.write(&row[block * self.block_bytes..end]);

@@ -3,9 +3,8 @@
 use super::{Tileset, node::Node, tileset::IDS};
 use crate::{
     Result,
-    input::{Files, limits},
+    input::{Files, limits, try_map},
 };
-use rayon::prelude::*;
 use std::path::PathBuf;
 
 /// The top four bits of a global id are flips.
@@ -61,9 +60,7 @@ impl Catalog {
                 });
             numbering.push((node.whole("firstgid", IDS)?.unwrap_or(1), place));
         }
-        // Collected in two steps, so that of several errors it is always the first that is reported.
-        let read: Vec<_> = new.par_iter().map(|node| Tileset::read(node, files)).collect();
-        self.tilesets.extend(read.into_iter().collect::<Result<Vec<_>>>()?);
+        self.tilesets.extend(try_map(&new, |_, node| Tileset::read(node, files))?);
         numbering.sort_by_key(|&(first, _)| first);
         Ok(Numbering(numbering))
     }

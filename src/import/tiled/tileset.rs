@@ -5,10 +5,9 @@ use crate::{
     Result,
     geometry::{Rect, Size},
     import::grid,
-    input::{Files, limits},
+    input::{Files, limits, try_map},
 };
 use image::RgbaImage;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::{ops::RangeInclusive, sync::Arc};
 
@@ -92,9 +91,9 @@ impl Tileset {
             tileset.in_grid = tileset.pictures.len() as u32;
         }
         let tiles: Vec<&Node> = node.all("tile").collect();
-        let images: Vec<_> = tiles.par_iter().map(|tile| image_of(tile, files)).collect();
+        let images = try_map(&tiles, |_, tile| image_of(tile, files))?;
         for (tile, image) in tiles.into_iter().zip(images) {
-            tileset.add_tile(tile, image?, files)?;
+            tileset.add_tile(tile, image, files)?;
         }
         Ok(tileset)
     }

@@ -5,9 +5,12 @@
 mod names;
 mod slice;
 
-use crate::{Error, Result, input::JsonFile, raster::Rgb};
+use crate::{
+    Error, Result,
+    input::{JsonFile, try_map},
+    raster::Rgb,
+};
 use names::Names;
-use rayon::prelude::*;
 use slice::Slice;
 use std::{fmt, ops::Range};
 
@@ -73,13 +76,11 @@ impl Trace {
         let ends: Vec<usize> =
             std::iter::successors(Some(0), |&end| (end < text.len()).then(|| line_end(end + SLICE)))
                 .collect();
-        let slices: Vec<Result<Slice>> =
-            ends.par_windows(2).map(|ends| Slice::parse(&file, ends[0]..ends[1])).collect();
+        let slices = try_map(&ends[1..], |index, &end| Slice::parse(&file, ends[index]..end))?;
 
         let (mut lines, mut cameras, mut frames, mut values) = (Vec::new(), Vec::new(), 0, Vec::new());
         let mut names = Names::default();
-        for (index, slice) in (0..).zip(slices) {
-            let mut slice = slice?;
+        for (index, mut slice) in (0..).zip(slices) {
             let renamed: Vec<Name> = slice.names.list.iter().map(|name| names.number(name)).collect();
             for value in &mut slice.values {
                 if let Value::Sheet(name)

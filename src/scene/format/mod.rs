@@ -18,6 +18,7 @@ use crate::{
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 /// The newest version of the format.
 pub(super) const VERSION: i64 = 1;
@@ -30,7 +31,7 @@ pub(super) type Number = Real<{ limits::COORDINATE }>;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a scene, which is an object")]
 #[schemars(title = "ronin-render scene")]
-pub(super) struct SceneSpec {
+pub(super) struct SceneSpec<'text> {
     /// For editors; ignored.
     #[serde(rename = "$schema")]
     pub _schema: Option<String>,
@@ -53,8 +54,10 @@ pub(super) struct SceneSpec {
     /// Sprite layers and scenery, bottom first. Default: one sprite layer.
     pub layers: Option<Vec<LayerSpec>>,
     /// The things that move.
-    #[serde(default)]
-    pub sprites: Vec<SpriteSpec>,
+    // They are most of a large file, so they are set aside to be parsed in parallel.
+    #[serde(default, borrow)]
+    #[schemars(with = "Vec<SpriteSpec>")]
+    pub sprites: Vec<&'text RawValue>,
     /// A recorded run in JSON Lines, which adds more sprites.
     pub trace: Option<String>,
     /// The view's top-left in the plane.
