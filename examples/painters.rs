@@ -68,7 +68,7 @@ fn main() -> Result<()> {
 
     let joiner = render.joiner();
     joiner.source(TimeBar(&white));
-    render.sink(CornerWatch { joiner, last: None });
+    render.add_sink(CornerWatch { joiner, last: None });
     println!("{} frames", render.run()?.sums.frames);
     Ok(())
 }

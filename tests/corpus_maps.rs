@@ -77,7 +77,7 @@ fn assert_last_frame_matches(mut scene: Scene, reference: &Path, allowed_share: 
     let options = RunOptions { frames: Some(scene.frames() - 1..scene.frames()), ..RunOptions::default() };
     let mut ours = Vec::new();
     let mut render = Render::new(&scene, &options).unwrap();
-    render.to_raw(&mut ours, Path::new("memory"));
+    render.add_raw(&mut ours, Path::new("memory"));
     render.run().unwrap();
 
     let theirs = image::open(reference).unwrap().into_rgba8();

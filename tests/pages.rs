@@ -105,7 +105,7 @@ fn the_player_holds_just_the_frames_asked_for_and_starts_with_a_whole_one() {
 fn the_player_is_smaller_than_the_frames_of_a_scene_that_is_mostly_still() {
     let (scene, folder) = (Scene::load("scenes/battle.json").unwrap(), tempdir().unwrap());
     let mut render = Render::new(&scene, &RunOptions::default()).unwrap();
-    render.to_folder(folder.path(), PngEffort::Fast, Detail::Summary).unwrap();
+    render.add_folder(folder.path(), PngEffort::Fast, Detail::Summary).unwrap();
     render.run().unwrap();
     let files: u64 = fs::read_dir(&folder).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
     assert!((player(&scene, &RunOptions::default(), "").len() as u64) < files);

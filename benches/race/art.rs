@@ -16,7 +16,7 @@ pub fn hash(parts: impl IntoIterator<Item = u64>) -> u64 {
 
 /// From 0 to 1, varying smoothly over about `grain` pixels.
 fn noise(seed: u64, x: u32, y: u32, grain: u32) -> f32 {
-    let corner = |right, down| {
+    let corner = |right: u32, down: u32| {
         (hash([seed, (x / grain + right).into(), (y / grain + down).into()]) % 1000) as f32 / 1000.0
     };
     let between = |a: f32, b: f32, at: u32| a + (b - a) * (at % grain) as f32 / grain as f32;

@@ -11,7 +11,7 @@ use std::{fmt::Write, fs};
 type Change = fn(&mut Value, &Bench);
 const AS_IT_IS: Change = |_, _| {};
 const RENDER: &str = "--out OUT";
-/// The tools that are slow by nature get fewer frames.
+/// For what is slow by nature, or would fill a disk.
 const SHORT: Workload = Workload { frames: 60, ..BATTLE };
 
 /// A name, a workload, a change to its scene, and commands of which the last is timed.
@@ -33,7 +33,7 @@ const FEATURES: &[(&str, Workload, Change, &[&str])] = &[
     ("animated tiles", BATTLE, animate_tiles, &[RENDER]),
     ("isometric map, panning", SCROLL, |scene, bench| use_map(scene, bench, "isometric", 16), &[RENDER]),
     ("hexagonal map, panning", SCROLL, |scene, bench| use_map(scene, bench, "hexagonal", 32), &[RENDER]),
-    ("photograph", BATTLE, use_photograph, &[RENDER]),
+    ("photograph", SHORT, use_photograph, &[RENDER]),
     ("photograph, panning", Workload { frames: 60, ..SCROLL }, use_photograph, &[RENDER]),
     ("trace", BATTLE, use_trace, &[RENDER]),
     ("single", BATTLE, AS_IT_IS, &["--out OUT --buffer single"]),

@@ -71,25 +71,25 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
 
     let mut render = Render::new(&scene, &options)?;
     if let Some(folder) = &args.out {
-        render.to_folder(folder, args.png, args.report)?;
+        render.add_folder(folder, args.png, args.report)?;
         if args.overlay {
             view::add_overlay(&mut render, &folder.join("overlay"), args.png)?;
         }
     }
     if let Some(path) = &args.apng {
-        render.to_apng(path, args.png)?;
+        render.add_apng(path, args.png)?;
     }
     if let Some(path) = &args.metrics {
         render.reserve(path)?;
     }
     if args.raw {
-        render.to_raw(io::stdout(), Path::new(terminal::STANDARD_OUTPUT));
+        render.add_raw(io::stdout(), Path::new(terminal::STANDARD_OUTPUT));
     }
     if let Some(page) = &args.html {
         view::add_player(&mut render, page, &path.file_name().unwrap_or_default().to_string_lossy())?;
     }
     if !args.quiet {
-        render.sink(Progress::new(render.frames().len()));
+        render.add_sink(Progress::new(render.frames().len()));
     }
     let only_raw = [&args.out, &args.apng, &args.html, &args.metrics].iter().all(|path| path.is_none());
     let summary = match render.run() {

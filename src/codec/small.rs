@@ -4,11 +4,10 @@ use crate::raster::{Rgb, Surface};
 use image::RgbImage;
 use png::{BitDepth, ColorType, Compression, Filter};
 use rustc_hash::FxHashMap;
+use std::io::Write;
 
 pub(super) fn encode(canvas: &Surface) -> Vec<u8> {
     let image = canvas.to_image();
-    // Filters help gradients and photographs, and harm flat art.
-    let filtered = write(&image, Filter::Adaptive, None, &image);
     let unfiltered = match index(&image) {
         Some((palette, indices)) => {
             let depths = [BitDepth::One, BitDepth::Two, BitDepth::Four];
@@ -21,7 +20,25 @@ pub(super) fn encode(canvas: &Surface) -> Vec<u8> {
         }
         None => write(&image, Filter::NoFilter, None, &image),
     };
-    std::cmp::min_by_key(filtered, unfiltered, Vec::len)
+    // Filters help gradients and photographs. On flat art they are slow and lose early, so they get a trial first.
+    if !filters_fit_in(&image, unfiltered.len() + unfiltered.len() / 16 + 64) {
+        return unfiltered;
+    }
+    std::cmp::min_by_key(write(&image, Filter::Adaptive, None, &image), unfiltered, Vec::len)
+}
+
+fn filters_fit_in(image: &RgbImage, bytes: usize) -> bool {
+    let mut room = vec![0; bytes];
+    let writer = encoder(&mut room[..], image, Filter::Adaptive).write_header();
+    writer.is_ok_and(|mut writer| writer.stream_writer().is_ok_and(|mut rows| rows.write_all(image).is_ok()))
+}
+
+fn encoder<'a, W: Write>(file: W, image: &RgbImage, filter: Filter) -> png::Encoder<'a, W> {
+    let mut encoder = png::Encoder::new(file, image.width(), image.height());
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_compression(Compression::High);
+    encoder.set_filter(filter);
+    encoder
 }
 
 /// The picture's colours and each pixel's index among them, if they fit a palette.
@@ -47,14 +64,12 @@ fn pack(indices: &[u8], width: usize, bits: usize) -> Vec<u8> {
 
 fn write(image: &RgbImage, filter: Filter, palette: Option<(&[u8], BitDepth)>, rows: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
-    encoder.set_color(if palette.is_some() { ColorType::Indexed } else { ColorType::Rgb });
+    let mut encoder = encoder(&mut file, image, filter);
     if let Some((palette, depth)) = palette {
+        encoder.set_color(ColorType::Indexed);
         encoder.set_palette(palette);
         encoder.set_depth(depth);
     }
-    encoder.set_compression(Compression::High);
-    encoder.set_filter(filter);
     let written = encoder
         .write_header()
         .and_then(|mut writer| writer.write_image_data(rows).and_then(|()| writer.finish()));

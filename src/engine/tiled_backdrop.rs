@@ -76,14 +76,9 @@ impl<L: TileLayer> TiledBackdrop<L> {
 
         let (view, [x, y]) = (self.view, [moved.x as i32, moved.y as i32]);
         self.seam = [(self.seam[0] + x).rem_euclid(view.right), (self.seam[1] + y).rem_euclid(view.bottom)];
-        let exposed = [
-            Rect { bottom: kept.top, ..view },
-            Rect { top: kept.bottom, ..view },
-            Rect { left: 0, right: kept.left, ..kept },
-            Rect { left: kept.right, right: view.right, ..kept },
-        ];
         let still_stale = self.stale.iter().map(|rect| rect.translated(-x, -y));
-        self.stale = still_stale.chain(exposed).filter_map(|rect| rect.intersection(view)).collect();
+        self.stale =
+            still_stale.chain(view.without(kept)).filter_map(|rect| rect.intersection(view)).collect();
     }
 
     /// Composes `area` of `target`, in which the view lies moved by `shift`.

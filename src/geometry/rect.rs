@@ -155,6 +155,18 @@ impl Rect {
         }
     }
 
+    /// What is left of it round `hole`, which lies inside it or is empty.
+    pub(crate) fn without(self, hole: Self) -> impl Iterator<Item = Self> {
+        let hole = if hole.is_empty() { Self { top: self.bottom, ..self } } else { hole };
+        let sides = [
+            Self { bottom: hole.top, ..self },
+            Self { top: hole.bottom, ..self },
+            Self { left: self.left, right: hole.left, ..hole },
+            Self { left: hole.right, right: self.right, ..hole },
+        ];
+        sides.into_iter().filter(|side| !side.is_empty())
+    }
+
     /// The same rect, moved.
     pub const fn translated(self, x: i32, y: i32) -> Self {
         Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }

@@ -43,29 +43,38 @@ pub(crate) fn disjoint_union(mut rects: Vec<Rect>) -> Vec<Rect> {
 /// Takes `rects`, which lie in the view, in turn: each absorbs into its hull the earlier ones that it overlaps,
 /// until none does, and goes to the end of the list.
 pub(crate) fn merge_overlapping(view: Size, rects: &[Rect]) -> Vec<Rect> {
+    // In a crowd one rect swallows most others, a little at a time, so only what a rect gains is searched and
+    // indexed. The pieces of those that it absorbs stay in the index, and lead to it through `owners`.
     let mut index = RectIndex::sized_for(view, rects.iter().copied());
+    let mut owners: Vec<usize> = (0..rects.len()).collect();
     // Each rect that is still listed, with its place in the list.
     let mut listed: Vec<Option<(usize, Rect)>> = vec![None; rects.len()];
-    let mut touched = Vec::new();
-    'rects: for (turn, mut rect) in rects.iter().copied().enumerate() {
+    let mut absorbed = Vec::new();
+    for (turn, mut rect) in rects.iter().copied().enumerate() {
+        // The largest of those absorbed, which nothing else overlaps.
+        let (mut key, mut settled) = (turn, Rect::default());
         loop {
-            index.overlapping(rect, |key, _| touched.push(key));
-            if touched.is_empty() {
+            for part in rect.without(settled) {
+                index.overlapping(part, |mut other, _| {
+                    while owners[other] != other {
+                        other = owners[other];
+                    }
+                    absorbed.extend(listed[other].take().map(|(_, its_rect)| (other, its_rect)));
+                });
+            }
+            if absorbed.is_empty() {
                 break;
             }
-            for key in touched.drain(..) {
-                let Some((_, other)) = listed[key].take() else { continue };
-                if other.hull(rect) == other {
-                    // In a crowd one rect swallows most others, and indexing it anew each time would be quadratic.
-                    listed[key] = Some((turn, other));
-                    continue 'rects;
+            for (other, its_rect) in absorbed.drain(..) {
+                rect = rect.hull(its_rect);
+                if its_rect.area() > settled.area() {
+                    (owners[key], key, settled) = (other, other, its_rect);
                 }
-                index.remove(key, other);
-                rect = rect.hull(other);
+                owners[other] = key;
             }
         }
-        index.insert(turn, rect);
-        listed[turn] = Some((turn, rect));
+        rect.without(settled).for_each(|part| index.insert(key, part));
+        listed[key] = Some((turn, rect));
     }
     let mut merged: Vec<_> = listed.into_iter().flatten().collect();
     merged.sort_unstable_by_key(|&(turn, _)| turn);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Error, Result,
-    engine::{Buffering, Settings},
+    engine::{Buffering, Settings, Stamp},
     raster::{Format, Surface},
 };
 use std::{cell::OnceCell, collections::VecDeque, num::NonZeroUsize, ops::Range, time::Instant};
@@ -22,8 +22,9 @@ const LANE_MEMORY: u64 = 1 << 30;
 const LANE_BYTES_PER_PIXEL: u64 = 15;
 /// What a run may hold in stamps and parts. Longer runs replay less, but fall out of the cache.
 const RUN_BYTES: u64 = 6 << 20;
-/// A stamp and its lines in the report.
-const BYTES_PER_STAMP: u64 = 200;
+/// What it may hold where replaying would cost more than that.
+const MAX_RUN_BYTES: u64 = 64 << 20;
+const BYTES_PER_STAMP: u64 = size_of::<Stamp>() as u64;
 const MAX_RUN_FRAMES: u64 = 64;
 /// Runs in flight for each lane, so that a slow run or sink leaves no lane idle.
 const RUNS_PER_LANE: usize = 3;
@@ -148,7 +149,7 @@ impl<'a> Pipeline<'a> {
                     refresh.sinks.push(sink);
                 }
                 let frames =
-                    next..next + self.run_length(self.frames.end - next, floor.benches.len(), &refresh.sinks);
+                    next..next + self.run_length(self.frames.end - next, floor.benches.len(), refresh);
                 (next, roster.current) = (frames.end, frames.end);
                 let crew = roster.crew.clone();
                 drop(roster);
@@ -166,10 +167,13 @@ impl<'a> Pipeline<'a> {
     }
 
     /// As long as memory allows, but shorter towards the end so that the lanes finish together.
-    fn run_length(&self, remaining: u32, lanes: usize, sinks: &[Box<dyn AnySink<'a> + 'a>]) -> u32 {
-        let parts: u64 = sinks.iter().map(|sink| sink.any_part_bytes(self.stage.view())).sum();
-        let longest =
-            (RUN_BYTES / (1 + parts + self.stage.crowd() * BYTES_PER_STAMP)).clamp(1, MAX_RUN_FRAMES);
+    fn run_length(&self, remaining: u32, lanes: usize, refresh: &RefreshPainter) -> u32 {
+        let parts: u64 = refresh.sinks.iter().map(|sink| sink.any_part_bytes(self.stage.view())).sum();
+        let stamps = self.stage.crowd() * BYTES_PER_STAMP;
+        // A crowd is as dear to replay as to paint, so it gets more room; the most once its parts have been seen.
+        let worth_replaying = (stamps * 32 / RUN_BYTES).min(if refresh.has_begun { 8 } else { 4 });
+        let [cached, affordable] = [RUN_BYTES, MAX_RUN_BYTES].map(|bytes| bytes / (1 + parts + stamps));
+        let longest = cached.max(worth_replaying.min(affordable)).clamp(1, MAX_RUN_FRAMES);
         remaining.div_ceil(2 * lanes as u32).max(4).min(remaining.div_ceil(lanes as u32)).min(longest as u32)
     }
 }
@@ -178,6 +182,7 @@ impl<'a> Pipeline<'a> {
 #[derive(Default)]
 struct RefreshPainter<'a> {
     sinks: Vec<Box<dyn AnySink<'a> + 'a>>,
+    has_begun: bool,
     dropped: u64,
     replayed: u64,
     paint_queue: QueueMetrics,
@@ -185,6 +190,7 @@ struct RefreshPainter<'a> {
 
 impl RefreshPainter<'_> {
     fn hand_on(&mut self, frames: Range<u32>, finished: Finished, control: &Control) -> Result<()> {
+        self.has_begun = true;
         self.dropped += finished.dropped;
         self.replayed += finished.replayed;
         self.paint_queue = self.paint_queue.merged(finished.paint_queue);

@@ -63,7 +63,7 @@ pub trait Sink<'a>: Send {
         Ok(())
     }
 
-    /// Roughly how large a part is, if it grows with the view. Fewer frames are then in flight.
+    /// Roughly how large its parts are, which is asked before each run of frames. Large parts make runs shorter.
     fn part_bytes(&self, _view: Size) -> u64 {
         0
     }

@@ -52,7 +52,7 @@ impl Plane {
             (ink.left, ink.right) = (width as i32 - ink.right, width as i32 - ink.left);
         }
         let row_bytes = width * format.depth();
-        let lay_out = |convert: &dyn Fn(&[[u8; 4]], &mut [u8])| {
+        let lay_out = |convert: ConvertRow| {
             let mut bytes = Vec::with_capacity(row_bytes * rows.len() + SLACK);
             bytes.resize(row_bytes * rows.len(), 0);
             for (pixels, row) in rows.clone().zip(bytes.chunks_exact_mut(row_bytes)) {
@@ -79,6 +79,8 @@ impl Plane {
         Self { color, alpha, ink, coverage }
     }
 }
+
+type ConvertRow<'a> = &'a dyn Fn(&[[u8; 4]], &mut [u8]);
 
 fn each_pixel<const DEPTH: usize>(
     convert: impl Fn([u8; 4]) -> [u8; DEPTH],

@@ -40,7 +40,7 @@ type Opener<'a> = Box<dyn FnOnce(&mut Pipeline<'a>) -> Result<()> + 'a>;
 /// # let out = folder.path();
 /// let scene = Scene::load("scenes/hello.json")?;
 /// let mut render = Render::new(&scene, &RunOptions::default())?;
-/// render.to_folder(out, PngEffort::Fast, Detail::Full)?;
+/// render.add_folder(out, PngEffort::Fast, Detail::Full)?;
 /// let summary = render.run()?;
 ///
 /// assert!(out.join("frame_0015.png").exists() && out.join("report.json").exists());
@@ -109,15 +109,15 @@ impl<'a> Render<'a> {
 
     /// Writes a PNG for each frame into `folder`, and last of all the report. It deletes the folder's earlier
     /// report and the frames listed there that the scene no longer has, and nothing else.
-    pub fn to_folder(&mut self, folder: &Path, effort: PngEffort, detail: Detail) -> Result<()> {
+    pub fn add_folder(&mut self, folder: &Path, effort: PngEffort, detail: Detail) -> Result<()> {
         let style = self.style();
         self.claims.claim_names(folder, |name| name == report::FILE_NAME)?;
         self.folders.push((folder.to_owned(), detail));
-        self.to_pictures(folder, move || PngEncoder::new(effort, style.clone()))
+        self.add_pictures(folder, move || PngEncoder::new(effort, style.clone()))
     }
 
     /// Writes what each lane's `picture` makes of each frame into `folder`, under the frame's name.
-    pub(crate) fn to_pictures<P: Picture + 'a>(
+    pub(crate) fn add_pictures<P: Picture + 'a>(
         &mut self,
         folder: &Path,
         picture: impl Fn() -> P + Send + 'a,
@@ -131,18 +131,18 @@ impl<'a> Render<'a> {
     }
 
     /// Writes all the frames as one animated PNG.
-    pub fn to_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
+    pub fn add_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
         let (scene, frames, style) = (self.scene, self.frames(), self.style());
-        self.to_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, style)))
+        self.add_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, style)))
     }
 
     /// Writes each frame to `stream` as packed RGB24. Errors call it `name`.
-    pub fn to_raw(&mut self, stream: impl Write + Send + 'a, name: &Path) {
+    pub fn add_raw(&mut self, stream: impl Write + Send + 'a, name: &Path) {
         self.pipeline.sink(raw::RawSink { stream, name: name.to_owned() });
     }
 
     /// Adds the sink that `open` makes of a new file at `path`, when the run starts.
-    pub fn to_file<S: Sink<'a> + 'a>(
+    pub fn add_file<S: Sink<'a> + 'a>(
         &mut self,
         path: &Path,
         open: impl FnOnce(OutputFile) -> Result<S> + 'a,
@@ -160,7 +160,7 @@ impl<'a> Render<'a> {
     }
 
     /// Adds a sink of your own. Pass `&mut sink` to keep it.
-    pub fn sink(&mut self, sink: impl Sink<'a> + 'a) {
+    pub fn add_sink(&mut self, sink: impl Sink<'a> + 'a) {
         self.pipeline.sink(sink);
     }
 

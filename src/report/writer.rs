@@ -30,6 +30,7 @@ pub(crate) struct ReportSink {
     names: FrameNames,
     detail: Detail,
     sums: Sums,
+    last_line_bytes: u64,
 }
 
 impl ReportSink {
@@ -47,6 +48,7 @@ impl ReportSink {
             names: FrameNames::new(scene.frames()),
             detail,
             sums: Sums::default(),
+            last_line_bytes: 0,
         })
     }
 }
@@ -63,7 +65,12 @@ impl<'a> Sink<'a> for ReportSink {
     fn receive(&mut self, frame: u32, (line, totals): Self::Part) -> Result<()> {
         self.file.write(if self.sums.frames == 0 { b"\n" } else { b",\n" })?;
         self.sums.add(frame, totals);
+        self.last_line_bytes = line.len() as u64;
         self.file.write(&line)
+    }
+
+    fn part_bytes(&self, _view: Size) -> u64 {
+        self.last_line_bytes
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -56,7 +56,7 @@ impl Sheet {
         };
         at.key("hold").ensure(
             holds.len() == count,
-            format_args!("there are {count} cells but {} holds", holds.len()),
+            format_args!("expected a hold for each cell, so {count}, but found {}", holds.len()),
         )?;
         let step = |(index, (cell, hold))| {
             Ok((self.find_cell(cell).map_err(|cause| cells.index(index).error(cause))?, hold))

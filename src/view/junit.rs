@@ -1,7 +1,7 @@
 //! A check's result for the test tab of a CI service.
 
 use super::text::{legible, legible_lines};
-use crate::analysis::check::{CheckResult, Finding, SceneResult};
+use crate::analysis::check::{CheckResult, SceneResult};
 use quick_xml::{
     Writer,
     events::{BytesDecl, BytesText, Event},
@@ -49,8 +49,7 @@ fn write_case(xml: &mut Xml, scene: &SceneResult, accept: Option<&str>) -> io::R
         // Most readers show only one failure for each case, so it holds them all.
         if let Some(first) = scene.failures.first() {
             let mut lines: Vec<String> = scene.failures.iter().map(legible_lines).collect();
-            let only_budget = scene.failures.iter().all(|failure| matches!(failure, Finding::OverBudget(_)));
-            let accept = accept.filter(|_| !only_budget);
+            let accept = accept.filter(|_| scene.can_be_accepted());
             lines.extend(accept.map(|command| format!("\nTo accept these changes:\n  {}", legible(command))));
             xml.create_element("failure")
                 .with_attributes([("message", &*legible(first)), ("type", "check")])

@@ -19,7 +19,7 @@ const PRESENTED: [u8; 4] = [32, 96, 255, 64];
 /// and drawn rects outlined in green one pixel further in.
 pub fn add_overlay(render: &mut Render, folder: &Path, effort: PngEffort) -> Result<()> {
     let (view, style) = (render.scene().size(), render.style());
-    render.to_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, style.clone())))
+    render.add_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, style.clone())))
 }
 
 struct Overlay {

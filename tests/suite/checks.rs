@@ -89,7 +89,8 @@ fn pixels_are_compared_not_bytes_and_alpha_counts() {
 
 #[test]
 fn missing_unreadable_and_stale_goldens_fail_until_updated() {
-    let spoilers: [(&str, fn(&Project)); 6] = [
+    type Spoiler = fn(&Project);
+    let spoilers: [(&str, Spoiler); 6] = [
         ("missing golden", |project| fs::remove_file(project.path(SECOND)).unwrap()),
         ("missing golden", |project| {
             fs::remove_file(project.path("golden/act one/walk/golden.json")).unwrap()

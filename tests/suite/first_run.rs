@@ -26,7 +26,8 @@ fn the_schema_accepts_the_examples_and_refuses_mistakes() {
     let examples = fs::read_dir(repository().join("scenes"))
         .unwrap()
         .flatten()
-        .filter_map(|entry| fs::read(entry.path()).ok());
+        .filter(|entry| entry.path().extension().is_some_and(|kind| kind == "json"))
+        .map(|entry| fs::read(entry.path()).unwrap());
     let examples: Vec<Value> = examples.map(|bytes| serde_json::from_slice(&bytes).unwrap()).collect();
     assert!(examples.len() >= 7);
     examples.iter().for_each(|scene| validator.validate(scene).unwrap());

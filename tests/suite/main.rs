@@ -4,6 +4,7 @@
 mod atlases;
 mod audits;
 mod checks;
+mod corpus;
 mod engine;
 mod errors;
 mod faults;
@@ -11,6 +12,7 @@ mod first_run;
 mod goldens;
 mod images;
 mod layering;
+mod limits;
 mod nothing_lost;
 mod oracle;
 mod outputs;

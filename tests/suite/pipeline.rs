@@ -73,8 +73,8 @@ fn painters_that_join_late_start_on_the_current_frame() {
     {
         let mut render = Render::new(&scene, &threads(2)).unwrap();
         let (joiner, late, badge, started) = (render.joiner(), &mut late, &badge, &started);
-        render.sink(&mut early);
-        render.sink(Once(Some(Box::new(move || {
+        render.add_sink(&mut early);
+        render.add_sink(Once(Some(Box::new(move || {
             let blacken = |_: Moment, stamps: &mut Vec<Stamp>| {
                 stamps[0].placement.set_tint([0; 3]);
                 Ok(())

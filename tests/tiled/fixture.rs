@@ -77,7 +77,7 @@ impl Folder {
     pub fn report(&self, content: &str) -> Value {
         let scene = self.load(content);
         let mut render = Render::new(&scene, &RunOptions::default()).unwrap();
-        render.to_folder(&self.path("out"), PngEffort::Fast, Detail::Full).unwrap();
+        render.add_folder(&self.path("out"), PngEffort::Fast, Detail::Full).unwrap();
         render.run().unwrap();
         serde_json::from_slice::<Value>(&fs::read(self.path("out/report.json")).unwrap()).unwrap()["frames"]
             .take()
@@ -95,7 +95,7 @@ impl Folder {
 pub fn pixels(scene: &Scene) -> Vec<u8> {
     let mut pixels = Vec::new();
     let mut render = Render::new(scene, &RunOptions::default()).unwrap();
-    render.to_raw(&mut pixels, Path::new("memory"));
+    render.add_raw(&mut pixels, Path::new("memory"));
     render.run().unwrap();
     pixels
 }

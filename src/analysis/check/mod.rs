@@ -7,7 +7,6 @@
 //! }
 //! # fn main() {}
 //! ```
-#![expect(clippy::test_attr_in_doctest, reason = "the example shows how to write a test")]
 
 mod cases;
 mod finding;

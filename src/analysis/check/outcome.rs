@@ -53,10 +53,7 @@ impl CheckResult {
 
     /// Whether an update would clear any of the failures.
     pub fn can_be_accepted(&self) -> bool {
-        self.scenes
-            .iter()
-            .flat_map(|scene| &scene.failures)
-            .any(|failure| !matches!(failure, Finding::OverBudget(_)))
+        self.scenes.iter().any(SceneResult::can_be_accepted)
     }
 
     /// Saves the failures' pictures as `NAME/frame_0000.expected.png`, `.actual.png` and `.diff.png`.
@@ -82,6 +79,11 @@ impl SceneResult {
     /// Whether nothing failed.
     pub fn passed(&self) -> bool {
         self.failures.is_empty()
+    }
+
+    /// Whether an update would clear any of the failures.
+    pub fn can_be_accepted(&self) -> bool {
+        self.failures.iter().any(|failure| !matches!(failure, Finding::OverBudget(_)))
     }
 
     fn pictures(&self) -> impl Iterator<Item = &Pictures> {

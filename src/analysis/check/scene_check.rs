@@ -56,7 +56,7 @@ pub(super) fn run(check: &Check, case: &Case, scene: &Scene) -> Result<SceneResu
         cheaper: 0,
     };
     let mut render = Render::new(scene, &RunOptions { frames: None, ..check.run.clone() })?;
-    render.sink(&mut inspector);
+    render.add_sink(&mut inspector);
     let overruns = render.run()?.overruns;
     let Inspector { new_index, failures, cheaper, .. } = inspector;
 

@@ -47,7 +47,7 @@ pub fn add_player(render: &mut Render, page: &Path, title: &str) -> Result<()> {
     let header = json!(Header::new(scene, &frames));
     let count_names = Totals::default().named().map(|(name, _)| name);
     let start = embed::html(&PageStart { title, size: scene.size(), header, count_names: &count_names });
-    render.to_file(page, move |mut file| {
+    render.add_file(page, move |mut file| {
         file.write(start.as_bytes())?;
         Ok(PlayerSink { file, style, first: frames.start, roster: Roster::default() })
     })

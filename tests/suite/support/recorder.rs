@@ -66,7 +66,7 @@ pub fn record(scene: &Scene) -> Vec<Shot> {
 pub fn record_with(scene: &Scene, options: &RunOptions) -> Vec<Shot> {
     let mut recorder = Recorder::default();
     let mut render = Render::new(scene, options).unwrap();
-    render.sink(&mut recorder);
+    render.add_sink(&mut recorder);
     render.run().unwrap();
     recorder.0
 }

@@ -1,0 +1,114 @@
+//! Other people's images and atlases, from the folder that `RONIN_CORPUS` names.
+
+use crate::support::{Project, record};
+use image::{Rgba, RgbaImage};
+use ronin_render::scene::Scene;
+use serde_json::{Value, json};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+fn corpus() -> PathBuf {
+    std::env::var_os("RONIN_CORPUS").expect("RONIN_CORPUS names the corpus").into()
+}
+
+fn one_cell(sheet: Value, cell: Value, (width, height): (u32, u32)) -> Project {
+    let sprites = json!([{"sheet": "art", "cell": cell}]);
+    Project::with_scene(
+        &json!({"size": [width, height], "frames": 1, "background": "#fff", "sheets": {"art": sheet}, "sprites": sprites}),
+    )
+}
+
+#[track_caller]
+fn assert_shows(project: &Project, expected: &RgbaImage, label: &str) {
+    let over_white = |&Rgba([r, g, b, a]): &Rgba<u8>| {
+        [r, g, b].map(|c| ((u32::from(c) * u32::from(a) + 255 * u32::from(!a) + 127) / 255) as u8)
+    };
+    assert!(
+        record(&project.scene())[0]
+            .picture
+            .pixels()
+            .map(|pixel| pixel.0)
+            .eq(expected.pixels().map(over_white)),
+        "{label}"
+    );
+}
+
+/// Straight from the `png` crate's samples, without the conversions that the product relies on.
+fn samples(path: &Path) -> RgbaImage {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(fs::read(path).unwrap()));
+    decoder.set_transformations(png::Transformations::EXPAND | png::Transformations::ALPHA);
+    let mut reader = decoder.read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut bytes).unwrap();
+    if info.bit_depth == png::BitDepth::Sixteen {
+        bytes = bytes
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&pair| ((u32::from(u16::from_be_bytes(pair)) + 128) / 257) as u8)
+            .collect();
+    }
+    let rgba = |pixel: &[u8]| {
+        if let &[grey, alpha] = pixel { vec![grey, grey, grey, alpha] } else { pixel.to_vec() }
+    };
+    RgbaImage::from_raw(
+        info.width,
+        info.height,
+        bytes.chunks(info.color_type.samples()).flat_map(rgba).collect(),
+    )
+    .unwrap()
+}
+
+#[test]
+#[ignore = "needs RONIN_CORPUS"]
+fn pngsuite_is_drawn_and_its_broken_files_are_refused() {
+    let mut paths: Vec<_> =
+        fs::read_dir(corpus().join("pngsuite")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "png"));
+    assert!(paths.len() > 150);
+    for path in paths {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        if name.starts_with('x') {
+            let refusal =
+                Scene::load(one_cell(json!({"image": path}), json!(0), (1, 1)).path("scene.json")).err();
+            assert!(refusal.is_some_and(|error| error.to_string().contains(name)), "{name}");
+        } else {
+            let expected = samples(&path);
+            assert_shows(&one_cell(json!({"image": path}), json!(0), expected.dimensions()), &expected, name);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs RONIN_CORPUS"]
+fn packed_frames_equal_the_pictures_that_went_in() {
+    for name in ["phaser3", "array-0", "array-1", "array-2"] {
+        let path = corpus().join(format!("atlas/texturepacker/generated/{name}.json"));
+        let atlas: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        let frames = atlas.get("frames").unwrap_or(&atlas["textures"][0]["frames"]).as_array().unwrap();
+        assert!(!frames.is_empty());
+        for cell in frames.iter().map(|frame| frame["filename"].as_str().unwrap()) {
+            let expected = samples(&corpus().join("tiled/sticker-knight/map").join(cell));
+            assert_shows(
+                &one_cell(json!({"atlas": path}), json!(cell), expected.dimensions()),
+                &expected,
+                cell,
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs RONIN_CORPUS"]
+fn every_atlas_loads() {
+    let files =
+        walkdir::WalkDir::new(corpus().join("atlas")).into_iter().map(|entry| entry.unwrap().into_path());
+    let atlases: Vec<_> =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect();
+    assert!(atlases.len() >= 13);
+    for path in atlases {
+        assert_eq!(record(&one_cell(json!({"atlas": path}), json!(0), (8, 8)).scene())[0].draw.len(), 1);
+    }
+}
