@@ -63,8 +63,7 @@ fn main() -> Result<()> {
     let scene = Scene::load(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/battle.json"))?;
     let white = Cell::solid(Size::new(3, 2), [255; 4]);
     // With many threads, a scene this short would all be under way before its first frame came out.
-    let mut render =
-        Render::new(&scene, &RunOptions { threads: NonZeroUsize::new(2), ..RunOptions::default() })?;
+    let mut render = Render::new(&scene, &RunOptions { threads: NonZeroUsize::new(2), ..RunOptions::default() })?;
 
     let joiner = render.joiner();
     joiner.source(TimeBar(&white));

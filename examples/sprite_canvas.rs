@@ -15,10 +15,7 @@ impl Backdrop for Stripes {
     fn copy_out(&mut self, camera: Point, rect: Rect, target: &mut Surface) {
         for y in rect.top..rect.bottom {
             let is_dark = (camera.y + i64::from(y)).div_euclid(8) % 2 == 0;
-            target.fill(
-                Rect { top: y, bottom: y + 1, ..rect },
-                if is_dark { [30, 60, 40] } else { [40, 80, 50] },
-            );
+            target.fill(Rect { top: y, bottom: y + 1, ..rect }, if is_dark { [30, 60, 40] } else { [40, 80, 50] });
         }
     }
 }
@@ -46,8 +43,7 @@ impl<'art> Sprite<'art> for Shuriken<'art> {
 fn main() {
     let steel = Cell::solid(Size::new(8, 8), [200, 210, 220, 255]);
     let mut canvas = SpriteCanvas::new(Size::new(96, 48), Stripes, Settings::default());
-    let thrown =
-        [12, 30].map(|y| canvas.add(Shuriken { steel: &steel, place: Point::new(8, y), degrees: 0.0 }));
+    let thrown = [12, 30].map(|y| canvas.add(Shuriken { steel: &steel, place: Point::new(8, y), degrees: 0.0 }));
 
     for step in 0..6 {
         match step {

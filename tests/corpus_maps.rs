@@ -24,20 +24,16 @@ const RESAMPLED: (f64, [&str; 2]) = (0.005, ["rot120", "obj-rotation"]);
 #[test]
 #[ignore = "needs the folder that RONIN_CORPUS names"]
 fn every_map_and_its_twin_matches_its_reference() {
-    let corpus =
-        PathBuf::from(env::var_os("RONIN_CORPUS").expect("RONIN_CORPUS is not set")).canonicalize().unwrap();
-    let (index, scratch) =
-        (fs::read_to_string(corpus.join("README.md")).unwrap(), tempfile::tempdir().unwrap());
+    let corpus = PathBuf::from(env::var_os("RONIN_CORPUS").expect("RONIN_CORPUS is not set")).canonicalize().unwrap();
+    let (index, scratch) = (fs::read_to_string(corpus.join("README.md")).unwrap(), tempfile::tempdir().unwrap());
     let rows: Vec<_> = index.lines().filter(|line| line.starts_with("| tiled/")).collect();
     assert!(!rows.is_empty(), "the corpus lists no maps");
     for row in rows {
-        let [_, map, features, size, reference, _] = row.split('|').map(str::trim).collect::<Vec<_>>()[..]
-        else {
+        let [_, map, features, size, reference, _] = row.split('|').map(str::trim).collect::<Vec<_>>()[..] else {
             panic!("a row of another shape: {row}")
         };
         let (map, kept) = (corpus.join(map), Some(corpus.join(reference)).filter(|path| path.is_file()));
-        let share =
-            if RESAMPLED.1.iter().any(|feature| features.contains(feature)) { RESAMPLED.0 } else { 0.0 };
+        let share = if RESAMPLED.1.iter().any(|feature| features.contains(feature)) { RESAMPLED.0 } else { 0.0 };
         let reference = kept.or_else(|| rasterize(&map, scratch.path()));
         for map in [map.with_extension("twin.tmj")].into_iter().filter(|twin| twin.exists()).chain([map]) {
             let scene = Scene::load(&map).unwrap_or_else(|error| panic!("{error}"));
@@ -49,8 +45,7 @@ fn every_map_and_its_twin_matches_its_reference() {
             let later = reference.with_extension("t550.png");
             if later.exists() {
                 let path = scratch.path().join("later.json");
-                let up_to_550_ms =
-                    json!({"size": scene.size(), "fps": 20, "frames": 12, "backdrop": {"map": map}});
+                let up_to_550_ms = json!({"size": scene.size(), "fps": 20, "frames": 12, "backdrop": {"map": map}});
                 fs::write(&path, up_to_550_ms.to_string()).unwrap();
                 assert_last_frame_matches(Scene::load(path).unwrap(), &later, share, &map);
             }
@@ -62,12 +57,8 @@ fn every_map_and_its_twin_matches_its_reference() {
 /// Makes a reference that was too large to keep. The corpus has a hash of it, which no tolerance can apply to.
 fn rasterize(map: &Path, folder: &Path) -> Option<PathBuf> {
     let (picture, mut command) = (folder.join("reference.png"), Command::new("tmxrasterizer"));
-    let status = command
-        .env("QT_QPA_PLATFORM", "offscreen")
-        .arg("--no-smoothing")
-        .args([map, &picture])
-        .status()
-        .ok()?;
+    let status =
+        command.env("QT_QPA_PLATFORM", "offscreen").arg("--no-smoothing").args([map, &picture]).status().ok()?;
     assert!(status.success(), "tmxrasterizer failed on {}", map.display());
     Some(picture)
 }
@@ -84,9 +75,8 @@ fn assert_last_frame_matches(mut scene: Scene, reference: &Path, allowed_share: 
     assert_eq!(theirs.dimensions(), (scene.size().width, scene.size().height), "{}", map.display());
     let differs = |(ours, theirs): &(&[u8], &image::Rgba<u8>)| {
         let alpha = u32::from(theirs[3]);
-        let blend = |channel: usize| {
-            u32::from(theirs[channel]) * alpha + u32::from(BACKGROUND[channel]) * (255 - alpha)
-        };
+        let blend =
+            |channel: usize| u32::from(theirs[channel]) * alpha + u32::from(BACKGROUND[channel]) * (255 - alpha);
         (0..3).any(|channel| ours[channel].abs_diff(((blend(channel) + 127) / 255) as u8) > CHANNEL_TOLERANCE)
     };
     let wrong = ours.chunks(3).zip(theirs.pixels()).filter(differs).count();

@@ -8,9 +8,8 @@ pub const COLUMNS: u32 = 24;
 
 /// A well-mixed number for each list of numbers.
 pub fn hash(parts: impl IntoIterator<Item = u64>) -> u64 {
-    let mix = |state: u64, part| {
-        (state ^ state >> 29).wrapping_add(part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31)
-    };
+    let mix =
+        |state: u64, part| (state ^ state >> 29).wrapping_add(part).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(31);
     mix(parts.into_iter().fold(1, mix), 0)
 }
 
@@ -32,8 +31,7 @@ fn sheet(seed: u64, side: u32, grain: u32, softness: f32) -> RgbaImage {
         let (cell, u, v) = (hash([seed, (x / side).into(), (y / side).into()]), x % side, y % side);
         let is_ground = y < side;
         let height = noise(cell, u, v, if is_ground { grain } else { grain * 2 / 3 });
-        let shade: f32 =
-            [0.3, 0.6, 0.8].into_iter().map(|level| edge((height - level) * grain as f32 * 2.0)).sum();
+        let shade: f32 = [0.3, 0.6, 0.8].into_iter().map(|level| edge((height - level) * grain as f32 * 2.0)).sum();
         let hue = hash([seed, (cell + u64::from(!is_ground && v > side / 2)) % 26]).to_le_bytes();
         let [red, green, blue] =
             [0, 1, 2].map(|channel| (f32::from(hue[channel] / 2 + 30) * (1.0 + shade / 5.0)) as u8);

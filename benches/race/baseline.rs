@@ -74,19 +74,14 @@ impl Strip {
     fn draw(&mut self, sheet: &RgbaImage, side: usize, cell: usize, x: usize, y: usize) {
         let (from, to) = (x.max(self.left), (x + side).min(self.left + self.width));
         let (columns, art) = (sheet.width() as usize / side, sheet.as_chunks::<4>().0);
-        let art_rows = art.chunks(sheet.width() as usize).skip(cell / columns * side).take(if from < to {
-            side
-        } else {
-            0
-        });
+        let art_rows =
+            art.chunks(sheet.width() as usize).skip(cell / columns * side).take(if from < to { side } else { 0 });
         for (art_row, row) in art_rows.zip(self.pixels.chunks_mut(self.width).skip(y)) {
-            for (under, &[red, green, blue, alpha]) in row[from - self.left..to - self.left]
-                .iter_mut()
-                .zip(&art_row[cell % columns * side + from - x..])
+            for (under, &[red, green, blue, alpha]) in
+                row[from - self.left..to - self.left].iter_mut().zip(&art_row[cell % columns * side + from - x..])
             {
                 let mix = |over: u8, under: u8| {
-                    ((u32::from(over) * u32::from(alpha) + u32::from(under) * u32::from(!alpha) + 127) / 255)
-                        as u8
+                    ((u32::from(over) * u32::from(alpha) + u32::from(under) * u32::from(!alpha) + 127) / 255) as u8
                 };
                 match alpha {
                     0 => {}
@@ -100,10 +95,8 @@ impl Strip {
 
 pub fn run(path: &Path, out: &Path) {
     let scene: Scene = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
-    let (sheet, side) = (
-        image::open(path.with_file_name(&scene.sheets.art.image)).unwrap().into_rgba8(),
-        scene.sheets.art.cell[0],
-    );
+    let (sheet, side) =
+        (image::open(path.with_file_name(&scene.sheets.art.image)).unwrap().into_rgba8(), scene.sheets.art.cell[0]);
     let [width, height] = scene.size;
     let blank = |width: usize| Strip { pixels: vec![[0; 3]; width * height], left: 0, width };
     let mut plane = blank(width + scene.camera.x.on(scene.frames - 1));

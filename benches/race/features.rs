@@ -72,26 +72,20 @@ pub fn time(bench: &Bench) {
         println!("| {name} | {} | {usual:.0} | {:.1} |", workload.frames, long / usual);
     }
 
-    println!(
-        "\n| 30 frames of `crowd` | ms | with ten times the sprites and pixels, times as long |\n|---|--:|--:|"
-    );
+    println!("\n| 30 frames of `crowd` | ms | with ten times the sprites and pixels, times as long |\n|---|--:|--:|");
     for strategy in ronin_render::engine::strategy::all() {
         let (name, words) =
             (format!("scaling {}", strategy.name()), format!("{RENDER} --strategy {}", strategy.name()));
         if bench.wants(&name) {
             let usual = Workload { frames: 30, ..CROWD };
             let large = Workload { size: [4048, 2277], moving: 30_000, ..usual };
-            let [usual, large] =
-                [usual, large].map(|workload| lap(&name, &workload.scene(bench.seed), &[&words], 3));
+            let [usual, large] = [usual, large].map(|workload| lap(&name, &workload.scene(bench.seed), &[&words], 3));
             println!("| {} | {usual:.0} | {:.1} |", strategy.name(), large / usual);
         }
     }
     if bench.wants("start-up") {
         let tiny = Workload { size: [64, 64], frames: 1, side: 16, moving: 1, still: 0, ..BATTLE };
-        println!(
-            "\nstart-up, one frame of 64x64: {:.1} ms",
-            lap("start-up", &tiny.scene(bench.seed), &[RENDER], 21)
-        );
+        println!("\nstart-up, one frame of 64x64: {:.1} ms", lap("start-up", &tiny.scene(bench.seed), &[RENDER], 21));
     }
 }
 
@@ -105,11 +99,8 @@ fn each_sprite(scene: &mut Value, key: &str, track: Value) {
 
 fn animate_tiles(scene: &mut Value, _: &Bench) {
     scene["sheets"]["art"]["animations"] = json!({"water": {"cells": [0, 1, 2, 3], "hold": 4}});
-    let tiles = scene["backdrop"][0]["tiles"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .flat_map(|row| row.as_array_mut().unwrap());
+    let tiles =
+        scene["backdrop"][0]["tiles"].as_array_mut().unwrap().iter_mut().flat_map(|row| row.as_array_mut().unwrap());
     tiles.filter(|tile| tile.as_u64() < Some(u64::from(COLUMNS) / 4)).for_each(|tile| *tile = json!("water"));
 }
 
@@ -137,10 +128,8 @@ pub fn use_trace(scene: &mut Value, bench: &Bench) {
     let (sprites, mut lines) = (scene.as_object_mut().unwrap().remove("sprites").unwrap(), String::new());
     for frame in 0..scene["frames"].as_u64().unwrap() as usize {
         for sprite in sprites.as_array().unwrap() {
-            let [id, x, y, cell] =
-                ["id", "x", "y", "cell"].map(|key| sprite[key].get(frame).unwrap_or(&sprite[key]));
-            writeln!(lines, r#"{{"frame":{frame},"id":{id},"sheet":"art","x":{x},"y":{y},"cell":{cell}}}"#)
-                .unwrap();
+            let [id, x, y, cell] = ["id", "x", "y", "cell"].map(|key| sprite[key].get(frame).unwrap_or(&sprite[key]));
+            writeln!(lines, r#"{{"frame":{frame},"id":{id},"sheet":"art","x":{x},"y":{y},"cell":{cell}}}"#).unwrap();
         }
     }
     fs::write(bench.folder.join("run.jsonl"), lines).unwrap();

@@ -55,10 +55,7 @@ pub fn time(bench: &Bench) {
     for count in [100, 1000].into_iter().filter(|_| bench.wants("update")) {
         let mut canvas = SpriteCanvas::new(Size::new(1280, 720), [40, 80, 50], Settings::default());
         for index in 0..count {
-            canvas.add(Walker(
-                &cell,
-                Point::new((hash([index]) % 1240) as i64, (hash([index, 1]) % 680) as i64),
-            ));
+            canvas.add(Walker(&cell, Point::new((hash([index]) % 1240) as i64, (hash([index, 1]) % 680) as i64)));
         }
         row(&format!("`SpriteCanvas::update` at 720p, {count} moving sprites of 32x32"), &mut || {
             canvas.sprites_mut().for_each(|(_, walker)| walker.1.x += 1);

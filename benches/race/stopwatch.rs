@@ -68,9 +68,8 @@ impl Bench {
 
     fn lap(&self, program: &Path, scene: &Path, words: &str) -> Lap {
         let out = tempfile::tempdir_in(&self.folder).unwrap();
-        let word = |word: &str| {
-            word.replace("OUT", &out.path().to_string_lossy()).replace("SCENE", &scene.to_string_lossy())
-        };
+        let word =
+            |word: &str| word.replace("OUT", &out.path().to_string_lossy()).replace("SCENE", &scene.to_string_lossy());
         let mut command = Command::new(program);
         command.args(words.split(' ').map(word)).current_dir(&self.folder).stdout(Stdio::null());
         let ms = milliseconds(|| {
@@ -86,9 +85,9 @@ impl Bench {
         let out = tempfile::tempdir_in(&self.folder).unwrap();
         let bytes = vec![1; files.iter().map(|file| file.1).max().unwrap_or(0) as usize];
         milliseconds(|| {
-            files.par_iter().for_each(|(name, length)| {
-                fs::write(out.path().join(name), &bytes[..*length as usize]).unwrap()
-            })
+            files
+                .par_iter()
+                .for_each(|(name, length)| fs::write(out.path().join(name), &bytes[..*length as usize]).unwrap())
         })
     }
 }

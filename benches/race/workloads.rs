@@ -18,8 +18,7 @@ pub struct Workload {
 
 pub const BATTLE: Workload =
     Workload { name: "battle", size: [1280, 720], frames: 600, side: 32, moving: 60, still: 40, pan: 0 };
-pub const CROWD: Workload =
-    Workload { name: "crowd", frames: 300, side: 16, moving: 3000, still: 0, ..BATTLE };
+pub const CROWD: Workload = Workload { name: "crowd", frames: 300, side: 16, moving: 3000, still: 0, ..BATTLE };
 pub const SCROLL: Workload = Workload { name: "scroll", pan: 2, ..BATTLE };
 pub const WORKLOADS: [Workload; 6] = [
     Workload { name: "duel", moving: 6, still: 10, ..BATTLE },
@@ -35,9 +34,7 @@ impl Workload {
         let &Self { size: [width, height], frames, side, moving, still, pan, .. } = self;
         let (kinds, world) = (u64::from(COLUMNS), [width + pan * frames, height]);
         let grid = |tile: &dyn Fn(u64, u64) -> i64| -> Value {
-            (0..=world[1] / side)
-                .map(|y| (0..=world[0] / side).map(|x| tile(x, y)).collect::<Value>())
-                .collect()
+            (0..=world[1] / side).map(|y| (0..=world[0] / side).map(|x| tile(x, y)).collect::<Value>()).collect()
         };
         let ground = grid(&|x, y| (hash([seed, (x + hash([y / 3]) % 5) / 5, y / 3]) % kinds) as i64);
         let props = grid(&|x, y| {
@@ -53,12 +50,9 @@ impl Workload {
             let [x, y] = [0, 1].map(|axis| {
                 let [start, speed] = [0, 1].map(|part| hash([seed, index, axis, part]));
                 let limit = world[axis as usize] - side;
-                track(&|frame| {
-                    ((start % (2 * limit) + speed % 300 * frame / 100) % (2 * limit)).abs_diff(limit)
-                })
+                track(&|frame| ((start % (2 * limit) + speed % 300 * frame / 100) % (2 * limit)).abs_diff(limit))
             });
-            let cell =
-                track(&|frame| 2 * kinds + hash([seed, index]) % (kinds - 2) + (frame + index) / 6 % 3);
+            let cell = track(&|frame| 2 * kinds + hash([seed, index]) % (kinds - 2) + (frame + index) / 6 % 3);
             json!({"id": format!("s{index}"), "sheet": "art", "x": x, "y": y, "cell": cell})
         };
         json!({

@@ -23,9 +23,7 @@ pub fn ascii_strip<const COUNT: usize>(text: &str) -> [Picture; COUNT] {
         let rows: Vec<&str> = lines.iter().map(|line| line[index]).collect();
         let width = rows[0].len();
         assert!(rows.iter().all(|row| row.len() == width), "ragged picture: {rows:#?}");
-        paint(width as i32, rows.len() as i32, |x, y| {
-            colour_of(rows[y as usize].as_bytes()[x as usize].into())
-        })
+        paint(width as i32, rows.len() as i32, |x, y| colour_of(rows[y as usize].as_bytes()[x as usize].into()))
     })
 }
 

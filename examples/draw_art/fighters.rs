@@ -157,8 +157,7 @@ pub fn ally() -> Picture {
 fn fighter(body: &str, weapon: &str, leg_colours: &[(Colour, Colour)]) -> Picture {
     const HIP: i32 = 24;
     let body = ascii(body);
-    let [stand, stride, pass, other_stride, tuck] =
-        ascii_strip(LEGS).map(|legs| recoloured(&legs, leg_colours));
+    let [stand, stride, pass, other_stride, tuck] = ascii_strip(LEGS).map(|legs| recoloured(&legs, leg_colours));
     let [rest, wind_up, strike] = ascii_strip(weapon);
     let pose = |legs: &Picture, weapon: &Picture, lean: i32, crouch: i32| {
         let mut shape = Picture::new(30, 30);

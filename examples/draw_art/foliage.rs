@@ -24,11 +24,8 @@ pub fn forest() -> Picture {
     const WIDTH: i32 = 96;
     let back = [(8, 13, 10), (27, 11, 10), (45, 15, 9), (64, 12, 11), (85, 14, 10)];
     let front = [(0, 20, 8), (17, 21, 9), (36, 20, 8), (54, 22, 9), (75, 21, 9)];
-    let wrapped: Vec<Clump> = [back, front]
-        .concat()
-        .iter()
-        .flat_map(|&(x, y, radius)| [(x, y, radius), (x + WIDTH, y, radius)])
-        .collect();
+    let wrapped: Vec<Clump> =
+        [back, front].concat().iter().flat_map(|&(x, y, radius)| [(x, y, radius), (x + WIDTH, y, radius)]).collect();
     let trees = clumps(WIDTH, 24, &wrapped, [PINE, opaque(0x428060), opaque(0x5c9c68), GRASS]);
     paint(WIDTH, 24, |x, y| match pixel(&trees, x, y) {
         _ if y >= 21 + (3.0 * speckle(x, 0, 5)) as i32 => LEAF,

@@ -45,8 +45,7 @@ pub fn panel() -> Picture {
 /// 12x20 cells, white so that a tint can colour them: 0 to 9, then a colon.
 pub fn digits() -> Picture {
     // The usual names of a seven-segment display: clockwise from the top, then the middle.
-    let lit_segments =
-        ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"];
+    let lit_segments = ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"];
     let digit = |lit: &str| {
         paint(12, 20, |x, y| match segment_at(x, y) {
             Some(segment) if lit.contains(segment) => WHITE,

@@ -73,11 +73,10 @@ fn water_cell(corners: i32, phase: i32) -> Picture {
     const DEEP: Colour = opaque(0x4896d0);
     let surf = [0.54, 0.58, 0.63, 0.58][phase as usize];
     paint(TILE, TILE, |x, y| {
-        let ripple =
-            [(2, 2), (10, 5), (5, 10), (12, 13)].into_iter().zip(phase..).any(|((left, top), age)| {
-                let age = age % WATER_PHASES;
-                y == (top + age) % TILE && (left..left + [2, 4, 3, 0][age as usize]).contains(&x)
-            });
+        let ripple = [(2, 2), (10, 5), (5, 10), (12, 13)].into_iter().zip(phase..).any(|((left, top), age)| {
+            let age = age % WATER_PHASES;
+            y == (top + age) % TILE && (left..left + [2, 4, 3, 0][age as usize]).contains(&x)
+        });
         match cover(corners, x, y) {
             ..0.17 => CLEAR,
             ..0.26 => LEAF,

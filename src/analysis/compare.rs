@@ -47,8 +47,7 @@ pub fn compare(scene: &Scene, options: &RunOptions) -> Result<Comparison> {
     for strategy in strategy::all() {
         let name = strategy.name().to_owned();
         let is_own = name == scene.settings.strategy.name();
-        let mut render =
-            Render::with_settings(scene, Settings { strategy, ..scene.settings.clone() }, options)?;
+        let mut render = Render::with_settings(scene, Settings { strategy, ..scene.settings.clone() }, options)?;
         if is_own {
             render.count_by_sprite();
         }

@@ -42,11 +42,7 @@ impl Difference {
 }
 
 /// The difference, and the pixels that make it up.
-pub(super) fn locate(
-    expected: &DynamicImage,
-    actual: &Surface,
-    allowed: u8,
-) -> Option<(Difference, PixelMask)> {
+pub(super) fn locate(expected: &DynamicImage, actual: &Surface, allowed: u8) -> Option<(Difference, PixelMask)> {
     let size = actual.size();
     assert_eq!(Size::new(expected.width(), expected.height()), size);
     let (mut mask, mut largest) = (PixelMask::new(size), 0);

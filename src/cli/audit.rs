@@ -54,7 +54,12 @@ fn describe(audit: &Audit) -> String {
     let AuditCounts { changed, optimal_cost, claimed } = audit.totals;
     let planned: usize = audit.frames.iter().map(|frame| frame.plan.len()).sum();
     let mut lines = vec![
-        format!("{} of {} after the first", counted(audit.frames.len() as u64, "frame"), audit.size),
+        format!(
+            "{} of {} after the first; a rect costs {}",
+            counted(audit.frames.len() as u64, "frame"),
+            audit.size,
+            audit.display.rect_cost
+        ),
         format!("changed  {}: the floor", counted(changed, "pixel")),
         format!(
             "optimal  would cost {} in {}; --json lists them",
@@ -63,11 +68,7 @@ fn describe(audit: &Audit) -> String {
         ),
     ];
     if let Some(claimed) = claimed {
-        lines.push(format!(
-            "claimed  cost {} for {}",
-            grouped(claimed.cost),
-            counted(claimed.screen, "pixel")
-        ));
+        lines.push(format!("claimed  cost {} for {}", grouped(claimed.cost), counted(claimed.screen, "pixel")));
         lines.push(format!("wasted   {}", counted(claimed.wasted, "pixel")));
         lines.push(format!("missed   {}", counted(claimed.missed, "pixel")));
     }

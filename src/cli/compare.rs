@@ -47,8 +47,8 @@ pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
 
 fn describe(comparison: &Comparison, scene: &Scene) -> String {
     let display = &scene.settings.display;
-    let mut headings =
-        vec!["strategy", "rects", "erased", "drawn", "screen", "cost", "worst frame", "x floor"];
+    let mut headings = vec!["strategy", "rects", "erased", "drawn", "screen", "cost", "worst frame", "x floor"];
+    headings.extend(scene.deadline.map(|_| "dropped"));
     headings.extend(display.bus_hz.map(|_| "est. ms"));
     let row = |Standing { strategy, sums, worst }: &Standing| {
         let (counts, pixels) = (sums.updates.counts, sums.updates.counts.pixels);
@@ -60,6 +60,7 @@ fn describe(comparison: &Comparison, scene: &Scene) -> String {
         } else {
             format!("{:.2}", pixels.screen as f64 / pixels.changed as f64)
         });
+        row.extend(scene.deadline.map(|_| grouped(sums.updates.dropped)));
         row.extend(
             display
                 .estimate(pixels.screen, counts.cost)
@@ -69,20 +70,25 @@ fn describe(comparison: &Comparison, scene: &Scene) -> String {
     };
     let mut text = terminal::table(&headings, comparison.strategies.iter().map(row));
 
-    if let Some(best) = comparison.strategies.iter().min_by_key(|standing| standing.sums.updates.counts.cost)
+    if let Some(best) = comparison
+        .strategies
+        .iter()
+        .min_by_key(|standing| (standing.sums.updates.dropped, standing.sums.updates.counts.cost))
     {
         let (floor, price) = (grouped(best.sums.updates.counts.pixels.changed), display.rect_cost);
         text += &format!(
             "\n\nSums leave out frame 0. The floor is the {floor} pixels that changed, and a rect costs {price}."
         );
-        text += &format!("\nCheapest: --strategy {}", best.strategy);
+        text += &format!(
+            "\nCheapest{}: --strategy {}",
+            scene.deadline.map_or("", |_| " of those that drop fewest"),
+            best.strategy
+        );
     }
     if !comparison.sprites.is_empty() {
         let heading = format!("drawn under {}", scene.settings.strategy.name());
-        let rows = comparison
-            .sprites
-            .iter()
-            .map(|cost| vec![cost.sprite.escape_debug().to_string(), grouped(cost.drawn)]);
+        let rows =
+            comparison.sprites.iter().map(|cost| vec![cost.sprite.escape_debug().to_string(), grouped(cost.drawn)]);
         text += &format!("\n\n{}", terminal::table(&["sprite", &heading], rows));
     }
     text

@@ -31,7 +31,7 @@ pub struct EngineFlags {
     #[command(flatten)]
     display: DisplayFlags,
     /// The colour under everything, as #rrggbb
-    #[arg(long, value_name = "COLOUR", value_parser = scene::parse_color)]
+    #[arg(long, value_name = "COLOUR", value_parser = scene::parse_opaque_color)]
     background: Option<Rgb>,
     #[command(flatten)]
     pub threads: Threads,

@@ -30,8 +30,6 @@ pub fn run(args: &Args) -> Result<Verdict> {
         OutputFile::create(path)?.finish_with(bytes)?;
     }
     let [scene, frames] = [&paths[2], &folder.join("frames")].map(|path| terminal::quoted_path(path));
-    terminal::print(format_args!(
-        "Wrote a scene and its art. Render it with:\n  ronin-render {scene} --out {frames}"
-    ))?;
+    terminal::print(format_args!("Wrote a scene and its art. Render it with:\n  ronin-render {scene} --out {frames}"))?;
     Ok(Verdict::Passed)
 }

@@ -92,9 +92,7 @@ fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
         Some(Command::Compare(args)) => compare::run(&args, stop),
         Some(Command::Audit(args)) => audit::run(&args, stop),
         Some(Command::Init(args)) => init::run(&args),
-        Some(Command::Schema) => {
-            terminal::print(format_args!("{:#}", scene::schema())).map(|()| Verdict::Passed)
-        }
+        Some(Command::Schema) => terminal::print(format_args!("{:#}", scene::schema())).map(|()| Verdict::Passed),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);

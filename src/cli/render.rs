@@ -98,8 +98,7 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
     };
 
     if let Some(path) = &args.metrics {
-        OutputFile::create(path)?
-            .finish_with(format!("{:#}\n", serde_json::json!(summary.metrics)).as_bytes())?;
+        OutputFile::create(path)?.finish_with(format!("{:#}\n", serde_json::json!(summary.metrics)).as_bytes())?;
     }
     if !args.quiet {
         let seconds = start.elapsed().as_secs_f64();

@@ -68,8 +68,8 @@ pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(frames: usize) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")
-            .expect("the template is valid");
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left").expect("the template is valid");
         Self(ProgressBar::new(frames as u64).with_style(style).with_finish(ProgressFinish::AndClear))
     }
 }

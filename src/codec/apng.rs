@@ -28,13 +28,10 @@ impl ApngFrame {
                 stream[..end].to_vec()
             }
             PngEffort::Small => {
-                let rows: Vec<&[u8]> =
-                    (rect.top..rect.bottom).flat_map(|y| [&[0], canvas.span(rect, y)]).collect();
+                let rows: Vec<&[u8]> = (rect.top..rect.bottom).flat_map(|y| [&[0], canvas.span(rect, y)]).collect();
                 let rows = rows.concat();
                 let mut stream = vec![0; zlib_rs::compress_bound(rows.len())];
-                zlib_rs::compress_slice(&mut stream, &rows, zlib_rs::DeflateConfig::best_compression())
-                    .0
-                    .to_vec()
+                zlib_rs::compress_slice(&mut stream, &rows, zlib_rs::DeflateConfig::best_compression()).0.to_vec()
             }
         };
         Self { rect, header: chunk::header(canvas), pixels }

@@ -11,7 +11,10 @@ mod tests;
 pub(crate) use apng::{ApngFrame, ApngWriter};
 pub use deflate::Style;
 
-use crate::{geometry::Rect, raster::Surface};
+use crate::{
+    geometry::{Rect, Size},
+    raster::Surface,
+};
 
 /// What a PNG is made for. Both kinds are lossless and standard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +48,8 @@ pub enum PngEffort {
 pub struct PngEncoder {
     effort: PngEffort,
     style: Style,
+    /// The size and depth of the last canvas.
+    shape: (Size, usize),
     fast: Option<fast::FastPng>,
     small: Vec<u8>,
 }
@@ -52,19 +57,22 @@ pub struct PngEncoder {
 impl PngEncoder {
     /// An encoder that has seen no frame.
     pub fn new(effort: PngEffort, style: Style) -> Self {
-        Self { effort, style, fast: None, small: Vec::new() }
+        Self { effort, style, shape: Default::default(), fast: None, small: Vec::new() }
     }
 
     /// The file for `canvas`, which must not be empty. After the first call, `changed` must hold every pixel that
     /// differs from the last, unless the size does too.
     pub fn encode(&mut self, canvas: &Surface, changed: &[Rect]) -> &[u8] {
+        let shape = (canvas.size(), canvas.format().depth());
+        if std::mem::replace(&mut self.shape, shape) != shape {
+            (self.fast, self.small) = (None, Vec::new());
+        }
         if self.effort == PngEffort::Small {
             if !changed.is_empty() || self.small.is_empty() {
                 self.small = small::encode(canvas);
             }
             return &self.small;
         }
-        self.fast.take_if(|fast| !fast.suits(canvas));
         self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, &self.style)).encode(canvas, changed)
     }
 }

@@ -11,10 +11,7 @@ pub(super) fn encode(canvas: &Surface) -> Vec<u8> {
     let unfiltered = match index(&image) {
         Some((palette, indices)) => {
             let depths = [BitDepth::One, BitDepth::Two, BitDepth::Four];
-            let depth = depths
-                .into_iter()
-                .find(|&depth| palette.len() <= 1 << depth as u8)
-                .unwrap_or(BitDepth::Eight);
+            let depth = depths.into_iter().find(|&depth| palette.len() <= 1 << depth as u8).unwrap_or(BitDepth::Eight);
             let rows = pack(&indices, image.width() as usize, depth as usize);
             write(&image, Filter::NoFilter, Some((palette.as_flattened(), depth)), &rows)
         }
@@ -56,9 +53,7 @@ fn index(image: &RgbImage) -> Option<(Vec<Rgb>, Vec<u8>)> {
 }
 
 fn pack(indices: &[u8], width: usize, bits: usize) -> Vec<u8> {
-    let byte = |group: &[u8]| {
-        group.iter().zip(1..).fold(0, |byte, (index, place)| byte | index << (8 - place * bits))
-    };
+    let byte = |group: &[u8]| group.iter().zip(1..).fold(0, |byte, (index, place)| byte | index << (8 - place * bits));
     indices.chunks(width).flat_map(|row| row.chunks(8 / bits).map(byte)).collect()
 }
 
@@ -70,9 +65,8 @@ fn write(image: &RgbImage, filter: Filter, palette: Option<(&[u8], BitDepth)>, r
         encoder.set_palette(palette);
         encoder.set_depth(depth);
     }
-    let written = encoder
-        .write_header()
-        .and_then(|mut writer| writer.write_image_data(rows).and_then(|()| writer.finish()));
+    let written =
+        encoder.write_header().and_then(|mut writer| writer.write_image_data(rows).and_then(|()| writer.finish()));
     written.expect("a picture that is not empty can be written to memory");
     file
 }

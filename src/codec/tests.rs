@@ -1,12 +1,9 @@
 //! The encoder against the `png` crate's decoder, which checks both checksums.
 
 use super::*;
-use crate::{
-    geometry::Size,
-    raster::{
-        Cell, Format, Palette, Rgb,
-        tests::{seeded, simd_levels},
-    },
+use crate::raster::{
+    Cell, Format, Palette, Rgb,
+    tests::{seeded, simd_levels},
 };
 use image::{RgbImage, RgbaImage};
 use proptest::prelude::*;

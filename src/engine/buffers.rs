@@ -24,9 +24,7 @@ impl Buffers {
         let blank = || Surface::with_format(view, format.clone());
         Self {
             canvas: blank(),
-            painted: std::iter::repeat_with(blank)
-                .take(if buffering == Buffering::Triple { 2 } else { 1 })
-                .collect(),
+            painted: std::iter::repeat_with(blank).take(buffering.turns()).collect(),
             flicker_meter: (buffering == Buffering::Single).then(|| (blank(), PixelMask::new(view))),
         }
     }
@@ -55,7 +53,7 @@ impl Buffers {
             count += now.mark_differences([&self.canvas, &self.painted[0]], rect, seen);
             true
         });
-        for rect in plan.painted() {
+        for rect in plan.painting.rects() {
             seen.remove(rect);
         }
         count
@@ -64,9 +62,7 @@ impl Buffers {
     /// Copies `rects` to the canvas and passes the turn on. Returns how many pixels changed, and rects around them.
     pub fn present(&mut self, rects: impl Iterator<Item = Rect>) -> (u64, Vec<Rect>) {
         let (mut count, mut changed) = (0, Vec::new());
-        for (pixels, rect) in
-            top_down(rects).filter_map(|rect| self.canvas.update_from(&self.painted[0], rect))
-        {
+        for (pixels, rect) in top_down(rects).filter_map(|rect| self.canvas.update_from(&self.painted[0], rect)) {
             count += pixels;
             changed.push(rect);
         }
@@ -90,16 +86,16 @@ fn blit(
     target: &mut Surface,
     mut carry_on: impl FnMut(&Surface, Rect) -> bool,
 ) -> bool {
-    let (mut erases, mut drawn) = (plan.erase.clone(), 0);
-    if plan.draws_before.last() == Some(&0) {
+    let (mut erases, mut drawn) = (plan.painting.erase.clone(), 0);
+    if plan.painting.draws_before.last() == Some(&0) {
         erases = top_down(erases.into_iter()).collect();
     }
-    let mut erases = plan.draws_before.iter().zip(&erases).peekable();
+    let mut erases = plan.painting.draws_before.iter().zip(&erases).peekable();
     loop {
         let rect = if let Some((_, &rect)) = erases.next_if(|&(&draws_before, _)| draws_before == drawn) {
             backdrop.copy_out(camera, rect, target);
             rect
-        } else if let Some(draw) = plan.draw.get(drawn) {
+        } else if let Some(draw) = plan.painting.draw.get(drawn) {
             target.draw(&plan.stamps[draw.stamp].placement, draw.rect);
             drawn += 1;
             draw.rect

@@ -127,8 +127,7 @@ impl<'art, S: Sprite<'art>, B: Backdrop> SpriteCanvas<'art, S, B> {
     pub fn update(&mut self) -> Update<'art> {
         let view = self.surface().size().rect();
         let stamp = |(id, sprite): (&SpriteId, &S)| {
-            let placed =
-                Placement::new(sprite.image(), sprite.position() - self.position, &sprite.transform(), view)?;
+            let placed = Placement::new(sprite.image(), sprite.position() - self.position, &sprite.transform(), view)?;
             Some(Stamp { z: sprite.z(), ..Stamp::new(id.0, 0, placed) })
         };
         let mut stamps: Vec<_> = self.sprites.iter().filter_map(stamp).collect();

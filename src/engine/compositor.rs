@@ -13,10 +13,7 @@ pub(crate) struct Compositor<'art> {
 
 impl<'art> Compositor<'art> {
     pub fn new(view: Size, format: &Format, settings: Settings) -> Self {
-        Self {
-            buffers: Buffers::new(view, format, settings.buffering),
-            planner: Planner::new(view, settings),
-        }
+        Self { buffers: Buffers::new(view, format, settings.buffering), planner: Planner::new(view, settings) }
     }
 
     pub fn canvas(&self) -> &Surface {
@@ -48,7 +45,7 @@ impl<'art> Compositor<'art> {
         let flicker = self.buffers.flicker(&plan, camera, backdrop);
         let Settings { buffering, strategy, display } = &self.planner.settings;
         let (changed, changed_rects) = if *buffering == Buffering::Single {
-            self.buffers.present(plan.painted())
+            self.buffers.present(plan.painting.rects())
         } else {
             let (old, new) = (&self.buffers.canvas, &self.buffers.painted[0]);
             let comparison = || Comparison {
@@ -67,13 +64,12 @@ impl<'art> Compositor<'art> {
         self.planner.commit(&plan);
 
         let mut counts = self.planner.count(&plan);
-        (counts.pixels.changed, counts.pixels.flicker) =
-            if first { (view.area(), 0) } else { (changed, flicker) };
+        (counts.pixels.changed, counts.pixels.flicker) = if first { (view.area(), 0) } else { (changed, flicker) };
         Update {
             refresh: plan.refresh,
             dropped: false,
-            erase: plan.erase,
-            draw: plan.draw,
+            erase: plan.painting.erase,
+            draw: plan.painting.draw,
             present: plan.present,
             changed: if first { vec![view.rect()] } else { changed_rects },
             stamps: plan.stamps,

@@ -32,29 +32,15 @@ impl Default for DisplayModel {
 }
 
 impl DisplayModel {
-    const PLAIN: Self = Self {
-        rect_cost: 128,
-        align: Size::new(1, 1),
-        whole_rows: false,
-        bits_per_pixel: None,
-        bus_hz: None,
-    };
+    const PLAIN: Self =
+        Self { rect_cost: 128, align: Size::new(1, 1), whole_rows: false, bits_per_pixel: None, bus_hz: None };
 
     /// The built-in kinds of screen, by name. `docs/optimising.md` says where their figures come from.
     pub const PRESETS: [(&str, Self); 4] = [
-        (
-            "spi-lcd",
-            Self { rect_cost: 200, bits_per_pixel: Some(16), bus_hz: Some(40_000_000), ..Self::PLAIN },
-        ),
+        ("spi-lcd", Self { rect_cost: 200, bits_per_pixel: Some(16), bus_hz: Some(40_000_000), ..Self::PLAIN }),
         (
             "memory-lcd",
-            Self {
-                rect_cost: 16,
-                whole_rows: true,
-                bits_per_pixel: Some(1),
-                bus_hz: Some(4_600_000),
-                ..Self::PLAIN
-            },
+            Self { rect_cost: 16, whole_rows: true, bits_per_pixel: Some(1), bus_hz: Some(4_600_000), ..Self::PLAIN },
         ),
         ("epaper", Self { rect_cost: 7000, align: Size::new(8, 1), bits_per_pixel: Some(1), ..Self::PLAIN }),
         ("remote", Self { rect_cost: 4096, ..Self::PLAIN }),
@@ -67,10 +53,7 @@ impl DisplayModel {
 
     /// The smallest rect that the screen accepts.
     pub(crate) fn unit(&self, view: Size) -> Size {
-        Size::new(
-            if self.whole_rows { view.width } else { self.align.width }.max(1),
-            self.align.height.max(1),
-        )
+        Size::new(if self.whole_rows { view.width } else { self.align.width }.max(1), self.align.height.max(1))
     }
 
     /// Grows each rect to one that the screen accepts, and cuts it to the view.
@@ -85,11 +68,7 @@ impl DisplayModel {
     /// The smallest rect that the screen accepts around one that lies in the view.
     pub(crate) fn aligned(&self, rect: Rect, view: Size) -> Rect {
         let unit = self.unit(view);
-        if is_one_pixel(&unit) {
-            rect
-        } else {
-            rect.snapped_outward(unit).intersection(view.rect()).unwrap_or(rect)
-        }
+        if is_one_pixel(&unit) { rect } else { rect.snapped_outward(unit).intersection(view.rect()).unwrap_or(rect) }
     }
 
     /// The pixels of `rects`, plus the price of each rect.

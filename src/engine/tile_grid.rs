@@ -52,9 +52,7 @@ impl TileLayer for TileGrid<'_> {
     fn paint(&self, scroll: Point, area: Rect, target: &mut Surface) {
         self.visit(scroll, area, |site, rect| {
             let tile = self.tiles[self.index(site.wrapped)];
-            if let Some(placed) =
-                tile.and_then(|cell| Placement::new(cell, site.corner, &Transform::IDENTITY, rect))
-            {
+            if let Some(placed) = tile.and_then(|cell| Placement::new(cell, site.corner, &Transform::IDENTITY, rect)) {
                 target.draw(&placed, rect);
             }
         });
@@ -63,9 +61,7 @@ impl TileLayer for TileGrid<'_> {
     fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>) {
         let changed = std::mem::take(&mut self.changed);
         if !changed.is_empty() {
-            self.visit(scroll, view, |site, rect| {
-                changes.extend(changed.contains(&site.wrapped).then_some(rect))
-            });
+            self.visit(scroll, view, |site, rect| changes.extend(changed.contains(&site.wrapped).then_some(rect)));
         }
     }
 }

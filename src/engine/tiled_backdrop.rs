@@ -45,17 +45,7 @@ impl<L: TileLayer> TiledBackdrop<L> {
     pub fn new(background: Rgb, layers: Vec<L>) -> Self {
         let (camera, view) = Default::default();
         let scrolls = vec![camera; layers.len()];
-        Self {
-            background,
-            layers,
-            camera,
-            view,
-            scrolls,
-            cache: None,
-            seam: [0; 2],
-            stale: Vec::new(),
-            spoiled: true,
-        }
+        Self { background, layers, camera, view, scrolls, cache: None, seam: [0; 2], stale: Vec::new(), spoiled: true }
     }
 
     /// The layers, to change their tiles.
@@ -77,8 +67,7 @@ impl<L: TileLayer> TiledBackdrop<L> {
         let (view, [x, y]) = (self.view, [moved.x as i32, moved.y as i32]);
         self.seam = [(self.seam[0] + x).rem_euclid(view.right), (self.seam[1] + y).rem_euclid(view.bottom)];
         let still_stale = self.stale.iter().map(|rect| rect.translated(-x, -y));
-        self.stale =
-            still_stale.chain(view.without(kept)).filter_map(|rect| rect.intersection(view)).collect();
+        self.stale = still_stale.chain(view.without(kept)).filter_map(|rect| rect.intersection(view)).collect();
     }
 
     /// Composes `area` of `target`, in which the view lies moved by `shift`.

@@ -27,8 +27,7 @@ impl RectIndex {
     /// An empty index with about as many buckets as `rects` need, so that few rects make it cheap to build and
     /// large ones cheap to insert.
     pub fn sized_for(view: Size, rects: impl Iterator<Item = Rect>) -> Self {
-        let (count, covered) =
-            rects.fold((1, 0), |(count, covered), rect| (count + 1, covered + rect.area()));
+        let (count, covered) = rects.fold((1, 0), |(count, covered), rect| (count + 1, covered + rect.area()));
         let shift = (view.area().max(covered) / count).max(64).ilog2().div_ceil(2);
         let [columns, rows] = [view.width, view.height].map(|side| (side >> shift) as usize + 1);
         Self { shift, columns, heads: vec![END; columns * rows], links: Vec::new(), free: Vec::new() }
@@ -62,8 +61,7 @@ impl RectIndex {
                 (before, at) = (at, self.links[at as usize].next);
             }
             let next = self.links[at as usize].next;
-            *self.links.get_mut(before as usize).map_or(&mut self.heads[bucket], |link| &mut link.next) =
-                next;
+            *self.links.get_mut(before as usize).map_or(&mut self.heads[bucket], |link| &mut link.next) = next;
             self.free.push(at);
         }
     }

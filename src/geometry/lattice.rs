@@ -61,12 +61,8 @@ impl Lattice {
     /// `reach`, grown to hold the tiles of shifted sites as well.
     fn with_stagger(&self, reach: Rect) -> Rect {
         match self.pattern {
-            Pattern::StaggeredRows { .. } => {
-                Rect { right: reach.right + self.pitch.width as i32 / 2, ..reach }
-            }
-            Pattern::StaggeredColumns { .. } => {
-                Rect { bottom: reach.bottom + self.pitch.height as i32 / 2, ..reach }
-            }
+            Pattern::StaggeredRows { .. } => Rect { right: reach.right + self.pitch.width as i32 / 2, ..reach },
+            Pattern::StaggeredColumns { .. } => Rect { bottom: reach.bottom + self.pitch.height as i32 / 2, ..reach },
             Pattern::Square { .. } | Pattern::Diamond => reach,
         }
     }
@@ -79,8 +75,7 @@ impl Lattice {
         if self.pattern == Pattern::Diamond {
             return (2 * columns * rows).min(self.extent.area());
         }
-        let within =
-            |sites: u64, count: u32, repeat: bool| if repeat { sites } else { sites.min(count.into()) };
+        let within = |sites: u64, count: u32, repeat: bool| if repeat { sites } else { sites.min(count.into()) };
         within(columns, self.extent.width, self.repeat[0]) * within(rows, self.extent.height, self.repeat[1])
     }
 
@@ -103,10 +98,8 @@ impl Lattice {
             return;
         }
         let reach = self.with_stagger(reach);
-        let across =
-            i64::from(area.left - reach.right) - origin.x..i64::from(area.right - reach.left) - origin.x;
-        let down =
-            i64::from(area.top - reach.bottom) - origin.y..i64::from(area.bottom - reach.top) - origin.y;
+        let across = i64::from(area.left - reach.right) - origin.x..i64::from(area.right - reach.left) - origin.x;
+        let down = i64::from(area.top - reach.bottom) - origin.y..i64::from(area.bottom - reach.top) - origin.y;
         if self.pattern == Pattern::Diamond {
             return self.visit_diamonds(origin, across, down, visit);
         }
@@ -115,8 +108,7 @@ impl Lattice {
         let upwards = matches!(self.pattern, Pattern::Square { backwards: [_, true] });
         for row in rows.clone() {
             let row = if upwards { rows.start + rows.end - 1 - row } else { row };
-            let mut run =
-                |first: i64, step: i64| self.visit_run(origin, row, &columns, first, step, &mut visit);
+            let mut run = |first: i64, step: i64| self.visit_run(origin, row, &columns, first, step, &mut visit);
             match self.pattern {
                 Pattern::Square { backwards: [true, _] } => run(columns.end - 1, -1),
                 Pattern::StaggeredColumns { parity } => {
@@ -142,8 +134,7 @@ impl Lattice {
     ) {
         let wrap = |index: i64, count: u32| index.rem_euclid(count.into()) as u32;
         let (width, mut index) = (self.extent.width, Point::new(first, row));
-        let (mut wrapped, wrapped_step) =
-            ([wrap(first, width), wrap(row, self.extent.height)], wrap(step, width));
+        let (mut wrapped, wrapped_step) = ([wrap(first, width), wrap(row, self.extent.height)], wrap(step, width));
         while columns.contains(&index.x) {
             visit(Site { index, wrapped, corner: origin + self.corner(index) });
             index.x += step;
@@ -155,19 +146,12 @@ impl Lattice {
     }
 
     /// Column plus row counts half pitches down the picture, and column minus row half pitches across it.
-    fn visit_diamonds(
-        &self,
-        origin: Point,
-        across: Range<i64>,
-        down: Range<i64>,
-        mut visit: impl FnMut(Site),
-    ) {
+    fn visit_diamonds(&self, origin: Point, across: Range<i64>, down: Range<i64>, mut visit: impl FnMut(Site)) {
         let Size { width, height } = self.extent;
         let doubled = |gap: Range<i64>| 2 * gap.start + 1..2 * gap.end;
         let differences = multiples_between(doubled(across), self.pitch.width, 0, true);
         for sum in multiples_between(doubled(down), self.pitch.height, width + height - 1, false) {
-            let [first, end] =
-                [differences.start, differences.end].map(|difference| (sum + difference + 1) >> 1);
+            let [first, end] = [differences.start, differences.end].map(|difference| (sum + difference + 1) >> 1);
             for column in first.max(0).max(sum + 1 - i64::from(height))..end.min(width.into()).min(sum + 1) {
                 let index = Point::new(column, sum - column);
                 let wrapped = [index.x as u32, index.y as u32];

@@ -144,6 +144,12 @@ impl Rect {
         self.intersection(other).is_some()
     }
 
+    /// Whether `other` lies within its edges.
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        self.hull(other) == self
+    }
+
     /// The smallest rect around both.
     #[inline]
     pub fn hull(self, other: Self) -> Self {

@@ -98,17 +98,13 @@ mod tests {
     #[test]
     fn a_hull_absorbs_what_it_grows_over_and_goes_last() {
         let rects = [[8, 0, 2, 2], [30, 30, 2, 2], [0, 0, 4, 4], [3, 3, 6, 6], [40, 0, 2, 2], [30, 30, 1, 1]];
-        let merged =
-            merge_overlapping(Size::new(64, 64), &rects.map(|[x, y, w, h]| Rect::from_xywh(x, y, w, h)));
+        let merged = merge_overlapping(Size::new(64, 64), &rects.map(|[x, y, w, h]| Rect::from_xywh(x, y, w, h)));
         let merged: Vec<[i32; 4]> = merged.into_iter().map(Into::into).collect();
         assert_eq!(merged, [[0, 0, 10, 9], [40, 0, 2, 2], [30, 30, 2, 2]]);
     }
 
     #[test]
     fn equal_bands_join_only_where_they_touch() {
-        assert_eq!(
-            union(&[[0, 0, 4, 2], [0, 2, 2, 2], [2, 2, 2, 2], [0, 5, 4, 1]]),
-            [[0, 0, 4, 4], [0, 5, 4, 1]]
-        );
+        assert_eq!(union(&[[0, 0, 4, 2], [0, 2, 2, 2], [2, 2, 2, 2], [0, 5, 4, 1]]), [[0, 0, 4, 4], [0, 5, 4, 1]]);
     }
 }

@@ -40,11 +40,7 @@ impl RectTree {
 fn arrange(entries: &mut [Entry]) {
     let Some(hull) = entries.iter().map(|entry| entry.rect).reduce(Rect::hull) else { return };
     let middle = |Entry { rect, .. }: &Entry| {
-        if hull.width() > hull.height() {
-            rect.left.midpoint(rect.right)
-        } else {
-            rect.top.midpoint(rect.bottom)
-        }
+        if hull.width() > hull.height() { rect.left.midpoint(rect.right) } else { rect.top.midpoint(rect.bottom) }
     };
     let (before, root, after) = entries.select_nth_unstable_by_key(entries.len() / 2, middle);
     root.hull = hull;

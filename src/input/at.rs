@@ -1,6 +1,6 @@
 //! Pointing at a value of a JSON file after it has been parsed.
 
-use super::{JsonFile, Named, beside};
+use super::{JsonFile, Named, beside, offset_in};
 use crate::{Error, Result};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -99,14 +99,14 @@ impl JsonFile {
                 Step::Index(index) => {
                     serde_json::from_str(value.get()).ok().and_then(|list: Vec<_>| list.get(index).copied())
                 }
-                Step::Key(key) => serde_json::from_str(value.get())
-                    .ok()
-                    .and_then(|object: Named<_>| object.get(key).copied()),
+                Step::Key(key) => {
+                    serde_json::from_str(value.get()).ok().and_then(|object: Named<_>| object.get(key).copied())
+                }
             };
             let Some(child) = child else { break };
             value = child;
         }
-        let start = self.offset(value.get());
+        let start = offset_in(&self.strict, value.get());
         Some(start..start + value.get().len())
     }
 }

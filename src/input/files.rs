@@ -55,10 +55,7 @@ impl Files {
         if let Some(key) = color_key {
             self.reserve_pixels(Size::new(image.width(), image.height()))
                 .map_err(|cause| InputError::whole(path, cause))?;
-            Arc::make_mut(&mut image)
-                .pixels_mut()
-                .filter(|pixel| pixel.0[..3] == key)
-                .for_each(|pixel| pixel.0[3] = 0);
+            Arc::make_mut(&mut image).pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0[3] = 0);
         }
         Ok(image)
     }

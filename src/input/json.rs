@@ -1,6 +1,6 @@
 //! JSON as people write it, with errors in the terms of the file.
 
-use super::{At, TextFile, at::Step, unknown};
+use super::{At, TextFile, at::Step, offset_in, unknown};
 use crate::{Error, Result};
 use serde::Deserialize;
 use serde_path_to_error::Segment;
@@ -50,14 +50,9 @@ impl JsonFile {
         })
     }
 
-    /// Where in the file `part` of the [strict](Self::strict) text starts.
-    pub(super) fn offset(&self, part: &str) -> usize {
-        part.as_ptr() as usize - self.strict.as_ptr() as usize
-    }
-
     fn noticed_at(&self, part: &str, error: &serde_json::Error) -> usize {
         let lines_before = part.split_inclusive('\n').take(error.line().saturating_sub(1));
-        self.offset(part) + lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1)
+        offset_in(&self.strict, part) + lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1)
     }
 
     /// Parses `part`, which `way` leads to, again. Tracking the path is too slow to do before there is an error.
@@ -91,12 +86,9 @@ impl JsonFile {
 /// The parser's message without its position, in the words that our manual uses.
 pub(crate) fn tidy_cause(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    let message =
-        message.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*message, |(cause, _)| cause);
+    let message = message.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*message, |(cause, _)| cause);
     for (prefix, kind) in [("unknown field `", "key"), ("unknown variant `", "value")] {
-        if let Some((name, known)) =
-            message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected "))
-        {
+        if let Some((name, known)) = message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected ")) {
             return unknown(kind, name, known.split('`').skip(1).step_by(2));
         }
     }
@@ -115,7 +107,6 @@ pub(crate) fn tidy_cause(error: &serde_json::Error) -> String {
         ("EOF while parsing", "the file ends in the middle of"),
         ("key must be a string", "a key must be in double quotes"),
     ];
-    let reworded =
-        wordings.iter().find_map(|(theirs, ours)| Some(format!("{ours}{}", message.strip_prefix(theirs)?)));
+    let reworded = wordings.iter().find_map(|(theirs, ours)| Some(format!("{ours}{}", message.strip_prefix(theirs)?)));
     reworded.unwrap_or_else(|| message.to_owned()).replace("expected a sequence", "expected a list")
 }

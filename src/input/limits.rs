@@ -17,6 +17,8 @@ pub const CELLS: u64 = 1 << 20;
 pub const TILES: u64 = 1 << 26;
 /// Tiles of one grid that the view may show at once.
 pub const TILES_IN_VIEW: u64 = 1 << 22;
+/// Tiles of all the scenery in `layers` that it may show at once.
+pub const SPRITE_TILES: usize = 1 << 21;
 /// How many times over the tiles of one grid may cover a pixel.
 pub const TILE_OVERDRAW: u64 = 1024;
 /// The size of a position, offset or angle. Times any parallax, it is still exact in an `f64`.

@@ -11,8 +11,7 @@ pub(crate) fn try_map<'a, T: Sync, U: Send>(
     let first_failure = AtomicUsize::new(usize::MAX);
     let attempt = |(index, item)| {
         let is_needed = index < first_failure.load(Ordering::Relaxed);
-        is_needed
-            .then(|| work(index, item).inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed)))
+        is_needed.then(|| work(index, item).inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed)))
     };
     let outcomes: Vec<_> = items.par_iter().enumerate().map(attempt).collect();
     outcomes.into_iter().flatten().collect()

@@ -16,11 +16,7 @@ pub(crate) fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIte
         Some((0.6.., nearest)) => format!("did you mean {nearest:?}?"),
         Some(_) => {
             let listed: Vec<String> = known.iter().take(LISTED).map(|known| format!("{known:?}")).collect();
-            format!(
-                "expected one of {}{}",
-                listed.join(", "),
-                if known.len() > LISTED { ", ..." } else { "" }
-            )
+            format!("expected one of {}{}", listed.join(", "), if known.len() > LISTED { ", ..." } else { "" })
         }
     };
     format!("unknown {kind} {name:?}; {hint}")

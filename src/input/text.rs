@@ -74,9 +74,7 @@ impl TextFile {
     /// Adds to an error in another file that this one names that file at `span`.
     pub fn naming(&self, span: Range<usize>, key: impl Display, error: Error) -> Error {
         match error {
-            Error::Input(inner) if inner.place.is_none() && inner.named_by.is_empty() => {
-                self.error(span, key, inner)
-            }
+            Error::Input(inner) if inner.place.is_none() && inner.named_by.is_empty() => self.error(span, key, inner),
             Error::Input(mut inner) => {
                 let Place { line, column, .. } = self.place(span, String::new());
                 inner.named_by.push(format!("{}:{line}:{column}", self.path.display()));
@@ -106,4 +104,9 @@ impl TextFile {
         let excerpt = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
         Place { line, column: self.text[line_start..start].chars().count() + 1, key, excerpt }
     }
+}
+
+/// Where `part` starts in `whole`, of which it is a slice.
+pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
+    part.as_ptr() as usize - whole.as_ptr() as usize
 }

@@ -75,11 +75,7 @@ impl<const LIMIT: i64> Visitor<'_> for Real<LIMIT> {
     #[inline]
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self, E> {
         let fits = value.abs() <= LIMIT as f64;
-        if fits {
-            Ok(Self(value))
-        } else {
-            Err(E::invalid_value(Unexpected::Other(&format!("{value:?}")), &self))
-        }
+        if fits { Ok(Self(value)) } else { Err(E::invalid_value(Unexpected::Other(&format!("{value:?}")), &self)) }
     }
 }
 
@@ -143,8 +139,7 @@ impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Pair<T> {
         match OneOrMany::<T>::deserialize(deserializer)? {
             OneOrMany::One(both) => Ok(Self([both; 2])),
             OneOrMany::Many(list) => {
-                let wrong_length =
-                    |list: Vec<T>| de::Error::invalid_length(list.len(), &"one value, or [x, y]");
+                let wrong_length = |list: Vec<T>| de::Error::invalid_length(list.len(), &"one value, or [x, y]");
                 list.try_into().map(Self).map_err(wrong_length)
             }
         }

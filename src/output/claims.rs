@@ -18,13 +18,8 @@ pub(crate) struct Claims {
 impl Claims {
     pub fn new<'a>(inputs: impl IntoIterator<Item = &'a PathBuf>) -> Self {
         // An input that is a link is lost with either the link or its target.
-        let both = |path: &PathBuf| {
-            [resolved(parent(path)).join(path.file_name().unwrap_or_default()), resolved(path)]
-        };
-        Self {
-            files: inputs.into_iter().flat_map(both).map(|path| (path, true)).collect(),
-            folders: Vec::new(),
-        }
+        let both = |path: &PathBuf| [resolved(parent(path)).join(path.file_name().unwrap_or_default()), resolved(path)];
+        Self { files: inputs.into_iter().flat_map(both).map(|path| (path, true)).collect(), folders: Vec::new() }
     }
 
     pub fn claim_file(&mut self, path: &Path) -> Result<()> {
@@ -32,9 +27,7 @@ impl Claims {
         if let Some(&(_, is_input)) = self.files.iter().find(|(known, _)| *known == real) {
             return Err(clash(path, is_input));
         }
-        if let Some(&(.., is_input)) =
-            self.folders.iter().find(|(folder, test, _)| is_among(&real, folder, test))
-        {
+        if let Some(&(.., is_input)) = self.folders.iter().find(|(folder, test, _)| is_among(&real, folder, test)) {
             return Err(clash(path, is_input));
         }
         self.files.push((real, false));
@@ -42,11 +35,7 @@ impl Claims {
     }
 
     /// Claims the names in `folder` that pass `test`.
-    pub fn claim_names(
-        &mut self,
-        folder: &Path,
-        test: impl Fn(&str) -> bool + Send + Sync + 'static,
-    ) -> Result<()> {
+    pub fn claim_names(&mut self, folder: &Path, test: impl Fn(&str) -> bool + Send + Sync + 'static) -> Result<()> {
         let (real, test) = (resolved(folder), Box::new(test) as NameTest);
         if let Some((file, is_input)) = self.files.iter().find(|(file, _)| is_among(file, &real, &test)) {
             return Err(clash(&folder.join(file.file_name().unwrap_or_default()), *is_input));

@@ -30,14 +30,9 @@ impl OutputFile {
     pub(crate) fn replacing(path: &Path) -> Result<Self> {
         create_folder(parent(path))?;
         // Opened by hand, since a temporary file would be readable by its owner alone.
-        let partial =
-            tempfile::Builder::new().prefix(PARTIAL).make_in(parent(path), |path| File::create_new(path));
+        let partial = tempfile::Builder::new().prefix(PARTIAL).make_in(parent(path), |path| File::create_new(path));
         let (file, partial) = partial.map_err(Error::writing(path))?.into_parts();
-        Ok(Self {
-            path: path.to_owned(),
-            writer: BufWriter::with_capacity(1 << 17, file),
-            partial: Some(partial),
-        })
+        Ok(Self { path: path.to_owned(), writer: BufWriter::with_capacity(1 << 17, file), partial: Some(partial) })
     }
 
     /// Adds the last bytes, and commits it.

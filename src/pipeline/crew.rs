@@ -52,10 +52,16 @@ impl Crew<'_> {
 #[derive(Default)]
 pub(super) struct Roster<'a> {
     /// Runs in flight keep the crew that they started with.
-    pub crew: Arc<Crew<'a>>,
+    crew: Arc<Crew<'a>>,
     pub new_sinks: Vec<Box<dyn AnySink<'a> + 'a>>,
     /// The first frame that has not been started; zero until the pipeline runs.
-    pub current: u32,
+    current: u32,
+}
+
+pub(super) enum Start<'a> {
+    With(Arc<Crew<'a>>),
+    /// These were promised the current frame, so nothing has started.
+    AfterAdmitting(Vec<Box<dyn AnySink<'a> + 'a>>),
 }
 
 /// Plugs painters into a pipeline, before it runs or from any thread while it does.
@@ -80,6 +86,16 @@ impl<'a> Joiner<'a> {
         let mut roster = self.roster();
         roster.new_sinks.push(Box::new(sink));
         roster.current
+    }
+
+    /// Makes `end` the current frame.
+    pub(super) fn start_frames_until(&self, end: u32) -> Start<'a> {
+        let mut roster = self.roster();
+        if !roster.new_sinks.is_empty() {
+            return Start::AfterAdmitting(std::mem::take(&mut roster.new_sinks));
+        }
+        roster.current = end;
+        Start::With(roster.crew.clone())
     }
 
     pub(super) fn enlist(&self, add: impl FnOnce(&mut Crew<'a>, u32)) -> u32 {

@@ -7,8 +7,8 @@ use super::{
     schedule::Run,
     sorter::{Shared, Sorter},
 };
-use crate::{engine::Settings, lock, raster::Format};
-use std::{sync::Mutex, time::Duration};
+use crate::{Result, engine::Settings, lock, raster::Format};
+use std::{collections::VecDeque, sync::Mutex, time::Duration};
 
 /// What the pool's threads work with.
 pub(super) struct Floor<'a> {
@@ -23,6 +23,8 @@ pub(super) struct Floor<'a> {
 
 #[derive(Default)]
 pub(super) struct Bench<'a> {
+    /// `None` while the thread has no run in hand.
+    waiting: Mutex<Option<VecDeque<Run<'a>>>>,
     lane: Mutex<Option<Lane<'a>>>,
     workers: Mutex<Vec<Worker<'a, AnyPart>>>,
     /// Left by the coordinator, which must not wait for a run to end.
@@ -35,21 +37,30 @@ impl<'a> Floor<'a> {
         self.benches.iter().for_each(|bench| lock(&bench.new_workers).push(sink.any_worker()));
     }
 
-    /// Takes `run` through the first `sinks` sinks' workers.
-    pub fn work(&self, run: &Run<'a>, sinks: usize) {
-        let finished = self.shared.control.guard(|| {
-            // While it waits for the layers, a thread may take on another run, so it holds no lane yet.
-            let sorter =
-                Sorter::gather(&self.shared, &run.crew, &[&run.history[..], &run.updates].concat(), true)?;
-            let bench = &self.benches[rayon::current_thread_index().unwrap_or(0)];
-            let (mut lane, mut workers) = (lock(&bench.lane), lock(&bench.workers));
-            workers.append(&mut lock(&bench.new_workers));
-            let new_lane = || Lane::new(&self.shared, &self.format, self.settings.clone(), self.time_limit);
-            lane.get_or_insert_with(new_lane).take(&self.shared, run, &sorter, &mut workers[..sinks])
-        });
-        match finished {
-            Some(finished) => _ = self.finished.push(run.frames.start, finished),
-            None => self.finished.close(),
+    /// Takes `run` through to the queue, on this thread's lane.
+    pub fn work(&self, run: Run<'a>) {
+        let bench = &self.benches[rayon::current_thread_index().unwrap_or(0)];
+        // A thread that waits on the pool, for the layers or inside a painter, may be handed another run meanwhile.
+        // That one waits its turn.
+        if let Some(waiting) = &mut *lock(&bench.waiting) {
+            return waiting.push_back(run);
         }
+        *lock(&bench.waiting) = Some(VecDeque::from([run]));
+        let next = || lock(&bench.waiting).as_mut()?.pop_front();
+        while let Some(run) = next() {
+            match self.shared.control.guard(|| self.finish(bench, &run)) {
+                Some(finished) => _ = self.finished.push(run.frames.start, finished),
+                None => self.finished.close(),
+            }
+        }
+        *lock(&bench.waiting) = None;
+    }
+
+    fn finish(&self, bench: &Bench<'a>, run: &Run<'a>) -> Result<Finished> {
+        let sorter = Sorter::gather(&self.shared, &run.crew, &[&run.history[..], &run.updates].concat(), true)?;
+        let (mut lane, mut workers) = (lock(&bench.lane), lock(&bench.workers));
+        workers.append(&mut lock(&bench.new_workers));
+        let new_lane = || Lane::new(&self.shared, &self.format, self.settings.clone(), self.time_limit);
+        lane.get_or_insert_with(new_lane).take(&self.shared, run, &sorter, &mut workers[..run.sinks])
     }
 }

@@ -38,12 +38,7 @@ pub(super) struct Lane<'a> {
 }
 
 impl<'a> Lane<'a> {
-    pub fn new(
-        shared: &Shared<'a>,
-        format: &Format,
-        settings: Settings,
-        time_limit: Option<Duration>,
-    ) -> Self {
+    pub fn new(shared: &Shared<'a>, format: &Format, settings: Settings, time_limit: Option<Duration>) -> Self {
         let compositor = Compositor::new(shared.stage.view(), format, settings);
         Self {
             compositor,
@@ -84,8 +79,7 @@ impl<'a> Lane<'a> {
                 unseen,
                 namer: &|stamp, name| run.crew.write_name(stamp, name),
             };
-            let work =
-                |worker: &mut Worker<'a, AnyPart>| shared.control.check().and_then(|()| worker(&frame));
+            let work = |worker: &mut Worker<'a, AnyPart>| shared.control.check().and_then(|()| worker(&frame));
             parts.push(shared.watches.encode.time(|| workers.iter_mut().map(work).collect::<Result<_>>())?);
             self.unseen.clear();
         }
@@ -123,10 +117,8 @@ impl<'a> Lane<'a> {
         let stamps = sorter.stamps(frame)?;
         self.backdrop.seek(frame);
         let camera = shared.stage.camera(frame);
-        let update = shared
-            .watches
-            .composite
-            .time(|| self.compositor.update(stamps, camera, &mut *self.backdrop, &cancelled));
+        let update =
+            shared.watches.composite.time(|| self.compositor.update(stamps, camera, &mut *self.backdrop, &cancelled));
         shared.control.check()?;
         if !update.dropped {
             self.last = Some(frame);

@@ -83,13 +83,7 @@ impl Stopwatches {
     pub fn read(&self, wall: Duration, lanes: usize) -> BTreeMap<&'static str, StageMetrics> {
         let stage = |name, watch: &Stopwatch, threads: usize| {
             let busy_ms = watch.0.load(Ordering::Relaxed) as f64 / 1e6;
-            (
-                name,
-                StageMetrics {
-                    busy_ms,
-                    waiting_ms: (wall.as_secs_f64() * 1e3 * threads as f64 - busy_ms).max(0.0),
-                },
-            )
+            (name, StageMetrics { busy_ms, waiting_ms: (wall.as_secs_f64() * 1e3 * threads as f64 - busy_ms).max(0.0) })
         };
         BTreeMap::from([
             stage("schedule", &self.schedule, 1),

@@ -45,8 +45,7 @@ impl<T> FrameQueue<T> {
     /// A queue for `capacity` events that is listening for `frame`.
     pub fn new(capacity: usize, frame: u32) -> Self {
         let metrics = QueueMetrics { capacity, ..QueueMetrics::default() };
-        let state =
-            State { current: frame, events: BTreeMap::new(), length: 0, closed: false, sleepers: 0, metrics };
+        let state = State { current: frame, events: BTreeMap::new(), length: 0, closed: false, sleepers: 0, metrics };
         Self { capacity, state: Mutex::new(state), delivery: Condvar::new(), room: Condvar::new() }
     }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Result,
-    engine::{Buffering, Planner, Settings},
+    engine::{Planner, Settings},
 };
 use std::{ops::Range, sync::Arc};
 
@@ -19,6 +19,8 @@ pub(super) struct Run<'a> {
     /// Those of `frames` that are not dropped.
     pub updates: Vec<u32>,
     pub crew: Arc<Crew<'a>>,
+    /// How many sinks had joined when it started.
+    pub sinks: usize,
 }
 
 pub(super) struct Schedule<'r, 'a> {
@@ -39,7 +41,7 @@ struct Rehearsal<'a> {
 
 impl<'r, 'a> Schedule<'r, 'a> {
     pub fn new(shared: &'r Shared<'a>, settings: &Settings, pixel_limit: Option<u64>, start: u32) -> Self {
-        let history_length = if settings.buffering == Buffering::Triple { 2 } else { 1 };
+        let history_length = settings.buffering.turns();
         let rehearsal = pixel_limit.map(|pixel_limit| Rehearsal {
             pixel_limit,
             planner: Planner::new(shared.stage.view(), settings.clone()),
@@ -50,11 +52,11 @@ impl<'r, 'a> Schedule<'r, 'a> {
     }
 
     /// The run of `frames`, which follow those of the last call.
-    pub fn run(&mut self, frames: Range<u32>, crew: Arc<Crew<'a>>) -> Result<Run<'a>> {
+    pub fn run(&mut self, frames: Range<u32>, crew: Arc<Crew<'a>>, sinks: usize) -> Result<Run<'a>> {
         self.advance(frames.start, &crew, |_| {})?;
         let (history, mut updates) = (self.history.clone(), Vec::new());
         self.advance(frames.end, &crew, |frame| updates.push(frame))?;
-        Ok(Run { frames, history, updates, crew })
+        Ok(Run { frames, history, updates, crew, sinks })
     }
 
     fn advance(&mut self, end: u32, crew: &Crew<'a>, mut updated: impl FnMut(u32)) -> Result<()> {

@@ -29,22 +29,13 @@ pub(super) struct Sorter<'r, 'a> {
 
 impl<'r, 'a> Sorter<'r, 'a> {
     /// Has the sources paint `frames`, which rise: side by side on the current pool if `concurrently`.
-    pub fn gather(
-        shared: &'r Shared<'a>,
-        crew: &'r Crew<'a>,
-        frames: &[u32],
-        concurrently: bool,
-    ) -> Result<Self> {
+    pub fn gather(shared: &'r Shared<'a>, crew: &'r Crew<'a>, frames: &[u32], concurrently: bool) -> Result<Self> {
         let events = FrameQueue::new(frames.len() * crew.sources.len(), 0);
         let sorter = Self { shared, crew, events };
-        let paint =
-            |source| shared.control.guard(|| shared.watches.layers.time(|| sorter.paint(source, frames)));
+        let paint = |source| shared.control.guard(|| shared.watches.layers.time(|| sorter.paint(source, frames)));
         let mut sources = 0..crew.sources.len();
-        let painted = if concurrently {
-            sources.into_par_iter().try_for_each(paint)
-        } else {
-            sources.try_for_each(paint)
-        };
+        let painted =
+            if concurrently { sources.into_par_iter().try_for_each(paint) } else { sources.try_for_each(paint) };
         painted.map(|()| sorter).ok_or(Error::Interrupted)
     }
 
@@ -85,10 +76,8 @@ impl<'r, 'a> Sorter<'r, 'a> {
             }
             // A plugged-in painter may have placed its stamps for some larger view.
             let view = self.shared.stage.view().rect();
-            match stamps.iter().find(|stamp| view.hull(stamp.bounds()) != view) {
-                Some(stamp) => {
-                    Err(Error::Painter(format!("a stamp at {:?} leaves the view", stamp.bounds()).into()))
-                }
+            match stamps.iter().find(|stamp| !view.contains(stamp.bounds())) {
+                Some(stamp) => Err(Error::Painter(format!("a stamp at {:?} leaves the view", stamp.bounds()).into())),
                 None => Ok(stamps),
             }
         })

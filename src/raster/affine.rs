@@ -21,8 +21,7 @@ impl Axis {
     fn new(position: Point, anchor: i64, direction: [f64; 2], scale: f64) -> Self {
         let [half_x, half_y] = direction.map(|part| round((ONE / 2) as f64 * part / scale));
         let centre = |half: i64, at: i64| i128::from(half) * (1 - 2 * i128::from(at));
-        let start =
-            i128::from(anchor) * i128::from(ONE) + centre(half_x, position.x) + centre(half_y, position.y);
+        let start = i128::from(anchor) * i128::from(ONE) + centre(half_x, position.x) + centre(half_y, position.y);
         Self { start, per_x: 2 * half_x, per_y: 2 * half_y }
     }
 

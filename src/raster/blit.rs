@@ -22,9 +22,8 @@ impl Surface {
         let (length, strides) = (self.row_bytes(rect), [self.stride(), source.stride()]);
         if self.format().depth() != source.format().depth() {
             let rows = self.bytes[to..].chunks_mut(strides[0]).zip(taken.top..taken.bottom);
-            return rows.for_each(|(row, y)| {
-                source.read_rgb(Rect { top: y, bottom: y + 1, ..taken }, &mut row[..length])
-            });
+            return rows
+                .for_each(|(row, y)| source.read_rgb(Rect { top: y, bottom: y + 1, ..taken }, &mut row[..length]));
         }
         let (level, target, source) = (self.format().simd, &mut self.bytes[..], &source.bytes[..]);
         dispatch!(level, simd => for _ in 0..rect.height() {
@@ -35,7 +34,7 @@ impl Surface {
     }
 
     fn holds(&self, rect: Rect) -> bool {
-        self.size().rect().hull(rect) == self.size().rect() && !rect.is_empty()
+        self.size().rect().contains(rect) && !rect.is_empty()
     }
 
     /// Blends the part of a placed cell that lies in `clip` over the surface.
@@ -49,11 +48,8 @@ impl Surface {
             &Mapping::Upright { corner: [left, top], flip: [_, upside_down] } => {
                 let height = placed.cell.size().height as i32;
                 let ink = plane.ink;
-                let ink = if upside_down {
-                    Rect { top: height - ink.bottom, bottom: height - ink.top, ..ink }
-                } else {
-                    ink
-                };
+                let ink =
+                    if upside_down { Rect { top: height - ink.bottom, bottom: height - ink.top, ..ink } } else { ink };
                 let Some(rect) = ink.translated(left, top).intersection(clip) else { return };
                 let first_row = if upside_down { height - 1 - (rect.top - top) } else { rect.top - top };
                 let start = [rect.left - left, first_row];
@@ -76,21 +72,14 @@ impl Surface {
         start: [i32; 2],
         upwards: bool,
     ) {
-        let (mut at, length, stride) =
-            (self.offset(rect.left, rect.top), self.row_bytes(rect), self.stride());
+        let (mut at, length, stride) = (self.offset(rect.left, rect.top), self.row_bytes(rect), self.stride());
         let (u, mut v) = (start[0] as usize * self.format().depth(), start[1] as usize);
         let (target, step) = (&mut self.bytes[..], if upwards { -1 } else { 1 });
         brush.specialise(
             #[inline(always)]
             |brush| {
                 for _ in 0..rect.height() {
-                    brush.paint_row(
-                        simd,
-                        &mut target[at..],
-                        plane.color.from(u, v),
-                        plane.alpha.from(u, v),
-                        length,
-                    );
+                    brush.paint_row(simd, &mut target[at..], plane.color.from(u, v), plane.alpha.from(u, v), length);
                     (at, v) = (at + stride, v.wrapping_add_signed(step));
                 }
             },

@@ -35,8 +35,7 @@ pub(crate) fn unequal_pixels<S: Simd, const DEPTH: usize>(simd: S, words: &[[u64
     }
     let mut pixels = u64x8::splat(simd, 0);
     for (part, bytes) in words.iter().enumerate() {
-        pixels |= packed(whole_pixels(u64x8::from_slice(simd, bytes), DEPTH), DEPTH)
-            << (part * (64 / DEPTH)) as u32;
+        pixels |= packed(whole_pixels(u64x8::from_slice(simd, bytes), DEPTH), DEPTH) << (part * (64 / DEPTH)) as u32;
     }
     pixels.to_array()
 }
@@ -146,12 +145,7 @@ impl Surface {
     }
 
     /// Marks the pixels of `rect` that differ from every one of `others`. Returns how many were not yet marked.
-    pub(crate) fn mark_differences<const N: usize>(
-        &self,
-        others: [&Self; N],
-        rect: Rect,
-        mask: &mut PixelMask,
-    ) -> u64 {
+    pub(crate) fn mark_differences<const N: usize>(&self, others: [&Self; N], rect: Rect, mask: &mut PixelMask) -> u64 {
         let (length, depth) = (self.row_bytes(rect), self.format().depth());
         let (pixels_per_step, step) = (64 / depth, pixels_per_word(depth));
         let mut marked = 0;

@@ -67,10 +67,7 @@ impl PixelMask {
     }
 
     pub fn count_in(&self, rect: Rect) -> u64 {
-        (rect.top..rect.bottom)
-            .flat_map(|y| self.row_in(rect, y))
-            .map(|word| u64::from(word.count_ones()))
-            .sum()
+        (rect.top..rect.bottom).flat_map(|y| self.row_in(rect, y)).map(|word| u64::from(word.count_ones())).sum()
     }
 
     /// Sets `columns` to the columns of `rect` that hold a pixel, counted from its left.
@@ -86,9 +83,7 @@ impl PixelMask {
     pub fn hull_in(&self, rect: Rect) -> Option<Rect> {
         let mut hull = Rect { left: i32::MAX, top: i32::MAX, right: 0, bottom: 0 };
         for y in rect.top..rect.bottom {
-            for (x, word) in
-                (rect.left..).step_by(64).zip(self.row_in(rect, y)).filter(|&(_, word)| word != 0)
-            {
+            for (x, word) in (rect.left..).step_by(64).zip(self.row_in(rect, y)).filter(|&(_, word)| word != 0) {
                 let (left, right) = (x + word.trailing_zeros() as i32, x + 64 - word.leading_zeros() as i32);
                 hull = hull.hull(Rect { left, top: y, right, bottom: y + 1 });
             }
@@ -129,10 +124,7 @@ impl PixelMask {
                 let mut block = [0; 64];
                 block.iter_mut().zip(rows.chunks_exact(self.stride)).for_each(|(to, row)| *to = row[column]);
                 transpose_block(&mut block);
-                turned_rows
-                    .chunks_exact_mut(turned.stride)
-                    .zip(block)
-                    .for_each(|(row, from)| row[band] = from);
+                turned_rows.chunks_exact_mut(turned.stride).zip(block).for_each(|(row, from)| row[band] = from);
             }
         }
         turned

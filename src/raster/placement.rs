@@ -27,6 +27,11 @@ impl Transform {
     pub const MIN_SCALE: f64 = 1.0 / 4096.0;
     /// A scale larger in size than this is drawn as this.
     pub const MAX_SCALE: f64 = 32768.0;
+
+    /// Whether it gives colours that are not in the cell.
+    pub(crate) fn mixes_colors(&self) -> bool {
+        !matches!((self.opacity, self.tint), (0, _) | (255, [255, 255, 255]))
+    }
 }
 
 impl Default for Transform {
@@ -76,10 +81,7 @@ impl<'art> Placement<'art> {
         }
         let extent = Point::new(size.width.into(), size.height.into());
         let mirror = |anchor: Point, [x, y]: [bool; 2]| {
-            Point::new(
-                if x { extent.x - anchor.x } else { anchor.x },
-                if y { extent.y - anchor.y } else { anchor.y },
-            )
+            Point::new(if x { extent.x - anchor.x } else { anchor.x }, if y { extent.y - anchor.y } else { anchor.y })
         };
         let anchor = anchor.map_or(Point::default(), |[x, y]| mirror(Point::new(x.into(), y.into()), flip));
 
@@ -87,10 +89,7 @@ impl<'art> Placement<'art> {
             let backwards = scale.map(|scale| scale < 0.0);
             let corner = position - mirror(anchor, backwards);
             let flip = [flip[0] != backwards[0], flip[1] != backwards[1]];
-            (
-                view.clip(corner, corner + extent)?,
-                Mapping::Upright { corner: [corner.x as i32, corner.y as i32], flip },
-            )
+            (view.clip(corner, corner + extent)?, Mapping::Upright { corner: [corner.x as i32, corner.y as i32], flip })
         } else if rotation.is_finite() && scale.iter().all(|scale| scale.abs() >= Transform::MIN_SCALE) {
             let scale = scale.map(|scale| scale.clamp(-Transform::MAX_SCALE, Transform::MAX_SCALE));
             let affine = Affine::new(position, anchor, rotation, scale).nudged(nudge).flipped(size, flip);

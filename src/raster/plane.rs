@@ -66,9 +66,7 @@ impl Plane {
             Rows::new(bytes, row_bytes)
         };
         let color = match &format.palette {
-            Some(palette) => {
-                lay_out(&each_pixel(|[r, g, b, a]| [if a == 0 { 0 } else { palette.index([r, g, b]) }]))
-            }
+            Some(palette) => lay_out(&each_pixel(|[r, g, b, a]| [if a == 0 { 0 } else { palette.index([r, g, b]) }])),
             None => lay_out(&each_pixel(|[r, g, b, _]| [r, g, b])),
         };
         let alpha = match (coverage, format.depth()) {
@@ -82,12 +80,8 @@ impl Plane {
 
 type ConvertRow<'a> = &'a dyn Fn(&[[u8; 4]], &mut [u8]);
 
-fn each_pixel<const DEPTH: usize>(
-    convert: impl Fn([u8; 4]) -> [u8; DEPTH],
-) -> impl Fn(&[[u8; 4]], &mut [u8]) {
-    move |pixels, row| {
-        row.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(to, from)| *to = convert(*from))
-    }
+fn each_pixel<const DEPTH: usize>(convert: impl Fn([u8; 4]) -> [u8; DEPTH]) -> impl Fn(&[[u8; 4]], &mut [u8]) {
+    move |pixels, row| row.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(to, from)| *to = convert(*from))
 }
 
 fn survey(cell: &Cell) -> (Rect, Coverage) {

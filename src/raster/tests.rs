@@ -16,12 +16,7 @@ pub(crate) fn simd_levels() -> Vec<Level> {
 }
 
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 fn surface(image: &RgbImage, simd: Level) -> Surface {

@@ -43,16 +43,7 @@ pub(super) fn overruns(
     let values = totals.named();
     limits.iter().filter_map(move |&(count, limit)| {
         let &(_, value) = values.iter().find(|&&(name, value)| name == count && value > limit)?;
-        Some(Overrun {
-            block,
-            count,
-            limit,
-            value,
-            frame,
-            first_frame: frame,
-            frames_over: 1,
-            sprites: Vec::new(),
-        })
+        Some(Overrun { block, count, limit, value, frame, first_frame: frame, frames_over: 1, sprites: Vec::new() })
     })
 }
 
@@ -75,9 +66,7 @@ pub(super) fn judge_frame(budget: &Budget, frame: &Frame) -> Vec<Overrun> {
 impl Overrun {
     /// Adds an overrun of a later frame to a list that has one entry for each limit.
     pub(super) fn add_to(self, list: &mut Vec<Self>) {
-        let Some(known) =
-            list.iter_mut().find(|known| (known.block, known.count) == (self.block, self.count))
-        else {
+        let Some(known) = list.iter_mut().find(|known| (known.block, known.count) == (self.block, self.count)) else {
             return list.push(self);
         };
         known.frames_over += 1;
@@ -95,13 +84,9 @@ impl fmt::Display for Overrun {
         match (*block, frames_over) {
             ("total", _) => write!(f, "the run has {value}, and went over on frame {frame}")?,
             (_, 1) => write!(f, "frame {frame} has {value}")?,
-            _ => write!(
-                f,
-                "frame {frame} has {value} ({frames_over} frames are over, from frame {first_frame})"
-            )?,
+            _ => write!(f, "frame {frame} has {value} ({frames_over} frames are over, from frame {first_frame})")?,
         }
-        let culprits: Vec<String> =
-            sprites.iter().map(|cost| format!("{:?} ({})", cost.sprite, cost.drawn)).collect();
+        let culprits: Vec<String> = sprites.iter().map(|cost| format!("{:?} ({})", cost.sprite, cost.drawn)).collect();
         if culprits.is_empty() { Ok(()) } else { write!(f, "; most pixels drawn: {}", culprits.join(", ")) }
     }
 }

@@ -14,28 +14,30 @@ pub struct SpriteCost {
     pub drawn: u64,
 }
 
+/// By name, which all the repeats of a tile share.
 #[derive(Default)]
-pub(super) struct Costs(FxHashMap<(u32, u64), SpriteCost>);
+pub(super) struct Costs(FxHashMap<String, u64>);
 
 impl Costs {
     pub fn add(&mut self, frame: &Frame) {
+        let mut name = String::new();
         for draw in &frame.update.draw {
-            let stamp = &frame.update.stamps[draw.stamp];
-            self.0
-                .entry(stamp.key())
-                .or_insert_with(|| SpriteCost { sprite: frame.name(stamp), drawn: 0 })
-                .drawn += draw.rect.area();
+            name.clear();
+            frame.write_name(&frame.update.stamps[draw.stamp], &mut name);
+            match self.0.get_mut(&name) {
+                Some(drawn) => *drawn += draw.rect.area(),
+                None => _ = self.0.insert(name.clone(), draw.rect.area()),
+            }
         }
     }
 
-    /// The sums by name, dearest first.
+    /// The sums, dearest first.
     pub fn ranked(all: impl IntoIterator<Item = Self>) -> Vec<SpriteCost> {
         let mut by_name = FxHashMap::<String, u64>::default();
-        for SpriteCost { sprite, drawn } in all.into_iter().flat_map(|costs| costs.0.into_values()) {
+        for (sprite, drawn) in all.into_iter().flat_map(|costs| costs.0) {
             *by_name.entry(sprite).or_default() += drawn;
         }
-        let mut ranked: Vec<_> =
-            by_name.into_iter().map(|(sprite, drawn)| SpriteCost { sprite, drawn }).collect();
+        let mut ranked: Vec<_> = by_name.into_iter().map(|(sprite, drawn)| SpriteCost { sprite, drawn }).collect();
         ranked.sort_unstable_by(|a, b| (Reverse(a.drawn), &a.sprite).cmp(&(Reverse(b.drawn), &b.sprite)));
         ranked
     }

@@ -51,8 +51,5 @@ pub(super) fn stale_frames(folder: &Path, frames: u32) -> Vec<String> {
     if surplus.is_empty() {
         return Vec::new();
     }
-    report::listed_files(&folder.join(report::FILE_NAME))
-        .into_iter()
-        .filter(|name| surplus.contains(name))
-        .collect()
+    report::listed_files(&folder.join(report::FILE_NAME)).into_iter().filter(|name| surplus.contains(name)).collect()
 }

@@ -123,9 +123,8 @@ impl<'a> Render<'a> {
         picture: impl Fn() -> P + Send + 'a,
     ) -> Result<()> {
         let (names, frames) = (FrameNames::new(self.scene.frames()), self.frames());
-        self.claims.claim_names(folder, move |name| {
-            names.frame_called(name).is_some_and(|frame| frames.contains(&frame))
-        })?;
+        self.claims
+            .claim_names(folder, move |name| names.frame_called(name).is_some_and(|frame| frames.contains(&frame)))?;
         self.pipeline.sink(pictures::PictureSink { folder: folder.to_owned(), names, picture });
         Ok(())
     }
@@ -149,8 +148,7 @@ impl<'a> Render<'a> {
     ) -> Result<()> {
         self.reserve(path)?;
         let path = path.to_owned();
-        self.openers
-            .push(Box::new(move |pipeline| open(OutputFile::create(&path)?).map(|sink| pipeline.sink(sink))));
+        self.openers.push(Box::new(move |pipeline| open(OutputFile::create(&path)?).map(|sink| pipeline.sink(sink))));
         Ok(())
     }
 

@@ -22,7 +22,7 @@ pub struct Summary {
     pub worst: Option<(u32, u64)>,
     /// The limits of the scene's budget that it went over.
     pub overruns: Vec<Overrun>,
-    /// Dearest first. Empty unless [asked for](super::Render::count_by_sprite).
+    /// Dearest first. Empty unless [asked for](super::Render::count_by_sprite) or the budget has a total.
     pub sprites: Vec<SpriteCost>,
     /// Where the time went.
     pub metrics: Metrics,

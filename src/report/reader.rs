@@ -14,8 +14,6 @@ pub(crate) fn listed_files(path: &Path) -> Vec<String> {
     }
 
     // Streamed, since a crowded scene's report can be larger than we would hold in memory.
-    let report = File::open(path)
-        .ok()
-        .and_then(|file| serde_json::from_reader::<_, Report>(BufReader::new(file)).ok());
+    let report = File::open(path).ok().and_then(|file| serde_json::from_reader::<_, Report>(BufReader::new(file)).ok());
     report.into_iter().flat_map(|report| report.frames).map(|entry| entry.file).collect()
 }

@@ -57,8 +57,7 @@ impl<'a> Sink<'a> for ReportSink {
     type Part = (Vec<u8>, Totals);
 
     fn worker(&self) -> Worker<'a, Self::Part> {
-        let mut writer =
-            EntryWriter::new(self.view, self.names, self.detail, self.header.engine.display.clone());
+        let mut writer = EntryWriter::new(self.view, self.names, self.detail, self.header.engine.display.clone());
         Box::new(move |frame| Ok((writer.line(frame), frame.update.into())))
     }
 

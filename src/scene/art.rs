@@ -33,8 +33,7 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
 
     let color_key = color_key.map(|color| color.0);
     let picture = |path: &str, at: At| at.follow(path, |path| files.keyed_image(path, color_key));
-    let whole =
-        |image: Arc<RgbaImage>| Cell::region(image.clone(), Size::new(image.width(), image.height()).rect());
+    let whole = |image: Arc<RgbaImage>| Cell::region(image.clone(), Size::new(image.width(), image.height()).rect());
     let mut sheet = match (image, images, color, atlas) {
         (Some(path), None, None, None) => {
             let image = picture(path, at.key("image"))?;
@@ -60,9 +59,7 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
             .follow(path, |path| Atlas::read(path, files, color_key))
             .map(|read| super::atlas::sheet(read, fps))?,
         _ => {
-            return Err(
-                at.error("a sheet needs exactly one of \"image\", \"images\", \"color\" and \"atlas\"")
-            );
+            return Err(at.error("a sheet needs exactly one of \"image\", \"images\", \"color\" and \"atlas\""));
         }
     };
     for (name, animation) in &animations.0 {
@@ -72,13 +69,7 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
 }
 
 /// The whole cells of a grid, row by row. The error is the cause.
-fn cut_grid(
-    image: &Arc<RgbaImage>,
-    cell: Size,
-    margin: u32,
-    spacing: u32,
-    files: &Files,
-) -> Result<Vec<Cell>, String> {
+fn cut_grid(image: &Arc<RgbaImage>, cell: Size, margin: u32, spacing: u32, files: &Files) -> Result<Vec<Cell>, String> {
     let rects = grid::cut(image, cell, margin, spacing, files)?;
     if rects.len() == 0 {
         return Err(format!("no {cell} cell fits in the {}x{} image", image.width(), image.height()));

@@ -9,12 +9,10 @@ use crate::{
     raster::Cell,
 };
 
-pub(super) fn sheet(Atlas { frames, tags }: Atlas, fps: f64) -> Sheet {
-    let mut sheet =
-        Sheet::new(frames.iter().map(|frame| Cell::region(frame.image.clone(), frame.rect)).collect());
+pub(super) fn sheet(Atlas { frames, numbers, tags }: Atlas, fps: f64) -> Sheet {
+    let mut sheet = Sheet::new(frames.iter().map(|frame| Cell::region(frame.image.clone(), frame.rect)).collect());
     for Tag { name, frames: cells, bounces, passes } in tags {
-        let mut steps: Vec<_> =
-            cells.into_iter().map(|cell| (cell, frames[cell as usize].milliseconds)).collect();
+        let mut steps: Vec<_> = cells.into_iter().map(|cell| (cell, frames[cell as usize].milliseconds)).collect();
         let (first_step, one_pass) = (steps[0].1, steps.iter().map(|&(_, duration)| duration).sum::<u64>());
         if bounces {
             there_and_back(&mut steps);
@@ -32,12 +30,6 @@ pub(super) fn sheet(Atlas { frames, tags }: Atlas, fps: f64) -> Sheet {
         }
         sheet.add_animation(name, animation);
     }
-    // Of two frames with one name, the first keeps it.
-    sheet.cell_names = frames
-        .into_iter()
-        .enumerate()
-        .rev()
-        .filter_map(|(cell, frame)| Some((frame.name?, cell as u32)))
-        .collect();
+    sheet.cell_names = numbers;
     sheet
 }

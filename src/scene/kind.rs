@@ -34,6 +34,10 @@ impl Kind {
         let number = |key| object.get(key).and_then(|value| value.get().parse::<f64>().ok());
         let lists_frames = object.get("frames").is_some_and(|frames| frames.get().starts_with(['[', '{']));
         let has_content = ["sheets", "sprites", "backdrop", "trace", "camera"].into_iter().any(has);
+        let is_nearly_there =
+            |ours: &&str| object.keys().any(|key| strsim::damerau_levenshtein(&key.to_lowercase(), ours) <= 1);
+        let resembles_scene =
+            ["size", "frames", "sheets", "sprites", "backdrop"].into_iter().filter(is_nearly_there).count() >= 2;
         match () {
             _ if !has_content && (has("tilesets") || has("tilewidth") && has("layers")) => Self::Map,
             _ if !has_content && has("tilewidth") => Self::Known("a Tiled tileset"),
@@ -41,12 +45,10 @@ impl Kind {
                 Self::Known("a report or a golden index")
             }
             _ if !has_content && (lists_frames || has("textures")) => Self::Known("an atlas"),
-            _ if !has_content && !has("size") && (number("frames").is_none() || has("stages")) => {
+            _ if !has_content && !resembles_scene && !has("size") && (number("frames").is_none() || has("stages")) => {
                 Self::Foreign
             }
-            _ if number("version").is_some_and(|version| version > super::format::VERSION as f64) => {
-                Self::NewerScene
-            }
+            _ if number("version").is_some_and(|version| version > super::format::VERSION as f64) => Self::NewerScene,
             _ => Self::Scene,
         }
     }

@@ -61,11 +61,7 @@ impl Layers {
             }
         }
         let Some(specs) = above else {
-            layers.sprites.push(SpriteLayer::new(LayerStyle {
-                layer: 0,
-                parallax: [1.0; 2],
-                sorts_by_y: false,
-            }));
+            layers.sprites.push(SpriteLayer::new(LayerStyle { layer: 0, parallax: [1.0; 2], sorts_by_y: false }));
             return Ok(layers);
         };
         let at = top.key("layers");
@@ -80,6 +76,9 @@ impl Layers {
                 check_count(layers.scenery.len(), limits::LAYERS, "layers", at)?;
             }
         }
+        // Each of these is a stamp on every frame.
+        let tiles: u64 = layers.scenery.iter().map(|scenery| scenery.crowd(materials.view)).sum();
+        check_count(tiles as usize, limits::SPRITE_TILES, "tiles in view above the backdrop", at)?;
         Ok(layers)
     }
 
@@ -89,26 +88,16 @@ impl Layers {
 
     fn add_sprite_layer(&mut self, spec: &LayerSpec, at: At) -> Result<()> {
         let LayerSpec { tiles, only, offset, opacity, repeat, edits, .. } = spec;
-        let given = [
-            tiles.is_some(),
-            only.is_some(),
-            offset.is_some(),
-            opacity.is_some(),
-            repeat.is_some(),
-            edits.is_some(),
-        ];
+        let given =
+            [tiles.is_some(), only.is_some(), offset.is_some(), opacity.is_some(), repeat.is_some(), edits.is_some()];
         for (key, given) in ["tiles", "only", "offset", "opacity", "repeat", "edits"].into_iter().zip(given) {
-            at.key(key).ensure(
-                !given,
-                format_args!("{key:?} is for scenery, which needs a \"sheet\" or a \"map\""),
-            )?;
+            at.key(key).ensure(!given, format_args!("{key:?} is for scenery, which needs a \"sheet\" or a \"map\""))?;
         }
         if let Some(name) = &spec.name {
             let is_new = self.sprite_layer_numbers.insert(name.clone(), self.sprites.len()).is_none();
             at.key("name").ensure(is_new, format_args!("there is already a sprite layer called {name:?}"))?;
         }
-        let style =
-            LayerStyle { layer: self.next_place(), parallax: spec.parallax(), sorts_by_y: spec.sorts_by_y() };
+        let style = LayerStyle { layer: self.next_place(), parallax: spec.parallax(), sorts_by_y: spec.sorts_by_y() };
         self.sprites.push(SpriteLayer::new(style));
         Ok(())
     }
@@ -117,9 +106,7 @@ impl Layers {
     pub fn sprite_layer_number(&self, name: Option<&str>) -> Result<usize, String> {
         let numbers = &self.sprite_layer_numbers;
         match name {
-            Some(name) => {
-                numbers.get(name).copied().ok_or_else(|| unknown("sprite layer", name, numbers.keys()))
-            }
+            Some(name) => numbers.get(name).copied().ok_or_else(|| unknown("sprite layer", name, numbers.keys())),
             None if self.sprites.is_empty() => {
                 Err("\"layers\" has only scenery; add a sprite layer like {\"name\": \"actors\"}".into())
             }
@@ -140,15 +127,14 @@ impl Layers {
             let at = at.index(index);
             let mut spec: SpriteSpec = at.parse(text.get())?;
             let sheet = sheets.number(&spec.sheet).map_err(|cause| at.key("sheet").error(cause))?;
-            let layer = self
-                .sprite_layer_number(spec.layer.as_deref())
-                .map_err(|cause| at.key("layer").error(cause))?;
-            let id = spec.id.take().ok_or(std::mem::take(&mut spec.sheet));
-            Ok((id, sheet, layer, Sprite::new(spec, sheets.all[sheet].clone(), frames, at)?))
+            let layer =
+                self.sprite_layer_number(spec.layer.as_deref()).map_err(|cause| at.key("layer").error(cause))?;
+            let names = (spec.id.take(), std::mem::take(&mut spec.sheet));
+            Ok((names, sheet, layer, Sprite::new(spec, sheets.all[sheet].clone(), frames, at)?))
         };
         let (mut ids, mut counts) = (FxHashMap::default(), vec![0; sheets.all.len()]);
-        for (index, (id, sheet, layer, sprite)) in try_map(specs, resolve)?.into_iter().enumerate() {
-            let id = id.unwrap_or_else(|sheet_name| format!("{sheet_name}#{}", counts[sheet]));
+        for (index, ((id, sheet_name), sheet, layer, sprite)) in try_map(specs, resolve)?.into_iter().enumerate() {
+            let id = id.unwrap_or_else(|| format!("{sheet_name}#{}", counts[sheet]));
             counts[sheet] += 1;
             if let Some(earlier) = ids.insert(id.clone(), index) {
                 return Err(at

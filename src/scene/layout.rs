@@ -133,14 +133,7 @@ impl Scatter {
             };
             for place in self.tree.overlapping(query) {
                 let Spot { corner: [x, y], tile, .. } = self.spots[place as usize];
-                visit(
-                    Site {
-                        wrapped: [place, 0],
-                        corner: copy.corner + Point::new(x.into(), y.into()),
-                        ..copy
-                    },
-                    tile,
-                );
+                visit(Site { wrapped: [place, 0], corner: copy.corner + Point::new(x.into(), y.into()), ..copy }, tile);
             }
         });
     }
@@ -152,9 +145,7 @@ impl Layout {
     #[inline]
     pub fn visit(&self, origin: Point, reach: Rect, area: Rect, mut visit: impl FnMut(Site, u32)) {
         match self {
-            Self::Grid(grid) => {
-                grid.lattice.visit(origin, reach, area, |site| visit(site, grid.get(site.wrapped)))
-            }
+            Self::Grid(grid) => grid.lattice.visit(origin, reach, area, |site| visit(site, grid.get(site.wrapped))),
             Self::Scatter(scatter) => scatter.visit(origin, area, visit),
         }
     }
@@ -181,13 +172,10 @@ impl Layout {
         let (painted, ground): (u64, u64) = match self {
             _ if lattice.repeat != [false; 2] => return sites_on_a_pixel,
             Self::Grid(_) if sites_on_a_pixel <= limits::TILE_OVERDRAW => return sites_on_a_pixel,
-            Self::Grid(Grid { numbers, .. }) => (
-                numbers.all().map(painted).sum(),
-                (numbers.all().count() as u64).saturating_mul(lattice.pitch.area()),
-            ),
-            Self::Scatter(scatter) => {
-                (scatter.spots.iter().map(|spot| painted(&spot.tile)).sum(), reach.area())
+            Self::Grid(Grid { numbers, .. }) => {
+                (numbers.all().map(painted).sum(), (numbers.all().count() as u64).saturating_mul(lattice.pitch.area()))
             }
+            Self::Scatter(scatter) => (scatter.spots.iter().map(|spot| painted(&spot.tile)).sum(), reach.area()),
         };
         painted / ground.clamp(view.area().max(LEAST_GROUND), limits::AREA)
     }
@@ -198,8 +186,7 @@ impl Layout {
         match self {
             Self::Grid(grid) => grid.lattice.id(site),
             Self::Scatter(_) => {
-                (fold(site.index.y) << COPY_BITS | fold(site.index.x)) << SPOT_BITS
-                    | u64::from(site.wrapped[0])
+                (fold(site.index.y) << COPY_BITS | fold(site.index.x)) << SPOT_BITS | u64::from(site.wrapped[0])
             }
         }
     }

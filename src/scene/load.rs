@@ -97,9 +97,8 @@ impl Scene {
             top,
         )?;
         let ids = layers.add_sprites(&spec.sprites, &sheets, frames, top.key("sprites"))?;
-        let replay = |(trace, path): (Trace, String)| {
-            at_trace.follow(&path, |_| replay(trace, &sheets, &ids, &mut layers))
-        };
+        let replay =
+            |(trace, path): (Trace, String)| at_trace.follow(&path, |_| replay(trace, &sheets, &ids, &mut layers));
         let camera_moves = trace.zip(spec.trace).map(replay).transpose()?.unwrap_or_default();
         Ok(Self {
             size,
@@ -119,7 +118,7 @@ impl Scene {
 }
 
 fn newer_version(file: &JsonFile) -> crate::Error {
-    file.top().key("version").error(format_args!(
-        "this ronin-render reads scenes up to version {VERSION}; upgrade it to read this one"
-    ))
+    file.top()
+        .key("version")
+        .error(format_args!("this ronin-render reads scenes up to version {VERSION}; upgrade it to read this one"))
 }

@@ -26,7 +26,7 @@ mod tiles;
 mod tiling;
 mod track;
 
-pub use crate::input::parse_opaque_color as parse_color;
+pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
 pub(crate) use kind::Kind;
 pub use settings::load_display;

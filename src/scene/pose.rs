@@ -57,8 +57,7 @@ impl Stamper {
 
     #[inline]
     pub fn stamp<'art>(&self, id: u64, pose: &Pose<'art>) -> Option<Stamp<'art>> {
-        let placed =
-            Placement::new(pose.cell, pose.position + pose.offset - self.scroll, &pose.transform, self.view)?;
+        let placed = Placement::new(pose.cell, pose.position + pose.offset - self.scroll, &pose.transform, self.view)?;
         let row = if self.style.sorts_by_y { pose.position.y } else { 0 };
         Some(Stamp { z: pose.z, row, ..Stamp::new(id, self.style.layer, placed) })
     }

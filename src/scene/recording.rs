@@ -53,8 +53,6 @@ impl Recording {
     }
 
     pub fn mixes_colors(&self) -> bool {
-        self.looks
-            .iter()
-            .any(|look| look.transform.tint != [255; 3] || !matches!(look.transform.opacity, 0 | 255))
+        self.looks.iter().any(|look| look.transform.mixes_colors())
     }
 }

@@ -29,11 +29,7 @@ pub(super) fn replay(
         if numbers[line.id as usize].is_none() {
             let id = trace.name(line.id);
             if let Some(index) = taken.get(id) {
-                return Err(trace.error(
-                    line,
-                    "id",
-                    format_args!("the id {id:?} is already that of sprites[{index}]"),
-                ));
+                return Err(trace.error(line, "id", format_args!("the id {id:?} is already that of sprites[{index}]")));
             }
             numbers[line.id as usize] = Some(names.len() as u32);
             names.push(id.into());
@@ -71,8 +67,16 @@ struct Actor {
     animation: Option<(Name, u32)>,
     hidden: bool,
     style: Style,
-    /// The style that was last turned into a look, and that look's layer, sheet and number.
-    settled: Option<(Style, usize, usize, u32)>,
+    settled: Option<Settled>,
+}
+
+/// A style that has been recorded as a look.
+#[derive(Clone, Copy)]
+struct Settled {
+    style: Style,
+    layer: usize,
+    sheet: usize,
+    look: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -88,14 +92,7 @@ struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        Self {
-            sheet: None,
-            layer: None,
-            offset: [0.0; 2],
-            z: 0.0,
-            scale: 1.0,
-            transform: Transform::IDENTITY,
-        }
+        Self { sheet: None, layer: None, offset: [0.0; 2], z: 0.0, scale: 1.0, transform: Transform::IDENTITY }
     }
 }
 
@@ -124,12 +121,18 @@ impl Actor {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    Cell,
+    Animation,
+}
+
 struct Player<'a> {
     trace: &'a Trace,
     sheets: &'a Sheets,
     layers: &'a mut Layers,
     /// The number that a name has as a cell or an animation of a sheet, once it has been looked up.
-    meanings: FxHashMap<(&'static str, usize, Name), u32>,
+    meanings: FxHashMap<(Kind, usize, Name), u32>,
 }
 
 impl Player<'_> {
@@ -143,33 +146,20 @@ impl Player<'_> {
             ));
         }
         trace.values(line).iter().for_each(|&value| actor.set(value, frame));
-        let (layer, sheet_number, look) = match actor.settled {
-            Some((style, layer, sheet, look)) if style == actor.style => (layer, sheet, look),
-            _ => self
-                .settle(line, actor.style)
-                .inspect(|&(layer, sheet, look)| actor.settled = Some((actor.style, layer, sheet, look)))?,
-        };
-
-        let sheet = &self.sheets.all[sheet_number];
-        let mut look_up = |key, name, find: &dyn Fn(&str) -> Result<u32, String>| match self.meanings.get(&(
-            key,
-            sheet_number,
-            name,
-        )) {
-            Some(&number) => Result::<_>::Ok(number),
-            None => {
-                let number = find(trace.name(name)).map_err(|cause| trace.error(line, key, cause))?;
-                Ok(*self.meanings.entry((key, sheet_number, name)).or_insert(number))
-            }
+        let Settled { layer, sheet, look, .. } = match actor.settled {
+            Some(settled) if settled.style == actor.style => settled,
+            _ => *actor.settled.insert(self.settle(line, actor.style)?),
         };
         let cell = match (actor.animation, actor.cell_name) {
-            (Some((name, began)), _) => sheet.animations
-                [look_up("animation", name, &|name| sheet.use_animation(name))? as usize]
-                .cell(frame - began),
-            (None, Some(name)) => look_up("cell", name, &|name| sheet.use_cell(&CellRef::Name(name.into())))?,
-            (None, None) => sheet
-                .use_cell(&CellRef::Number(actor.cell))
-                .map_err(|cause| trace.error(line, "cell", cause))?,
+            (Some((name, began)), _) => {
+                let animation = self.look_up(line, Kind::Animation, sheet, name)?;
+                self.sheets.all[sheet].animations[animation as usize].cell(frame - began)
+            }
+            (None, Some(name)) => self.look_up(line, Kind::Cell, sheet, name)?,
+            (None, None) => {
+                let cell = self.sheets.all[sheet].use_cell(&CellRef::Number(actor.cell));
+                cell.map_err(|cause| trace.error(line, "cell", cause))?
+            }
         };
         if !actor.hidden {
             self.layers.sprites[layer].recording.rows.push(Row {
@@ -183,12 +173,22 @@ impl Player<'_> {
         Ok(())
     }
 
-    /// Records a look. Returns its layer, its sheet and its number.
-    fn settle(&mut self, line: &Line, style: Style) -> Result<(usize, usize, u32)> {
+    fn look_up(&mut self, line: &Line, kind: Kind, sheet: usize, name: Name) -> Result<u32> {
+        if let Some(&number) = self.meanings.get(&(kind, sheet, name)) {
+            return Ok(number);
+        }
+        let (art, text) = (&self.sheets.all[sheet], self.trace.name(name));
+        let (key, found) = match kind {
+            Kind::Cell => ("cell", art.use_cell(&CellRef::Name(text.into()))),
+            Kind::Animation => ("animation", art.use_animation(text)),
+        };
+        let number = found.map_err(|cause| self.trace.error(line, key, cause))?;
+        Ok(*self.meanings.entry((kind, sheet, name)).or_insert(number))
+    }
+
+    fn settle(&mut self, line: &Line, style: Style) -> Result<Settled> {
         let trace = self.trace;
-        let sheet = style
-            .sheet
-            .ok_or_else(|| format!("the first line of {:?} needs a \"sheet\"", trace.name(line.id)));
+        let sheet = style.sheet.ok_or_else(|| format!("the first line of {:?} needs a \"sheet\"", trace.name(line.id)));
         let sheet = sheet
             .and_then(|name| self.sheets.number(trace.name(name)))
             .map_err(|cause| trace.error(line, "sheet", cause))?;
@@ -207,6 +207,6 @@ impl Player<'_> {
             z: style.z,
             transform,
         });
-        Ok((layer, sheet, looks.len() as u32 - 1))
+        Ok(Settled { style, layer, sheet, look: looks.len() as u32 - 1 })
     }
 }

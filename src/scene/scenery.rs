@@ -54,10 +54,7 @@ impl Scenery {
     pub fn check_density(&self, view: Size) -> Result<(), String> {
         let (in_view, depth) = (self.crowd(view), self.layout.overdraw(&self.tiles, view));
         if in_view > limits::TILES_IN_VIEW {
-            Err(format!(
-                "the view would show {in_view} tiles of it, over the limit of {}",
-                limits::TILES_IN_VIEW
-            ))
+            Err(format!("the view would show {in_view} tiles of it, over the limit of {}", limits::TILES_IN_VIEW))
         } else if depth > limits::TILE_OVERDRAW {
             Err(format!("its tiles would overlap {depth} deep, over the limit of {}", limits::TILE_OVERDRAW))
         } else {
@@ -109,8 +106,7 @@ impl TileLayer for BackdropLayer<'_> {
     }
 
     fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>) {
-        let (scenery, frames) =
-            (self.scenery, [std::mem::replace(&mut self.settled, self.frame), self.frame]);
+        let (scenery, frames) = (self.scenery, [std::mem::replace(&mut self.settled, self.frame), self.frame]);
         let (tiles, mut verdicts) = (&scenery.tiles, FxHashMap::default());
         let mut differs = |tile: u32| *verdicts.entry(tile).or_insert_with(|| tiles.differs(tile, frames));
         if tiles.restless().len() <= FEW_RESTLESS && !tiles.restless().iter().any(|&tile| differs(tile)) {
@@ -120,9 +116,7 @@ impl TileLayer for BackdropLayer<'_> {
         scenery.visit(scroll, view, |site, tile| {
             if tiles.is_restless(tile) && differs(tile) {
                 rects.extend(
-                    frames
-                        .into_iter()
-                        .filter_map(|frame| Some(scenery.place(site, tile, frame, view)?.bounds())),
+                    frames.into_iter().filter_map(|frame| Some(scenery.place(site, tile, frame, view)?.bounds())),
                 );
             }
         });

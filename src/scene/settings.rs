@@ -13,8 +13,8 @@ pub(super) fn resolve(spec: EngineSpec, files: &Files, at: At) -> Result<(Settin
     let mut settings = Settings { buffering: spec.buffer.unwrap_or_default(), ..Settings::default() };
     if let Some(name) = &spec.strategy {
         let known = || strategy::all().map(|strategy| strategy.name().to_owned());
-        settings.strategy = strategy::named(name)
-            .ok_or_else(|| at.key("strategy").error(unknown("strategy", name, known())))?;
+        settings.strategy =
+            strategy::named(name).ok_or_else(|| at.key("strategy").error(unknown("strategy", name, known())))?;
     }
     let at = at.key("display");
     match spec.display {
@@ -22,8 +22,7 @@ pub(super) fn resolve(spec: EngineSpec, files: &Files, at: At) -> Result<(Settin
         Some(DisplayChoice::Inline(spec)) => settings.display = spec.into(),
         Some(DisplayChoice::NameOrPath(name)) => {
             let preset = preset(&name, &at.resolve(&name)).map_err(|cause| at.error(cause))?;
-            settings.display =
-                preset.map_or_else(|| at.follow(&name, |path| read_display(path, files)), Ok)?;
+            settings.display = preset.map_or_else(|| at.follow(&name, |path| read_display(path, files)), Ok)?;
         }
     }
     Ok((settings, spec.deadline.map(|DeadlineSpec(deadline)| deadline)))

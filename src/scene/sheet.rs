@@ -11,7 +11,7 @@ use crate::{
 };
 use rustc_hash::FxHashMap;
 use std::sync::{
-    Arc,
+    Arc, Once,
     atomic::{AtomicBool, Ordering},
 };
 
@@ -24,6 +24,7 @@ pub(super) struct Sheet {
     animation_names: FxHashMap<String, u32>,
     /// The cells that the scene refers to. Only they have a say in its palette.
     used: Vec<AtomicBool>,
+    used_animations: Vec<Once>,
 }
 
 impl Sheet {
@@ -35,15 +36,15 @@ impl Sheet {
             animations: Vec::new(),
             animation_names: FxHashMap::default(),
             used,
+            used_animations: Vec::new(),
         }
     }
 
-    /// Adds an animation, which takes the name from any earlier one. Returns its number.
-    pub fn add_animation(&mut self, name: String, animation: Animation) -> u32 {
-        let number = self.animations.len() as u32;
-        self.animation_names.insert(name, number);
+    /// Adds an animation, which takes the name from any earlier one.
+    pub fn add_animation(&mut self, name: String, animation: Animation) {
+        self.animation_names.insert(name, self.animations.len() as u32);
+        self.used_animations.push(Once::new());
         self.animations.push(animation);
-        number
     }
 
     pub fn define_animation(&mut self, name: &str, spec: &AnimationSpec, at: At) -> Result<()> {
@@ -58,17 +59,15 @@ impl Sheet {
             holds.len() == count,
             format_args!("expected a hold for each cell, so {count}, but found {}", holds.len()),
         )?;
-        let step = |(index, (cell, hold))| {
-            Ok((self.find_cell(cell).map_err(|cause| cells.index(index).error(cause))?, hold))
-        };
+        let step =
+            |(index, (cell, hold))| Ok((self.find_cell(cell).map_err(|cause| cells.index(index).error(cause))?, hold));
         let mut steps = spec.cells.iter().zip(holds).enumerate().map(step).collect::<Result<Vec<_>>>()?;
         if spec.repeat == AnimationRepeat::Pingpong {
             there_and_back(&mut steps);
         }
         let animation = Animation::looping(steps, Clock::Frames);
         let period = animation.period();
-        let animation =
-            if spec.repeat == AnimationRepeat::Once { animation.stopping_at(period) } else { animation };
+        let animation = if spec.repeat == AnimationRepeat::Once { animation.stopping_at(period) } else { animation };
         self.add_animation(name.to_owned(), animation);
         Ok(())
     }
@@ -80,12 +79,10 @@ impl Sheet {
             CellRef::Number(number) => {
                 Err(format!("there is no cell {number}; the sheet's last is {}", self.cells.len() - 1))
             }
-            CellRef::Name(name) => {
-                self.cell_names.get(&**name).copied().ok_or_else(|| match self.cell_names.len() {
-                    0 => format!("{name:?} is not a cell number, and only the cells of an atlas have names"),
-                    _ => unknown("cell", name, self.cell_names.keys()),
-                })
-            }
+            CellRef::Name(name) => self.cell_names.get(&**name).copied().ok_or_else(|| match self.cell_names.len() {
+                0 => format!("{name:?} is not a cell number, and only the cells of an atlas have names"),
+                _ => unknown("cell", name, self.cell_names.keys()),
+            }),
         }
     }
 
@@ -104,7 +101,8 @@ impl Sheet {
     /// The number of an animation that the scene may show. The error is the cause.
     pub fn use_animation(&self, name: &str) -> Result<u32, String> {
         let number = self.animation_number(name)?;
-        self.animations[number as usize].cells().for_each(|cell| self.mark_used(cell));
+        let mark = || self.animations[number as usize].cells().for_each(|cell| self.mark_used(cell));
+        self.used_animations[number as usize].call_once(mark);
         Ok(number)
     }
 
@@ -113,11 +111,7 @@ impl Sheet {
     }
 
     pub fn used_cells(&self) -> impl Iterator<Item = &Cell> {
-        self.cells
-            .iter()
-            .zip(&self.used)
-            .filter(|(_, used)| used.load(Ordering::Relaxed))
-            .map(|(cell, _)| cell)
+        self.cells.iter().zip(&self.used).filter(|(_, used)| used.load(Ordering::Relaxed)).map(|(cell, _)| cell)
     }
 
     /// What an animation shows `age` frames after its start.

@@ -71,23 +71,15 @@ impl Tracks<'_> {
 impl Sprite {
     pub fn new(spec: SpriteSpec, sheet: Arc<Sheet>, frames: u32, at: At) -> Result<Self> {
         let life = spec.from.unwrap_or_default().u32()..spec.until.map_or(u32::MAX, |until| until.u32());
-        at.key("until").ensure(
-            life.start <= life.end,
-            format_args!("it is removed before it is added on frame {}", life.start),
-        )?;
+        at.key("until")
+            .ensure(life.start <= life.end, format_args!("it is removed before it is added on frame {}", life.start))?;
         let mut tracks = Tracks { at, given: false };
         let effects = Effects {
             z: tracks.number("z", spec.z, 0.0)?,
-            offset: [
-                tracks.number("offset_x", spec.offset_x, 0.0)?,
-                tracks.number("offset_y", spec.offset_y, 0.0)?,
-            ],
+            offset: [tracks.number("offset_x", spec.offset_x, 0.0)?, tracks.number("offset_y", spec.offset_y, 0.0)?],
             rotation: tracks.number("rotation", spec.rotation, 0.0)?,
             scale: tracks.number("scale", spec.scale, 1.0)?,
-            stretch: [
-                tracks.number("scale_x", spec.scale_x, 1.0)?,
-                tracks.number("scale_y", spec.scale_y, 1.0)?,
-            ],
+            stretch: [tracks.number("scale_x", spec.scale_x, 1.0)?, tracks.number("scale_y", spec.scale_y, 1.0)?],
             opacity: tracks.number("opacity", spec.opacity, 1.0)?,
             tint: tracks.mixed("tint", spec.tint, OpaqueColor([255; 3]))?,
             visible: tracks.held("visible", spec.visible, true)?,
@@ -163,10 +155,10 @@ impl Effects {
             // Two tracks may never be at their largest together, so only a frame can convict them.
             if check_scale(both * stretch).is_err() {
                 let at = at.key(if both >= stretch { "scale" } else { key });
-                for frame in frames.clone() {
+                let rest = self.scale.rests_from(frames.start).max(self.stretch[axis].rests_from(frames.start));
+                for frame in frames.clone().take_while(|&frame| frame <= rest) {
                     let scale = self.scale(frame, frames.start)[axis];
-                    check_scale(scale)
-                        .map_err(|cause| at.error(format_args!("on frame {frame}, {cause}")))?;
+                    check_scale(scale).map_err(|cause| at.error(format_args!("on frame {frame}, {cause}")))?;
                 }
             }
         }
@@ -176,9 +168,8 @@ impl Effects {
 
 fn cues(track: Track<AnimationRef>, sheet: &Sheet, at: At) -> Result<Track<Cue>> {
     track.check_held(at)?;
-    let cue = |AnimationRef(name)| {
-        Ok(Cue { animation: name.map(|name| sheet.use_animation(&name)).transpose()?, began: 0 })
-    };
+    let cue =
+        |AnimationRef(name)| Ok(Cue { animation: name.map(|name| sheet.use_animation(&name)).transpose()?, began: 0 });
     let mut track = track.try_map(at, cue)?;
     if let Track::List(cues) = &mut track {
         for index in 1..cues.len() {

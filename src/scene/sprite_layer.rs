@@ -27,13 +27,7 @@ pub(super) struct SpriteLayer {
 
 impl SpriteLayer {
     pub fn new(style: LayerStyle) -> Self {
-        Self {
-            style,
-            sprites: Vec::new(),
-            names: Vec::new(),
-            lives: Vec::new(),
-            recording: Recording::default(),
-        }
+        Self { style, sprites: Vec::new(), names: Vec::new(), lives: Vec::new(), recording: Recording::default() }
     }
 
     pub fn push(&mut self, name: String, sprite: Sprite) {
@@ -64,9 +58,7 @@ impl<'art> Source<'art> for &'art SpriteLayer {
             }
         }
         let first = self.sprites.len() as u64;
-        stamps.extend(
-            self.recording.poses(moment.frame).filter_map(|(id, pose)| stamper.stamp(first + id, &pose)),
-        );
+        stamps.extend(self.recording.poses(moment.frame).filter_map(|(id, pose)| stamper.stamp(first + id, &pose)));
         Ok(())
     }
 

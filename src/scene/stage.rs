@@ -20,9 +20,7 @@ impl Stage for Scene {
     }
 
     fn camera(&self, frame: u32) -> Point {
-        if let [.., (_, place)] =
-            self.camera_moves[..self.camera_moves.partition_point(|&(from, _)| from <= frame)]
-        {
+        if let [.., (_, place)] = self.camera_moves[..self.camera_moves.partition_point(|&(from, _)| from <= frame)] {
             return place;
         }
         let [x, y] = self.camera.each_ref().map(|track| round(track.mixed(frame, 0).0));
@@ -30,17 +28,12 @@ impl Stage for Scene {
     }
 
     fn backdrop(&self) -> Box<dyn TimedBackdrop + '_> {
-        Box::new(TiledBackdrop::new(
-            self.background,
-            self.layers.backdrop.iter().map(BackdropLayer::new).collect(),
-        ))
+        Box::new(TiledBackdrop::new(self.background, self.layers.backdrop.iter().map(BackdropLayer::new).collect()))
     }
 
     fn layers(&self) -> Vec<Arc<dyn Source<'_> + '_>> {
-        let sprites =
-            self.layers.sprites.iter().map(|layer| (layer.style.layer, Arc::new(layer) as Arc<dyn Source>));
-        let scenery =
-            self.layers.scenery.iter().map(|layer| (layer.layer, Arc::new(layer) as Arc<dyn Source>));
+        let sprites = self.layers.sprites.iter().map(|layer| (layer.style.layer, Arc::new(layer) as Arc<dyn Source>));
+        let scenery = self.layers.scenery.iter().map(|layer| (layer.layer, Arc::new(layer) as Arc<dyn Source>));
         let mut layers: Vec<_> = sprites.chain(scenery).collect();
         layers.sort_by_key(|&(place, _)| place);
         layers.into_iter().map(|(_, layer)| layer).collect()
@@ -70,19 +63,14 @@ impl TimedBackdrop for TiledBackdrop<BackdropLayer<'_>> {
 
 impl Scene {
     /// The name and bounds of each backdrop tile on `frame`, bottom first.
-    pub(crate) fn backdrop_tiles(
-        &self,
-        frame: u32,
-        mut visit: impl FnMut(&dyn Fn() -> String, Rect),
-    ) -> Result<()> {
+    pub(crate) fn backdrop_tiles(&self, frame: u32, mut visit: impl FnMut(&dyn Fn() -> String, Rect)) -> Result<()> {
         let moment = Moment { frame, camera: self.camera(frame), view: self.size.rect() };
         for (index, layer) in self.layers.backdrop.iter().enumerate() {
             let mut stamps = Vec::new();
             layer.paint(moment, &mut stamps)?;
             for stamp in stamps {
                 let name = || {
-                    let mut name =
-                        if layer.name.is_empty() { format!("backdrop {index}") } else { String::new() };
+                    let mut name = if layer.name.is_empty() { format!("backdrop {index}") } else { String::new() };
                     layer.name(stamp.id, &mut name);
                     name
                 };

@@ -154,11 +154,6 @@ impl Tiles {
 
     /// Whether any tile gives colours that are not in its cell.
     pub fn mixes_colors(&self) -> bool {
-        self.all.iter().any(|(tile, _)| match tile {
-            Tile::Still(Figure { transform, .. }) => {
-                !matches!((transform.opacity, transform.tint), (0, _) | (255, [255, 255, 255]))
-            }
-            _ => false,
-        })
+        self.all.iter().any(|(tile, _)| matches!(tile, Tile::Still(figure) if figure.transform.mixes_colors()))
     }
 }

@@ -49,13 +49,7 @@ impl SheetTiles<'_> {
     }
 }
 
-pub(super) fn tile(
-    spec: &LayerSpec,
-    sheet: &Arc<Sheet>,
-    view: Size,
-    files: &Files,
-    at: At,
-) -> Result<Scenery> {
+pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, view: Size, files: &Files, at: At) -> Result<Scenery> {
     let once = vec![vec![TileRef::Cell(0)]];
     let rows = spec.tiles.as_ref().unwrap_or(&once);
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
@@ -90,9 +84,7 @@ pub(super) fn edits(
 ) -> Result<Vec<Edit>> {
     let (at, mut edits) = (at.key("edits"), Vec::new());
     for (index, edit) in spec.edits.iter().flatten().enumerate() {
-        let site = grid
-            .site(edit.at.map(|index| index.0))
-            .map_err(|cause| at.index(index).key("at").error(cause))?;
+        let site = grid.site(edit.at.map(|index| index.0)).map_err(|cause| at.index(index).key("at").error(cause))?;
         let tile = number(&edit.tile).map_err(|cause| at.index(index).key("tile").error(cause))?;
         edits.push(Edit { frame: edit.frame.u32(), site, tile });
     }

@@ -107,26 +107,16 @@ impl<T> Track<T> {
         let holds = "this track holds its value from key to key";
         at.key("ease").ensure(ease.is_none(), format_args!("{holds}, so it takes no ease"))?;
         if let Some(eased) = keys.iter().position(|key| key.2.is_some()) {
-            return Err(at
-                .key("keys")
-                .index(eased)
-                .index(2)
-                .error(format_args!("{holds}, so it takes no ease")));
+            return Err(at.key("keys").index(eased).index(2).error(format_args!("{holds}, so it takes no ease")));
         }
-        at.key("repeat")
-            .ensure(*repeat != Repeat::Pingpong, format_args!("{holds}, so it cannot play backwards"))?;
+        at.key("repeat").ensure(*repeat != Repeat::Pingpong, format_args!("{holds}, so it cannot play backwards"))?;
         let hides_last = *repeat == Repeat::Loop && period.is_none() && keys[0].1 != keys[keys.len() - 1].1;
-        let cause =
-            format_args!("the loop would never show the last value; add a \"period\" above {}", track.span());
+        let cause = format_args!("the loop would never show the last value; add a \"period\" above {}", track.span());
         at.key("repeat").ensure(!hides_last, cause)
     }
 
     /// The same track with each value converted. `convert` fails with a cause, and is given its place here.
-    pub(super) fn try_map<U>(
-        self,
-        at: At,
-        mut convert: impl FnMut(T) -> Result<U, String>,
-    ) -> Result<Track<U>> {
+    pub(super) fn try_map<U>(self, at: At, mut convert: impl FnMut(T) -> Result<U, String>) -> Result<Track<U>> {
         Ok(match self {
             Self::Constant(value) => Track::Constant(convert(value).map_err(|cause| at.error(cause))?),
             Self::List(values) => {
@@ -155,6 +145,18 @@ impl<T> Track<T> {
             Self::Constant(value) => value,
             Self::List(values) => &values[((frame - from) as usize).min(values.len() - 1)],
             Self::Keyed(track) => &track.seek(frame).1[0].1,
+        }
+    }
+
+    /// The frame from which it never changes again, for a sprite that was added on `from`; or `u32::MAX`.
+    pub(super) fn rests_from(&self, from: u32) -> u32 {
+        match self {
+            Self::Constant(_) => from,
+            Self::List(values) => from.saturating_add(values.len() as u32 - 1),
+            Self::Keyed(track) if track.repeat == Repeat::Once => {
+                (track.first() + track.span()).max(from.into()) as u32
+            }
+            Self::Keyed(_) => u32::MAX,
         }
     }
 

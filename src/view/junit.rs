@@ -37,11 +37,8 @@ fn write_suites(xml: &mut Xml, result: &CheckResult) -> io::Result<()> {
 
 fn write_case(xml: &mut Xml, scene: &SceneResult, accept: Option<&str>) -> io::Result<()> {
     let (name, file) = (legible(&scene.name), legible(scene.scene.display()));
-    let case = xml.create_element("testcase").with_attributes([
-        ("name", &*name),
-        ("classname", SUITE),
-        ("file", &file),
-    ]);
+    let case =
+        xml.create_element("testcase").with_attributes([("name", &*name), ("classname", SUITE), ("file", &file)]);
     if scene.passed() && scene.notices.is_empty() {
         return case.write_empty().map(drop);
     }

@@ -58,12 +58,7 @@ impl Picture for Overlay {
         }
         update.erase.iter().for_each(|&rect| self.outline(rect, ERASED));
         for rect in update.draw.iter().map(|draw| draw.rect) {
-            let inner = Rect {
-                left: rect.left + 1,
-                top: rect.top + 1,
-                right: rect.right - 1,
-                bottom: rect.bottom - 1,
-            };
+            let inner = Rect { left: rect.left + 1, top: rect.top + 1, right: rect.right - 1, bottom: rect.bottom - 1 };
             self.outline(if inner.is_empty() { rect } else { inner }, DRAWN);
         }
         self.marks = update

@@ -18,8 +18,7 @@ fn area([x, y, w, h]: [i32; 4]) -> Value {
 fn every_layout_keeps_the_order_of_the_file() {
     let [zebra, ant] =
         [("zebra", 0), ("ant", 1)].map(|(name, x)| json!({"filename": name, "frame": area([x, 0, 1, 1])}));
-    let second =
-        json!({"frames": [ant], "meta": {"image": "atlas.png", "related_multi_packs": ["atlas.json"]}});
+    let second = json!({"frames": [ant], "meta": {"image": "atlas.png", "related_multi_packs": ["atlas.json"]}});
     for atlas in [
         json!({"frames": {"zebra": zebra, "ant": ant}, "meta": {"image": "G:\\gone\\atlas.png"}}),
         json!({"frames": [zebra, ant], "meta": {"image": "old name.png"}}),
@@ -43,9 +42,7 @@ fn packed_frames_are_the_cells_that_they_were() {
         {"frame": area([1, 0, 3, 3]), "spriteSourceSize": area([2, 0, 1, 1]), "sourceSize": source},
     ]);
     let project = project([4, 2], 3, json!({"cell": [0, 0, 1], "flip_x": [false, true, false]}));
-    project
-        .draw("art/atlas.png", "R   /G B /    ")
-        .write("art/atlas.json", json!({"frames": frames}).to_string());
+    project.draw("art/atlas.png", "R   /G B /    ").write("art/atlas.json", json!({"frames": frames}).to_string());
     assert_eq!(project.frames(), ["..../RG..", "..../..GR", "..B./...."]);
 }
 

@@ -6,10 +6,7 @@ use serde_json::json;
 /// Three frames whose natural order is not their alphabetical one.
 fn shots() -> Project {
     let project = Project::new();
-    project
-        .draw("shots/2.png", "R.../....")
-        .draw("shots/9.png", ".R../....")
-        .draw("shots/10.PNG", ".R../...G");
+    project.draw("shots/2.png", "R.../....").draw("shots/9.png", ".R../....").draw("shots/10.PNG", ".R../...G");
     project.write("shots/notes.txt", "");
     project
 }
@@ -19,8 +16,7 @@ fn missed_and_wasted_pixels_are_counted() {
     let project = shots();
     project.write("rects.jsonl", "{\"frame\": 1, \"rects\": [[-5, -5, 7, 9], [1, 0, 1, 1]], \"fps\": 60}\n\n{\"frame\": 2, \"rects\": [[0, 0, 3, 2]]}");
     let audit = project.run("audit shots --rects rects.jsonl --json").exits(1).json();
-    let totals =
-        json!({"changed": 3, "optimal_cost": 259, "missed": 1, "wasted": 9, "screen": 11, "cost": 395});
+    let totals = json!({"changed": 3, "optimal_cost": 259, "missed": 1, "wasted": 9, "screen": 11, "cost": 395});
     assert_eq!((&audit["totals"], &audit["frames"][1]["missed_box"]), (&totals, &json!([3, 1, 1, 1])));
     project
         .run("audit shots --rects rects.jsonl")
@@ -50,10 +46,8 @@ fn our_own_reports_pass_and_agree() {
         project
             .run(&format!("{} --out out --frames 10..70 --buffer {buffer} --overlay", example_word("battle")))
             .exits(0);
-        let (audit, report) = (
-            project.run("audit out --rects out/report.json --json").exits(0).json(),
-            project.json("out/report.json"),
-        );
+        let (audit, report) =
+            (project.run("audit out --rects out/report.json --json").exits(0).json(), project.json("out/report.json"));
         assert_eq!(audit["frames"].as_array().unwrap().len(), 59);
         for (audited, entry) in
             audit["frames"].as_array().unwrap().iter().zip(&report["frames"].as_array().unwrap()[1..])

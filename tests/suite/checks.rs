@@ -46,8 +46,7 @@ fn a_failure_says_what_changed_and_how_to_accept_it() {
     let accepted = Accepted::new();
     accepted.check("").exits(0).says("1 passed, 0 failed");
     let before = accepted.0.files("golden");
-    let outcome =
-        accepted.edit(|scene| scene["sprites"][0]["x"][1] = json!(3)).check("--diffs diffs").exits(1);
+    let outcome = accepted.edit(|scene| scene["sprites"][0]["x"][1] = json!(3)).check("--diffs diffs").exits(1);
     insta::assert_snapshot!(outcome.stdout);
     assert!(accepted.0.files("golden") == before);
     let picture = |kind| accepted.0.picture(&format!("diffs/act one/walk/frame_0001.{kind}.png"));
@@ -63,10 +62,8 @@ fn a_failure_says_what_changed_and_how_to_accept_it() {
         *failure,
         json!({"kind": "pixels", "frame": 1, "pixels": 2, "box": [1, 0, 3, 1], "max_channel_difference": 255, "sprites": sprites})
     );
-    accepted
-        .0
-        .run(outcome.stdout.lines().last().unwrap().trim().strip_prefix("ronin-render").unwrap())
-        .exits(0);
+    accepted.0.run(outcome.stdout.lines().last().unwrap().trim().strip_prefix("ronin-render").unwrap()).exits(0);
+    assert!(accepted.0.names("diffs/act one/walk").is_empty());
     accepted.check("").exits(0);
 }
 
@@ -92,9 +89,7 @@ fn missing_unreadable_and_stale_goldens_fail_until_updated() {
     type Spoiler = fn(&Project);
     let spoilers: [(&str, Spoiler); 6] = [
         ("missing golden", |project| fs::remove_file(project.path(SECOND)).unwrap()),
-        ("missing golden", |project| {
-            fs::remove_file(project.path("golden/act one/walk/golden.json")).unwrap()
-        }),
+        ("missing golden", |project| fs::remove_file(project.path("golden/act one/walk/golden.json")).unwrap()),
         ("unreadable golden", |project| _ = project.write(SECOND, "not a picture")),
         ("unreadable golden", |project| _ = project.write("golden/act one/walk/golden.json", "<<<<<<< HEAD")),
         ("the golden is 1x1", |project| _ = project.draw(SECOND, "R")),
@@ -113,21 +108,13 @@ fn missing_unreadable_and_stale_goldens_fail_until_updated() {
 #[test]
 fn goldens_go_stale_with_their_scene_but_not_with_another_folder() {
     let accepted = Accepted::new();
-    accepted
-        .0
-        .write("more/run.json", scene(json!(0)).to_string())
-        .run("check more --golden golden --update")
-        .exits(0);
+    accepted.0.write("more/run.json", scene(json!(0)).to_string()).run("check more --golden golden --update").exits(0);
     accepted.check("").exits(0);
     fs::rename(accepted.0.path("scenes/act one/walk.json"), accepted.0.path("scenes/stroll.json")).unwrap();
     accepted.check("").exits(1).says("stale golden");
     accepted.check("--update").exits(0);
     assert_eq!(
-        (
-            accepted.goldens().len(),
-            accepted.0.names("golden/stroll").len(),
-            accepted.0.names("golden/run").len()
-        ),
+        (accepted.goldens().len(), accepted.0.names("golden/stroll").len(), accepted.0.names("golden/run").len()),
         (0, 4, 4)
     );
 }
@@ -139,6 +126,9 @@ fn a_chosen_few_frames_stay_chosen() {
     accepted.edit(|scene| scene["frames"] = json!(5)).check("").exits(1).says("has 5 frames, but had 3");
     accepted.check("--update").exits(0);
     assert_eq!(accepted.goldens(), ["frame_0000.png", "frame_0002.png", "golden.json"]);
+    accepted.0.write("golden/act one/walk/golden.json", "<<<<<<< HEAD");
+    accepted.check("--update").exits(0);
+    assert_eq!(accepted.goldens().len(), 3);
     accepted.check("--update --keep 7").exits(2);
     accepted.check("--update --keep all").exits(0);
     assert_eq!(accepted.goldens().len(), 6);
@@ -149,13 +139,9 @@ fn more_work_fails_though_the_pictures_match() {
     let accepted = Accepted::new();
     let hidden = json!({"sheet": "dot", "x": [0, 1, 2], "z": -1});
     accepted.edit(|scene| scene["sprites"].as_array_mut().unwrap().push(hidden));
-    accepted
-        .check("")
-        .exits(1)
-        .says("frame 1: blitted rose from 4 to 8")
-        .says("frame 1: cost rose from 258 to 516");
+    accepted.check("").exits(1).says("frame 1: blitted rose from 4 to 8").says("frame 1: cost rose from 258 to 516");
     accepted.check("--update").exits(0);
-    accepted.edit(|_| {}).check("").exits(0).says("counts are lower on 3 frames");
+    accepted.edit(|_| {}).check("").exits(0).says("counts are lower on 3 of the frames");
     accepted.check("--strategy merge").exits(1).says(r#"strategy is "merge", not "ronin""#);
     accepted
         .edit(|scene| scene["budget"] = json!({"frame": {"blitted": 3}}))
@@ -172,18 +158,18 @@ fn other_json_is_passed_over_but_a_broken_scene_is_an_error() {
     project
         .write("scenes/atlas.json", r#"{"frames": {}, "meta": {}}"#)
         .write("scenes/level.json", r#"{"tilewidth": 8, "layers": []}"#);
-    project
-        .write("scenes/package.json", r#"{"name": "game", "version": "2.0.0"}"#)
-        .write("scenes/list.json", "[1]");
+    project.write("scenes/package.json", r#"{"name": "game", "version": "2.0.0"}"#).write("scenes/list.json", "[1]");
     accepted.check("").exits(0).says("1 passed");
 
-    accepted
-        .edit(|scene| scene["background"] = json!("#fff"))
-        .edit(|scene| scene["sprites"][0]["x"] = json!(3));
+    accepted.edit(|scene| scene["background"] = json!("#fff")).edit(|scene| scene["sprites"][0]["x"] = json!(3));
     let before = project.files("golden");
-    for broken in
-        [r#"{"size": [1, 1], "frames": 1,, }"#, r#"{"siz": [1, 1], "frames": 1}"#, r#"{"sprites": []}"#, ""]
-    {
+    for broken in [
+        r#"{"size": [1, 1], "frames": 1,, }"#,
+        r#"{"siz": [1, 1], "frames": 1}"#,
+        r#"{"Size": [1, 1], "frame": 1}"#,
+        r#"{"sprites": []}"#,
+        "",
+    ] {
         project.write("scenes/z.json", broken);
         accepted.check("--update").exits(2).says("z.json");
         assert!(project.files("golden") == before);
@@ -199,4 +185,14 @@ fn checks_that_could_not_mean_anything_are_refused() {
     accepted.0.run("check walk.json 'scenes/act one' --golden golden").exits(2).says("would both keep");
     accepted.0.write("golden/act one/walk/golden.json", r#"{"version": 2}"#);
     accepted.check("--update").exits(2).says("upgrade");
+}
+
+#[test]
+fn an_update_never_takes_the_goldens_of_a_scene_that_is_still_there() {
+    let accepted = Accepted::new();
+    let before = accepted.0.files("golden/act one");
+    accepted.0.run("check 'scenes/act one' --golden golden --update").exits(0);
+    accepted.0.write("other/act one/walk.json", scene(json!(3)).to_string());
+    accepted.0.run("check other --golden golden --update").exits(2).says("would both keep");
+    assert!(accepted.0.files("golden/act one") == before);
 }

@@ -26,11 +26,7 @@ fn assert_shows(project: &Project, expected: &RgbaImage, label: &str) {
         [r, g, b].map(|c| ((u32::from(c) * u32::from(a) + 255 * u32::from(!a) + 127) / 255) as u8)
     };
     assert!(
-        record(&project.scene())[0]
-            .picture
-            .pixels()
-            .map(|pixel| pixel.0)
-            .eq(expected.pixels().map(over_white)),
+        record(&project.scene())[0].picture.pixels().map(|pixel| pixel.0).eq(expected.pixels().map(over_white)),
         "{label}"
     );
 }
@@ -43,22 +39,14 @@ fn samples(path: &Path) -> RgbaImage {
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut bytes).unwrap();
     if info.bit_depth == png::BitDepth::Sixteen {
-        bytes = bytes
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&pair| ((u32::from(u16::from_be_bytes(pair)) + 128) / 257) as u8)
-            .collect();
+        bytes =
+            bytes.as_chunks().0.iter().map(|&pair| ((u32::from(u16::from_be_bytes(pair)) + 128) / 257) as u8).collect();
     }
     let rgba = |pixel: &[u8]| {
         if let &[grey, alpha] = pixel { vec![grey, grey, grey, alpha] } else { pixel.to_vec() }
     };
-    RgbaImage::from_raw(
-        info.width,
-        info.height,
-        bytes.chunks(info.color_type.samples()).flat_map(rgba).collect(),
-    )
-    .unwrap()
+    RgbaImage::from_raw(info.width, info.height, bytes.chunks(info.color_type.samples()).flat_map(rgba).collect())
+        .unwrap()
 }
 
 #[test]
@@ -71,8 +59,7 @@ fn pngsuite_is_drawn_and_its_broken_files_are_refused() {
     for path in paths {
         let name = path.file_name().unwrap().to_str().unwrap();
         if name.starts_with('x') {
-            let refusal =
-                Scene::load(one_cell(json!({"image": path}), json!(0), (1, 1)).path("scene.json")).err();
+            let refusal = Scene::load(one_cell(json!({"image": path}), json!(0), (1, 1)).path("scene.json")).err();
             assert!(refusal.is_some_and(|error| error.to_string().contains(name)), "{name}");
         } else {
             let expected = samples(&path);
@@ -91,11 +78,7 @@ fn packed_frames_equal_the_pictures_that_went_in() {
         assert!(!frames.is_empty());
         for cell in frames.iter().map(|frame| frame["filename"].as_str().unwrap()) {
             let expected = samples(&corpus().join("tiled/sticker-knight/map").join(cell));
-            assert_shows(
-                &one_cell(json!({"atlas": path}), json!(cell), expected.dimensions()),
-                &expected,
-                cell,
-            );
+            assert_shows(&one_cell(json!({"atlas": path}), json!(cell), expected.dimensions()), &expected, cell);
         }
     }
 }
@@ -103,10 +86,8 @@ fn packed_frames_equal_the_pictures_that_went_in() {
 #[test]
 #[ignore = "needs RONIN_CORPUS"]
 fn every_atlas_loads() {
-    let files =
-        walkdir::WalkDir::new(corpus().join("atlas")).into_iter().map(|entry| entry.unwrap().into_path());
-    let atlases: Vec<_> =
-        files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect();
+    let files = walkdir::WalkDir::new(corpus().join("atlas")).into_iter().map(|entry| entry.unwrap().into_path());
+    let atlases: Vec<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect();
     assert!(atlases.len() >= 13);
     for path in atlases {
         assert_eq!(record(&one_cell(json!({"atlas": path}), json!(0), (8, 8)).scene())[0].draw.len(), 1);

@@ -35,12 +35,11 @@ fn span(left: i32, width: i32) -> Rect {
 
 #[test]
 fn a_program_drives_the_canvas() {
-    let [red, green, blue] = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]]
-        .map(|color| Cell::solid(Size::new(2, 1), color));
+    let [red, green, blue] =
+        [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]].map(|color| Cell::solid(Size::new(2, 1), color));
     let mut grid = TileGrid::new(Size::new(2, 1), Size::new(2, 1), [true, false]);
     grid.set([0, 0], Some(&green));
-    let mut canvas =
-        SpriteCanvas::new(Size::new(6, 1), TiledBackdrop::new([0; 3], vec![grid]), Settings::default());
+    let mut canvas = SpriteCanvas::new(Size::new(6, 1), TiledBackdrop::new([0; 3], vec![grid]), Settings::default());
     let near = canvas.add(Token { cell: &red, x: 1, z: 1.0 });
     let far = canvas.add(Token { cell: &blue, x: 2, z: 0.0 });
     canvas.add(Token { cell: &blue, x: 6, z: 0.0 });
@@ -104,10 +103,7 @@ fn a_pixel_deadline_never_drops_two_frames_running() {
     };
     assert_eq!([dropped(22), dropped(8), dropped(7)], [vec![], vec![4], vec![1, 3, 5]]);
     let shots = record(&scene);
-    assert_eq!(
-        (&shots[1].picture, &shots[2].present[..]),
-        (&shots[0].picture, &[span(0, 2), span(2, 2)][..])
-    );
+    assert_eq!((&shots[1].picture, &shots[2].present[..]), (&shots[0].picture, &[span(0, 2), span(2, 2)][..]));
 }
 
 #[test]
@@ -122,10 +118,7 @@ fn the_report_has_the_documented_form() {
         "cost": 260,
     });
     assert_eq!((&report["frames"][1], &report["range"]), (&entry, &json!([0, 2])));
-    assert_eq!(
-        [&report["totals"]["cost"], &report["updates"]["cost"], &report["totals"]["refreshes"]],
-        [398, 260, 1]
-    );
+    assert_eq!([&report["totals"]["cost"], &report["updates"]["cost"], &report["totals"]["refreshes"]], [398, 260, 1]);
 
     project.run("scene.json --out out --report summary").exits(0);
     let summary = &project.json("out/report.json")["frames"][1];

@@ -2,12 +2,12 @@
 
 use crate::support::Project;
 
-const SHEETS: &str = r##""sheets": {"hero": {"image": "hero.png", "cell": [1, 1], "animations": {"walk": {"cells": [0, 1]}}}}"##;
+const SHEETS: &str =
+    r##""sheets": {"hero": {"image": "hero.png", "cell": [1, 1], "animations": {"walk": {"cells": [0, 1]}}}}"##;
 
 fn refusal(scene: impl AsRef<[u8]>) -> String {
     let project = Project::new();
-    let outcome =
-        project.draw("hero.png", "RG").write("scene.json", scene).run("scene.json --out out").exits(2);
+    let outcome = project.draw("hero.png", "RG").write("scene.json", scene).run("scene.json --out out").exits(2);
     assert!(!project.path("out").exists());
     outcome.stderr.replace("The system cannot find the file specified.", "No such file or directory")
 }
@@ -76,24 +76,16 @@ fn bad_sprites_and_scenery() {
         r#""backdrop": {"sheet": "hero", "edits": [{"frame": 1, "at": [1, 0], "tile": 0}]}"#,
     ];
     insta::assert_snapshot!(
-        parts
-            .map(|part| refusal(format!("{{\"size\": [4, 4], \"frames\": 9, {SHEETS},\n{part}}}")))
-            .join("\n")
+        parts.map(|part| refusal(format!("{{\"size\": [4, 4], \"frames\": 9, {SHEETS},\n{part}}}"))).join("\n")
     );
 }
 
 #[test]
 fn deep_nesting_and_long_lines_get_short_messages() {
     let nested = format!("{{\"size\": [4, 4], \"frames\": 1, \"sprites\": {}", "[".repeat(100_000));
-    let long = format!(
-        "{{\"size\": [4, 4], \"frames\": 1, \"camera\": {{\"x\": [{}true]}}}}",
-        "0, ".repeat(100_000)
-    );
+    let long = format!("{{\"size\": [4, 4], \"frames\": 1, \"camera\": {{\"x\": [{}true]}}}}", "0, ".repeat(100_000));
     assert!(refusal(nested).len() < 600);
-    assert!(
-        Some(refusal(long))
-            .is_some_and(|message| message.len() < 600 && message.contains("camera.x[100000]"))
-    );
+    assert!(Some(refusal(long)).is_some_and(|message| message.len() < 600 && message.contains("camera.x[100000]")));
 }
 
 #[test]
@@ -104,18 +96,14 @@ fn scenes_as_people_save_them_give_the_same_frames() {
   "sheets": {"勇者": {"image": "my art\\勇者 é.png", "cell": [1, 1],},},
   "sprites": [{"sheet": "勇者", "cell": [0, 1.0,],},],
 }"##;
-    let utf16 = |unit: fn(u16) -> [u8; 2]| {
-        format!("\u{feff}{typed}").encode_utf16().flat_map(unit).collect::<Vec<u8>>()
-    };
+    let utf16 =
+        |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{typed}").encode_utf16().flat_map(unit).collect::<Vec<u8>>();
     for file in [
         typed.into(),
         format!("\u{feff}{}", typed.replace('\n', "\r\n")).into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
     ] {
-        assert_eq!(
-            Project::new().draw("my art/勇者 é.png", "RG").write("scene.json", file).frames(),
-            ["RB", "GB"]
-        );
+        assert_eq!(Project::new().draw("my art/勇者 é.png", "RG").write("scene.json", file).frames(), ["RB", "GB"]);
     }
 }

@@ -40,15 +40,13 @@ fn a_sprite_leaves_by_the_top_left_corner_at_an_even_pace() {
 
 #[test]
 fn a_clipped_redraw_takes_the_right_part_of_its_cell() {
-    let sprites =
-        json!([{"sheet": "rows", "cell": 1, "x": 1}, {"sheet": "inks", "cell": 1, "x": [0, 1, 2, 3, 4]}]);
+    let sprites = json!([{"sheet": "rows", "cell": 1, "x": 1}, {"sheet": "inks", "cell": 1, "x": [0, 1, 2, 3, 4]}]);
     assert_frames(json!({"sprites": sprites}), &["GWWR.", ".GWR.", ".WGR.", ".WWG.", ".WWRG"]);
 }
 
 #[test]
 fn a_fade_out_reaches_every_buffer() {
-    let sprites =
-        json!([{"sheet": "white", "opacity": [1, 0.498, 0]}, {"sheet": "dot", "x": [1, 2, 1, 2, 1]}]);
+    let sprites = json!([{"sheet": "white", "opacity": [1, 0.498, 0]}, {"sheet": "dot", "x": [1, 2, 1, 2, 1]}]);
     assert_frames(json!({"sprites": sprites}), &["WR.", "w.R", ".R.", "..R", ".R."]);
 }
 
@@ -73,10 +71,7 @@ fn loops_and_clocks_start_where_they_should() {
         {"sheet": "inks", "x": 2, "from": 2, "until": 6, "cell": [1, 2]},
         {"sheet": "white", "x": {"keys": [[1, 3], [3, 5]], "repeat": "loop"}},
     ]);
-    assert_frames(
-        json!({"sprites": sprites}),
-        &["RR.W.", ".G.W.", ".BG.W", "RBBW.", ".RB.W", ".GBW.", "RW..W"],
-    );
+    assert_frames(json!({"sprites": sprites}), &["RR.W.", ".G.W.", ".BG.W", "RBBW.", ".RB.W", ".GBW.", "RW..W"]);
 }
 
 #[test]

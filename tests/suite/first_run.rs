@@ -13,10 +13,7 @@ fn init_prints_a_command_that_works_and_overwrites_nothing() {
     assert_eq!(project.names("my game/frames").len(), 17);
 
     project.write("art/ronin.png", "mine").run("init").exits(2).says("already exists");
-    assert_eq!(
-        (project.names("art"), project.path("scene.json").exists()),
-        (vec!["ronin.png".to_owned()], false)
-    );
+    assert_eq!((project.names("art"), project.path("scene.json").exists()), (vec!["ronin.png".to_owned()], false));
 }
 
 #[test]
@@ -31,11 +28,9 @@ fn the_schema_accepts_the_examples_and_refuses_mistakes() {
     let examples: Vec<Value> = examples.map(|bytes| serde_json::from_slice(&bytes).unwrap()).collect();
     assert!(examples.len() >= 7);
     examples.iter().for_each(|scene| validator.validate(scene).unwrap());
-    for sprite in [
-        json!({"sheet": "a", "rotaton": 1}),
-        json!({"sheet": "a", "x": {"keys": [[0, "left"]]}}),
-        json!({"x": 1}),
-    ] {
+    for sprite in
+        [json!({"sheet": "a", "rotaton": 1}), json!({"sheet": "a", "x": {"keys": [[0, "left"]]}}), json!({"x": 1})]
+    {
         assert!(!validator.is_valid(&json!({"size": [1, 1], "sprites": [sprite]})));
     }
     for strategy in strategy::all() {
@@ -59,7 +54,7 @@ fn completions_know_the_flags() {
 
 #[test]
 fn help_is_as_recorded() {
-    let help = ["", "check", "compare", "audit"]
-        .map(|command| Project::new().run(&format!("{command} -h")).exits(0).stdout);
+    let help =
+        ["", "check", "compare", "audit"].map(|command| Project::new().run(&format!("{command} -h")).exits(0).stdout);
     insta::assert_snapshot!(help.join("\n").replace(".exe", ""));
 }

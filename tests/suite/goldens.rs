@@ -20,8 +20,7 @@ fn scenes_match_their_goldens() {
 fn goldens_are_what_a_naive_redraw_gives() {
     for name in SELF_CONTAINED {
         let (oracle, folder) = (Oracle::load(&example(name)), repository().join("golden").join(name));
-        let index: serde_json::Value =
-            serde_json::from_slice(&fs::read(folder.join("golden.json")).unwrap()).unwrap();
+        let index: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("golden.json")).unwrap()).unwrap();
         let frames = index["frames"].as_array().unwrap();
         assert!(frames.len() >= 6);
         for frame in frames.iter().map(|frame| frame.as_i64().unwrap()) {
@@ -52,8 +51,7 @@ fn goldens_of_imported_files_are_what_plain_tracks_give() {
             "arrow": {"image": art("arrow.png")},
         });
         let oracle = Oracle::load(&Project::with_scene(&scene).path("scene.json"));
-        (0..frames)
-            .for_each(|frame| assert!(golden(name, frame) == oracle.picture(frame), "{name}, frame {frame}"));
+        (0..frames).for_each(|frame| assert!(golden(name, frame) == oracle.picture(frame), "{name}, frame {frame}"));
     }
 }
 

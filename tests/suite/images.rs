@@ -18,9 +18,7 @@ fn formats_are_told_by_content() {
         assert_eq!(project.frames(), ["RG/.B"], "{format:?}");
     }
     let project = project([1, 1]);
-    ImageBuffer::from_pixel(8, 8, Rgb([90u8; 3]))
-        .save_with_format(project.path("art"), ImageFormat::Jpeg)
-        .unwrap();
+    ImageBuffer::from_pixel(8, 8, Rgb([90u8; 3])).save_with_format(project.path("art"), ImageFormat::Jpeg).unwrap();
     assert!(record(&project.scene())[0].picture.iter().all(|channel| channel.abs_diff(90) <= 1));
 }
 
@@ -42,14 +40,6 @@ fn every_sixteen_bit_value_rounds_to_the_nearest_byte() {
 #[test]
 fn a_huge_image_is_refused_from_its_header() {
     let mut file = Vec::new();
-    png::Encoder::new(&mut file, 30_000, 30_000)
-        .write_header()
-        .unwrap()
-        .write_chunk(png::chunk::IDAT, &[0])
-        .unwrap();
-    project([1, 1])
-        .write("art", file)
-        .run("scene.json --out out")
-        .exits(2)
-        .says("30000x30000 is over the limit");
+    png::Encoder::new(&mut file, 30_000, 30_000).write_header().unwrap().write_chunk(png::chunk::IDAT, &[0]).unwrap();
+    project([1, 1]).write("art", file).run("scene.json --out out").exits(2).says("30000x30000 is over the limit");
 }

@@ -11,10 +11,8 @@ fn each_folder_uses_only_those_above_it() {
     for file in walkdir::WalkDir::new(repository().join("src")).min_depth(2).into_iter().flatten() {
         let Ok(source) = fs::read_to_string(file.path()) else { continue };
         let folder = file.path().iter().nth_back(file.depth() - 1).unwrap();
-        let place = order
-            .iter()
-            .position(|name| folder == *name)
-            .unwrap_or_else(|| panic!("{folder:?} is not on the page"));
+        let place =
+            order.iter().position(|name| folder == *name).unwrap_or_else(|| panic!("{folder:?} is not on the page"));
         let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         // From `crate::` to the end of the statement, which covers nested imports.
         for path in code.split("crate::").skip(1).map(|rest| rest.split([';', '(']).next().unwrap()) {

@@ -22,13 +22,8 @@ fn only_listed_frames_that_the_scene_has_lost_are_deleted() {
 #[test]
 fn a_report_cannot_lead_to_other_files() {
     let project = Project::new();
-    let listed = [
-        "../frame_0005.png",
-        project.path("frame_0005.png").to_str().unwrap(),
-        "notes.txt",
-        "frame_0007.png",
-    ]
-    .map(|file| json!({"file": file}));
+    let listed = ["../frame_0005.png", project.path("frame_0005.png").to_str().unwrap(), "notes.txt", "frame_0007.png"]
+        .map(|file| json!({"file": file}));
     project.write("scene.json", blank(1)).write("out/report.json", json!({"frames": listed}).to_string());
     project.write("frame_0005.png", "mine").write("out/notes.txt", "mine").write("out/frame_0007.png", "old");
     project.run("scene.json --out out").exits(0);
@@ -40,9 +35,8 @@ fn a_report_cannot_lead_to_other_files() {
 
 #[test]
 fn no_run_overwrites_its_own_inputs() {
-    let project = Project::with_scene(
-        &json!({"size": [2, 1], "frames": 2, "sheets": {"a": {"image": "art/frame_0001.png"}}}),
-    );
+    let project =
+        Project::with_scene(&json!({"size": [2, 1], "frames": 2, "sheets": {"a": {"image": "art/frame_0001.png"}}}));
     project.draw("art/frame_0001.png", "RG").write("report.json", blank(1)).write("panel.json", "{}");
     let before = project.files(".");
     for words in [
@@ -64,9 +58,8 @@ fn no_run_overwrites_its_own_inputs() {
 
 #[test]
 fn a_stale_frame_that_is_now_an_input_stays() {
-    let project = Project::with_scene(
-        &json!({"size": [2, 1], "frames": 1, "sheets": {"a": {"image": "out/frame_0002.png"}}}),
-    );
+    let project =
+        Project::with_scene(&json!({"size": [2, 1], "frames": 1, "sheets": {"a": {"image": "out/frame_0002.png"}}}));
     project.write("long.json", blank(3)).run("long.json --out out").exits(0);
     project.run("scene.json --out out").exits(0);
     assert_eq!(project.names("out"), ["frame_0000.png", "frame_0002.png", "report.json"]);
@@ -116,9 +109,7 @@ mod unix {
             assert_eq!(child.wait().unwrap().code(), status);
             let files = project.files("out");
             let mut frames = files.iter().filter(|(name, _)| !name.starts_with('.'));
-            assert!(
-                frames.all(|(name, bytes)| name.starts_with("frame_") && *bytes == files["frame_000020.png"])
-            );
+            assert!(frames.all(|(name, bytes)| name.starts_with("frame_") && *bytes == files["frame_000020.png"]));
         }
     }
 
@@ -137,10 +128,6 @@ mod unix {
     #[cfg(target_os = "linux")]
     fn a_full_disk_is_reported() {
         let project = Project::new();
-        project
-            .write("scene.json", blank(100_000))
-            .run("scene.json --apng /dev/full")
-            .exits(3)
-            .says("No space left");
+        project.write("scene.json", blank(100_000)).run("scene.json --apng /dev/full").exits(3).says("No space left");
     }
 }

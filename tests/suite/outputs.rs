@@ -15,9 +15,7 @@ fn bytes_are_the_same_across_threads_and_shards() {
         let (project, scene) = (Project::new(), example_word(name));
         for threads in [1, 2, 7] {
             project
-                .run(&format!(
-                    "{scene} {flags} --out {threads} --threads {threads} --overlay --apng {threads}/all.png"
-                ))
+                .run(&format!("{scene} {flags} --out {threads} --threads {threads} --overlay --apng {threads}/all.png"))
                 .exits(0);
             assert!(project.files(&threads.to_string()) == project.files("1"), "{name} on {threads} threads");
         }
@@ -35,8 +33,7 @@ fn bytes_are_the_same_across_threads_and_shards() {
 fn every_form_of_output_holds_the_same_pixels() {
     for (name, effort) in [("layers", "fast"), ("hello", "fast"), ("watch", "small"), ("hello", "small")] {
         let (project, shots) = (Project::new(), record(&Scene::load(example(name)).unwrap()));
-        let words =
-            format!("{} --frames 2..16 --out out --apng all.png --raw --png {effort}", example_word(name));
+        let words = format!("{} --frames 2..16 --out out --apng all.png --raw --png {effort}", example_word(name));
         let raw = project.command(&words).output().unwrap().stdout;
         let apng = PngDecoder::new(Cursor::new(&project.files(".")["all.png"]))
             .unwrap()
@@ -48,8 +45,7 @@ fn every_form_of_output_holds_the_same_pixels() {
         assert_eq!((apng.len(), raw.len()), (14, 14 * shots[0].picture.len()));
         for ((shot, raw), animated) in shots[2..].iter().zip(raw.chunks(shots[0].picture.len())).zip(apng) {
             assert!(
-                shot.picture == project.picture(&format!("out/frame_{:04}.png", shot.number))
-                    && *shot.picture == *raw
+                shot.picture == project.picture(&format!("out/frame_{:04}.png", shot.number)) && *shot.picture == *raw
             );
             assert!(shot.picture == image::DynamicImage::from(animated.into_buffer()).into_rgb8());
         }
@@ -59,8 +55,7 @@ fn every_form_of_output_holds_the_same_pixels() {
 #[test]
 fn a_closed_pipe_ends_a_raw_run_quietly() {
     let project = Project::with_scene(&json!({"size": [640, 480], "frames": 1_000_000}));
-    let mut child =
-        project.command("scene.json --raw").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = project.command("scene.json --raw").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
@@ -83,10 +78,7 @@ fn the_overlay_marks_the_rects_and_leaves_the_frames_alone() {
 fn names_have_more_digits_past_ten_thousand_frames() {
     for (frames, name) in [(10_000, "frame_0007.png"), (10_001, "frame_00007.png")] {
         let project = Project::with_scene(&json!({"size": [1, 1], "frames": frames}));
-        assert_eq!(
-            project.run("scene.json --out out --frames 7..8 --quiet --background '#00F'").exits(0).stderr,
-            ""
-        );
+        assert_eq!(project.run("scene.json --out out --frames 7..8 --quiet --background '#00F'").exits(0).stderr, "");
         assert_eq!(project.names("out"), [name, "report.json"]);
         assert_eq!(letters(&project.picture(&format!("out/{name}"))), "B");
     }
@@ -95,21 +87,14 @@ fn names_have_more_digits_past_ten_thousand_frames() {
 #[test]
 fn times_go_to_the_metrics_and_mark_the_report() {
     let (project, scene) = (Project::new(), example_word("hello"));
-    project
-        .run(&format!("{scene} --out out --deadline 0ms --metrics metrics.json"))
-        .exits(0)
-        .says("8 frames missed");
+    project.run(&format!("{scene} --out out --deadline 0ms --metrics metrics.json")).exits(0).says("8 frames missed");
     let (metrics, report) = (project.json("metrics.json"), project.json("out/report.json"));
     assert_eq!([&metrics["dropped"], &metrics["lanes"], &report["totals"]["dropped"]], [8, 1, 8]);
     assert!(
-        metrics["stages"]["composite"]["busy_ms"].as_f64() > Some(0.0)
-            && metrics["queues"]["paint"]["peak_depth"] != 0
+        metrics["stages"]["composite"]["busy_ms"].as_f64() > Some(0.0) && metrics["queues"]["paint"]["peak_depth"] != 0
     );
     assert_eq!((&report["deadline"], &report["reproducible"]), (&json!("0ms"), &json!(false)));
-    project
-        .run(&format!("{scene} --out torn --deadline 8ms --buffer single"))
-        .exits(2)
-        .says("double or triple");
+    project.run(&format!("{scene} --out torn --deadline 8ms --buffer single")).exits(2).says("double or triple");
 }
 
 #[test]

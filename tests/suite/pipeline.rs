@@ -121,8 +121,7 @@ fn a_late_shard_paints_only_what_it_must() {
             asked.lock().unwrap().push(frame);
             Ok(())
         };
-        let mut render =
-            Render::new(&scene, &RunOptions { frames: Some(900_000..900_001), ..threads(2) }).unwrap();
+        let mut render = Render::new(&scene, &RunOptions { frames: Some(900_000..900_001), ..threads(2) }).unwrap();
         render.joiner().source(Hook(&note));
         render.run().unwrap();
         assert_eq!(*asked.lock().unwrap(), expected);
@@ -133,9 +132,8 @@ fn a_late_shard_paints_only_what_it_must() {
 fn a_clock_cancels_frames_but_never_tears_one() {
     let mut scene = Scene::load(example("battle")).unwrap();
     let truth = record(&scene);
-    for (buffering, strategy) in [Buffering::Double, Buffering::Triple]
-        .into_iter()
-        .flat_map(|mode| strategy::all().map(|each| (mode, each)))
+    for (buffering, strategy) in
+        [Buffering::Double, Buffering::Triple].into_iter().flat_map(|mode| strategy::all().map(|each| (mode, each)))
     {
         scene.settings = Settings { buffering, strategy, ..Settings::default() };
         // With no time at all every other frame is cancelled part of the way through, whatever the machine.
@@ -154,10 +152,8 @@ fn under_delays_cancellations_and_failures_every_run_ends_with_the_right_frames(
     for seed in 0..150 {
         let mut dice = Dice(seed);
         scene.settings.buffering = if dice.one_in(2) { Buffering::Double } else { Buffering::Triple };
-        scene.deadline =
-            dice.one_in(3).then(|| Deadline::Time(Duration::from_micros(dice.below(400) as u64)));
-        let (options, trouble) =
-            (threads(1 + dice.below(7) as usize), (dice.below(4) as usize, dice.below(16) as u32));
+        scene.deadline = dice.one_in(3).then(|| Deadline::Time(Duration::from_micros(dice.below(400) as u64)));
+        let (options, trouble) = (threads(1 + dice.below(7) as usize), (dice.below(4) as usize, dice.below(16) as u32));
         let ending = ["finishes", "fails", "panics", "is stopped"][dice.below(4) as usize];
         let (dice, struck) = (Mutex::new(dice), OnceLock::new());
         let meddle = |stage, frame| {
@@ -190,10 +186,27 @@ fn under_delays_cancellations_and_failures_every_run_ends_with_the_right_frames(
             (_, outcome) => panic!("seed {seed} {ending}, but gave {outcome:?}"),
         }
         for (frame, shot) in recorder.0.iter().enumerate() {
-            assert!(
-                shot.picture == truth[frame - usize::from(shot.dropped)].picture,
-                "seed {seed}, frame {frame}"
-            );
+            assert!(shot.picture == truth[frame - usize::from(shot.dropped)].picture, "seed {seed}, frame {frame}");
         }
     }
+}
+
+#[test]
+fn painters_may_use_the_thread_pool_themselves() {
+    let scene = blinker(3000);
+    let busy = |_, _| {
+        rayon::yield_now();
+        Ok(())
+    };
+    let mut render = Render::new(&scene, &threads(3)).unwrap();
+    render.add_sink(Hook(&busy));
+    assert_eq!(render.run().unwrap().sums.updates.counts.pixels.changed, 2 * 2999);
+}
+
+#[test]
+fn a_cancelled_refresh_does_not_count_as_a_change() {
+    let mut scene = Project::with_scene(&json!({"size": [4, 4], "frames": 3, "camera": {"x": [0, 1, 0]}})).scene();
+    scene.deadline = Some(Deadline::Time(Duration::ZERO));
+    let shots = record(&scene);
+    assert_eq!((shots[1].dropped, shots[2].refresh, shots[2].counts.pixels.changed), (true, true, 0));
 }

@@ -30,43 +30,23 @@ fn area<'a>(rects: impl IntoIterator<Item = &'a Rect>) -> u64 {
 fn assert_honest(shot: &Shot, before: Option<&RgbImage>, Settings { buffering, display, .. }: &Settings) {
     let view = Size::new(shot.picture.width(), shot.picture.height()).rect();
     let draw: Vec<Rect> = shot.draw.iter().map(|draw| draw.1).collect();
-    let written = if *buffering == Buffering::Single {
-        [&shot.erase[..], &draw].concat()
-    } else {
-        shot.present.clone()
-    };
-    assert!(
-        shot.erase
-            .iter()
-            .chain(&draw)
-            .chain(&shot.present)
-            .all(|&rect| rect.intersection(view) == Some(rect))
-    );
+    let written =
+        if *buffering == Buffering::Single { [&shot.erase[..], &draw].concat() } else { shot.present.clone() };
+    assert!(shot.erase.iter().chain(&draw).chain(&shot.present).all(|&rect| rect.intersection(view) == Some(rect)));
     for rect in &written {
         let across = if display.whole_rows { view.right } else { display.align.width as i32 };
         let down = display.align.height as i32;
-        assert!(
-            rect.left % across == 0 && (rect.right % across == 0 || rect.right == view.right),
-            "{rect:?}"
-        );
+        assert!(rect.left % across == 0 && (rect.right % across == 0 || rect.right == view.right), "{rect:?}");
         assert!(rect.top % down == 0 && (rect.bottom % down == 0 || rect.bottom == view.bottom), "{rect:?}");
     }
 
-    let changed = shot
-        .picture
-        .enumerate_pixels()
-        .filter(|&(x, y, now)| before.is_none_or(|before| before[(x, y)] != *now));
+    let changed =
+        shot.picture.enumerate_pixels().filter(|&(x, y, now)| before.is_none_or(|before| before[(x, y)] != *now));
     let changed: Vec<Rect> = changed.map(|(x, y, _)| Rect::from_xywh(x as i32, y as i32, 1, 1)).collect();
     assert!(changed.iter().all(|&pixel| written.iter().any(|rect| rect.overlaps(pixel))));
     let pixels = shot.counts.pixels;
-    assert_eq!(
-        [pixels.erased, pixels.drawn, pixels.presented],
-        [area(&shot.erase), area(&draw), area(&shot.present)]
-    );
-    assert_eq!(
-        [pixels.blitted, pixels.screen],
-        [pixels.erased + pixels.drawn + pixels.presented, area(&written)]
-    );
+    assert_eq!([pixels.erased, pixels.drawn, pixels.presented], [area(&shot.erase), area(&draw), area(&shot.present)]);
+    assert_eq!([pixels.blitted, pixels.screen], [pixels.erased + pixels.drawn + pixels.presented, area(&written)]);
     assert_eq!(pixels.changed, changed.len() as u64);
     assert_eq!(shot.counts.cost, pixels.screen + u64::from(display.rect_cost) * written.len() as u64);
     assert!(pixels.flicker == 0 || *buffering == Buffering::Single && before.is_some());

@@ -31,9 +31,8 @@ impl Dice {
             1 => (0..=self.below(FRAMES)).map(|_| value(self)).collect(),
             _ => {
                 let mut frame = self.below(5) - 3;
-                let keys: Value = (0..=self.below(3))
-                    .map(|_| (frame += 1 + self.below(3), json!([frame, value(self)])).1)
-                    .collect();
+                let keys: Value =
+                    (0..=self.below(3)).map(|_| (frame += 1 + self.below(3), json!([frame, value(self)])).1).collect();
                 match self.below(3) {
                     0 => json!({"keys": keys, "repeat": "loop", "period": 7 + self.below(2)}),
                     _ if !moves => json!({"keys": keys}),
@@ -49,8 +48,7 @@ impl Dice {
 
     fn scenery(&mut self, name: &str, blends: bool) -> Value {
         let tiles = json!([0, 1, 2, 5, null, -1, "spin", "swing"]);
-        let rows: Value =
-            (0..3).map(|row| (0..4 - row).map(|_| self.pick(&tiles)).collect::<Value>()).collect();
+        let rows: Value = (0..3).map(|row| (0..4 - row).map(|_| self.pick(&tiles)).collect::<Value>()).collect();
         let edit = |dice: &mut Self| json!({"frame": dice.below(FRAMES), "at": [dice.below(4), dice.below(3)], "tile": dice.pick(&tiles)});
         json!({
             "name": name,

@@ -57,24 +57,15 @@ fn a_scene_at_rest_blits_nothing() {
 
 #[test]
 fn a_display_aligns_rects_and_estimates_time() {
-    assert_eq!(
-        entry("--strategy merge --display epaper", 1)["present"],
-        json!([[0, 1, 8, 6], [64, 30, 16, 4]])
-    );
-    assert_eq!(
-        entry("--strategy merge --display memory-lcd", 1)["present"],
-        json!([[0, 1, 100, 6], [0, 30, 100, 4]])
-    );
+    assert_eq!(entry("--strategy merge --display epaper", 1)["present"], json!([[0, 1, 8, 6], [64, 30, 16, 4]]));
+    assert_eq!(entry("--strategy merge --display memory-lcd", 1)["present"], json!([[0, 1, 100, 6], [0, 30, 100, 4]]));
 
     let project = squares();
     project.write("panel.json", r#"{"rect_cost": 24, "bits_per_pixel": 16, "bus_hz": 8e5}"#);
     project.run("scene.json --out out --strategy merge --display panel.json").exits(0);
     let report = project.json("out/report.json");
     // 52 pixels and two rects are 100 pixels' worth, or 1,600 bits.
-    assert_eq!(
-        [&report["frames"][1]["bytes"], &report["frames"][1]["estimated_ms"]],
-        [&json!(104), &json!(2.0)]
-    );
+    assert_eq!([&report["frames"][1]["bytes"], &report["frames"][1]["estimated_ms"]], [&json!(104), &json!(2.0)]);
     assert_eq!(report["updates"]["estimated_ms"], 2.0);
 }
 
@@ -109,8 +100,7 @@ fn a_missing_erase_leaves_a_ghost_in_the_png() {
 
 #[test]
 fn compare_gives_the_totals_of_each_report() {
-    let (project, scene) =
-        (Project::new(), format!("{} --buffer triple --display spi-lcd", example_word("watch")));
+    let (project, scene) = (Project::new(), format!("{} --buffer triple --display spi-lcd", example_word("watch")));
     let comparison = project.run(&format!("compare {scene} --json")).exits(0).json();
     insta::assert_snapshot!(project.run(&format!("compare {scene}")).exits(0).stdout);
     assert_eq!((project.names("."), comparison["strategies"].as_array().unwrap().len()), (vec![], 7));

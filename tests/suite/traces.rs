@@ -36,8 +36,7 @@ fn lines_come_in_any_order_and_values_carry_over() {
 #[test]
 fn an_animation_starts_again_when_its_name_changes() {
     let names = [r#""up""#, r#""up""#, r#""down""#, r#""down""#, "null", r#""down""#];
-    let line =
-        |(frame, name)| format!(r#"{{"frame": {frame}, "id": "a", "sheet": "inks", "animation": {name}}}"#);
+    let line = |(frame, name)| format!(r#"{{"frame": {frame}, "id": "a", "sheet": "inks", "animation": {name}}}"#);
     let lines: Vec<String> = names.into_iter().enumerate().map(line).collect();
     let frames = project(&lines.iter().map(String::as_str).collect::<Vec<_>>()).frames();
     assert_eq!(frames.iter().map(|frame| &frame[..1]).collect::<String>(), "RGBGRB");

@@ -15,7 +15,8 @@ use std::{
 use tempfile::TempDir;
 
 /// Tiles 1 to 4 are `ab/cd`, `ef/gh`, `ij/kl` and `mn/op`.
-pub const QUADS: &str = r#"<tileset firstgid="1" name="quads" tilewidth="2" tileheight="2"><image source="quads.png"/></tileset>"#;
+pub const QUADS: &str =
+    r#"<tileset firstgid="1" name="quads" tilewidth="2" tileheight="2"><image source="quads.png"/></tileset>"#;
 /// Tiles 1 to 6 are one pixel each, `A` to `F`.
 pub const DOTS: &str =
     r#"<tileset firstgid="1" name="dots" tilewidth="1" tileheight="1"><image source="dots.png"/></tileset>"#;
@@ -68,8 +69,7 @@ impl Folder {
         let letter = |pixel: &[u8]| if pixel[0] == 0 { '.' } else { char::from(pixel[0]) };
         let letters: Vec<char> = pixels(&scene).chunks(3).map(letter).collect();
         let rows: Vec<String> = letters.chunks(scene.size().width as usize).map(String::from_iter).collect();
-        let frames: Vec<String> =
-            rows.chunks(scene.size().height as usize).map(|rows| rows.join(" ")).collect();
+        let frames: Vec<String> = rows.chunks(scene.size().height as usize).map(|rows| rows.join(" ")).collect();
         frames.join(" | ")
     }
 
@@ -79,14 +79,12 @@ impl Folder {
         let mut render = Render::new(&scene, &RunOptions::default()).unwrap();
         render.add_folder(&self.path("out"), PngEffort::Fast, Detail::Full).unwrap();
         render.run().unwrap();
-        serde_json::from_slice::<Value>(&fs::read(self.path("out/report.json")).unwrap()).unwrap()["frames"]
-            .take()
+        serde_json::from_slice::<Value>(&fs::read(self.path("out/report.json")).unwrap()).unwrap()["frames"].take()
     }
 
     #[track_caller]
     pub fn assert_refuses(&self, content: impl AsRef<[u8]>, expected: &[&str]) {
-        let error =
-            Scene::load(self.write("input", content)).err().expect("it should be refused").to_string();
+        let error = Scene::load(self.write("input", content)).err().expect("it should be refused").to_string();
         assert!(expected.iter().all(|part| error.contains(part)), "expected {expected:?} in:\n{error}");
     }
 }
@@ -109,15 +107,12 @@ pub fn map([columns, rows]: [u32; 2], [width, height]: [u32; 2], attributes: &st
 pub fn layer<const COLUMNS: usize>(attributes: &str, rows: &[[u32; COLUMNS]]) -> String {
     let csv: Vec<String> = rows.as_flattened().iter().map(u32::to_string).collect();
     let (rows, csv) = (rows.len(), csv.join(","));
-    format!(
-        r#"<layer width="{COLUMNS}" height="{rows}" {attributes}><data encoding="csv">{csv}</data></layer>"#
-    )
+    format!(r#"<layer width="{COLUMNS}" height="{rows}" {attributes}><data encoding="csv">{csv}</data></layer>"#)
 }
 
 /// A layer of an infinite map, with a chunk for each column, row and tile.
 pub fn chunks(attributes: &str, tiles: &[[i32; 3]]) -> String {
-    let chunk =
-        |[x, y, gid]: &[i32; 3]| format!(r#"<chunk x="{x}" y="{y}" width="1" height="1">{gid}</chunk>"#);
+    let chunk = |[x, y, gid]: &[i32; 3]| format!(r#"<chunk x="{x}" y="{y}" width="1" height="1">{gid}</chunk>"#);
     format!(
         r#"<layer {attributes}><data encoding="csv">{}</data></layer>"#,
         tiles.iter().map(chunk).collect::<String>()

@@ -65,8 +65,7 @@ fn a_map_of_either_kind_names_a_tileset_of_the_other() {
     let folder = Folder::new();
     folder.write("sets/quads.tsx", QUADS.replace("quads.png", r"..\quads.png"));
     folder.write("quads.tsj", format!("{{{JSON_QUADS}}}"));
-    let xml =
-        map([2, 1], [2, 2], "", &[r#"<tileset firstgid="1" source="quads.tsj"/>"#, &layer("", &[GIDS])]);
+    let xml = map([2, 1], [2, 2], "", &[r#"<tileset firstgid="1" source="quads.tsj"/>"#, &layer("", &[GIDS])]);
     assert_eq!(folder.picture(&xml), PICTURE);
     let json = json_map(r#""source": "sets\\quads.tsx""#, &format!(r#""data": {GIDS:?}"#));
     assert_eq!(folder.picture(&json), PICTURE);
@@ -98,8 +97,7 @@ fn margin_spacing_and_color_key_cut_the_image() {
 
 #[test]
 fn a_tile_of_a_collection_may_be_part_of_its_image() {
-    let tileset =
-        collection("<tile id='0' x='1' y='2' width='2' height='1'><image source='quads.png'/></tile>");
+    let tileset = collection("<tile id='0' x='1' y='2' width='2' height='1'><image source='quads.png'/></tile>");
     assert_eq!(Folder::new().picture(map([1, 1], [2, 2], "", &[&tileset, &layer("", &[[1]])])), ".. jm");
 }
 

@@ -12,12 +12,8 @@ fn offsets_add_up_through_groups_and_grow_the_picture() {
 
 #[test]
 fn a_hidden_group_hides_what_it_holds() {
-    let content = map(
-        [1, 1],
-        [1, 1],
-        "",
-        &[DOTS, &layer("", &[[1]]), "<group visible='0'>", &layer("", &[[2]]), "</group>"],
-    );
+    let content =
+        map([1, 1], [1, 1], "", &[DOTS, &layer("", &[[1]]), "<group visible='0'>", &layer("", &[[2]]), "</group>"]);
     assert_eq!(Folder::new().picture(content), "A");
 }
 

@@ -10,19 +10,13 @@ fn two_by_two(tile: [u32; 2], attributes: &str, tileset: &str) -> String {
 fn the_diagonal_flip_comes_before_the_others() {
     let gids = [0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y].map(|flips| flips | THIRD_TURN | 1);
     let tiles = layer("", &[gids, gids.map(|gid| gid | DIAGONAL)]);
-    assert_eq!(
-        Folder::new().picture(map([4, 2], [2, 2], "", &[QUADS, &tiles])),
-        "abbacddc cddcabba accabddb bddbacca"
-    );
+    assert_eq!(Folder::new().picture(map([4, 2], [2, 2], "", &[QUADS, &tiles])), "abbacddc cddcabba accabddb bddbacca");
 }
 
 #[test]
 fn a_tile_of_another_size_stands_on_its_bottom_left_corner() {
     let tiles = layer("", &[[0, 0, 0], [1, 1 | DIAGONAL, 0]]);
-    assert_eq!(
-        Folder::new().picture(map([3, 2], [2, 2], "", &[&tall(), &tiles])),
-        "...... uv.... wxuwy. yzvxz."
-    );
+    assert_eq!(Folder::new().picture(map([3, 2], [2, 2], "", &[&tall(), &tiles])), "...... uv.... wxuwy. yzvxz.");
 }
 
 #[test]
@@ -58,11 +52,7 @@ fn either_axis_staggers_on_either_index() {
         ("staggeraxis='x' staggerindex='odd'", "ab. cef ijh kmn .op"),
         ("staggeraxis='x' staggerindex='even'", ".ef abh cmn ijp kl."),
     ] {
-        assert_eq!(
-            two_by_two([2, 2], &format!("orientation='staggered' {stagger}"), QUADS),
-            picture,
-            "{stagger}"
-        );
+        assert_eq!(two_by_two([2, 2], &format!("orientation='staggered' {stagger}"), QUADS), picture, "{stagger}");
     }
 }
 
@@ -81,10 +71,7 @@ fn hexagons_step_by_their_side_and_half_the_rest() {
 #[test]
 fn both_turns_of_a_hexagon_make_half_a_turn() {
     let tiles = layer("", &[[1 | DIAGONAL | THIRD_TURN]]);
-    assert_eq!(
-        Folder::new().picture(map([1, 1], [2, 2], "orientation='hexagonal'", &[QUADS, &tiles])),
-        "dc ba"
-    );
+    assert_eq!(Folder::new().picture(map([1, 1], [2, 2], "orientation='hexagonal'", &[QUADS, &tiles])), "dc ba");
 }
 
 #[test]

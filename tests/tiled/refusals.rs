@@ -15,12 +15,8 @@ fn with_data(size: &str, data: &str) -> String {
 #[test]
 fn what_cannot_be_drawn_is_named() {
     let folder = Folder::new();
-    folder.assert_refuses(
-        map([1, 1], [1, 1], "orientation='oblique'", &[]),
-        &["input:1:", r#""oblique" maps"#],
-    );
-    folder
-        .assert_refuses(holding(&["<group mode='multiply'/>"]), &["input:2:14", r#"blend mode "multiply""#]);
+    folder.assert_refuses(map([1, 1], [1, 1], "orientation='oblique'", &[]), &["input:1:", r#""oblique" maps"#]);
+    folder.assert_refuses(holding(&["<group mode='multiply'/>"]), &["input:2:14", r#"blend mode "multiply""#]);
     let embedded = "<imagelayer><image format='png'><data>AA==</data></image></imagelayer>";
     folder.assert_refuses(holding(&[embedded]), &["input:2:", "embedded"]);
     assert_eq!(folder.picture(holding(&["<group mode='add' visible='0'/><group mode='normal'/>"])), "..");
@@ -96,9 +92,7 @@ fn extreme_numbers_are_refused() {
         let objects = format!("<objectgroup><object gid='1' {object}/></objectgroup>");
         Folder::new().assert_refuses(holding(&[DOTS, &objects]), &[expected]);
     }
-    let heap = format!(
-        "<objectgroup>{}</objectgroup>",
-        "<object gid='1' y='2000' width='2000' height='2000'/>".repeat(2000)
-    );
+    let heap =
+        format!("<objectgroup>{}</objectgroup>", "<object gid='1' y='2000' width='2000' height='2000'/>".repeat(2000));
     Folder::new().assert_refuses(map([2000; 2], [1; 2], "", &[DOTS, &heap]), &["overlap 2000 deep"]);
 }

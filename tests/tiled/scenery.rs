@@ -3,7 +3,8 @@
 use crate::fixture::*;
 use serde_json::{Value, json};
 
-const BLINKING: &str = "<tile id='0'><animation><frame tileid='4' duration='200'/><frame tileid='5' duration='100'/></animation></tile>";
+const BLINKING: &str =
+    "<tile id='0'><animation><frame tileid='4' duration='200'/><frame tileid='5' duration='100'/></animation></tile>";
 
 /// A folder with `level.tmx`, a map of 3 by 1 pixels.
 fn level(attributes: &str, parts: &[&str]) -> Folder {
@@ -17,14 +18,7 @@ fn house() -> Folder {
     let (floor, roof) = (layer("name='floor'", &[[1, 1, 1]]), layer("name='roof'", &[[0, 2, 0]]));
     level(
         "",
-        &[
-            DOTS,
-            &floor,
-            "<group name='top'>",
-            &roof,
-            &layer("name='secret' visible='0'", &[[0, 0, 3]]),
-            "</group>",
-        ],
+        &[DOTS, &floor, "<group name='top'>", &roof, &layer("name='secret' visible='0'", &[[0, 0, 3]]), "</group>"],
     )
 }
 
@@ -54,10 +48,7 @@ fn only_names_layers_and_groups() {
     assert_eq!(house().picture(backdrop(1, json!({}))), "ABA.");
     assert_eq!(picture(&["top"]), ".B..");
     assert_eq!(picture(&["secret", "floor"]), "AAC.");
-    house().assert_refuses(
-        backdrop(1, json!({"only": ["top", "rooof"]})),
-        &["only[1]", r#"did you mean "roof"?"#],
-    );
+    house().assert_refuses(backdrop(1, json!({"only": ["top", "rooof"]})), &["only[1]", r#"did you mean "roof"?"#]);
 }
 
 #[test]
@@ -133,10 +124,8 @@ fn animated_tiles_and_objects_keep_time_and_damage_only_themselves() {
 fn chunks_far_apart_keep_their_places_and_names() {
     const FAR: i32 = 400_000_000;
     let object = "<objectgroup name='things'><object id='17' gid='3' x='2' y='1'/></objectgroup>";
-    let folder =
-        level("infinite='1'", &[DOTS, &chunks("name='land'", &[[-FAR, -FAR, 1], [FAR + 1, FAR, 2]]), object]);
-    let content =
-        scene(3, json!({"layers": [using(json!({}))], "camera": {"x": [-FAR, FAR, 0], "y": [-FAR, FAR, 0]}}));
+    let folder = level("infinite='1'", &[DOTS, &chunks("name='land'", &[[-FAR, -FAR, 1], [FAR + 1, FAR, 2]]), object]);
+    let content = scene(3, json!({"layers": [using(json!({}))], "camera": {"x": [-FAR, FAR, 0], "y": [-FAR, FAR, 0]}}));
     assert_eq!(folder.picture(&content), "A... | .B.. | ..C.");
     let report = folder.report(&content);
     assert_eq!([names(&report[0]), names(&report[2])], [["land[-400000000,-400000000]"], ["things#17"]]);
@@ -144,15 +133,11 @@ fn chunks_far_apart_keep_their_places_and_names() {
 
 #[test]
 fn a_panning_backdrop_shows_what_the_same_tiles_show_as_sprites() {
-    let rows: Vec<[u32; 9]> =
-        (0..9).map(|row| std::array::from_fn(|column| (row * 3 + column as u32) % 5)).collect();
+    let rows: Vec<[u32; 9]> = (0..9).map(|row| std::array::from_fn(|column| (row * 3 + column as u32) % 5)).collect();
     let animation = BLINKING.replace("'4'", "'1'").replace("'5'", "'2'");
-    let turned =
-        "<objectgroup><object gid='1' x='5.3' y='4.5' width='7' height='5' rotation='33'/></objectgroup>";
-    let (folder, tileset) = (
-        Folder::new(),
-        extended(QUADS, "tilerendersize='grid'", &format!("<tileoffset x='-1' y='1'/>{animation}")),
-    );
+    let turned = "<objectgroup><object gid='1' x='5.3' y='4.5' width='7' height='5' rotation='33'/></objectgroup>";
+    let (folder, tileset) =
+        (Folder::new(), extended(QUADS, "tilerendersize='grid'", &format!("<tileoffset x='-1' y='1'/>{animation}")));
     for orientation in
         ["'orthogonal' renderorder='left-up'", "'isometric'", "'staggered'", "'hexagonal' staggeraxis='x'"]
     {

@@ -62,9 +62,8 @@ pub(super) fn assign(path: &Path, files: &mut [FrameFile]) -> Result<()> {
     let unplaced = claims.iter().find(|claim| claim.frame >= count as u64);
     if let (Some(unnamed), Some(unplaced)) = (unnamed, unplaced) {
         let Claim { frame, span, .. } = if all_numbered { unnamed } else { unplaced };
-        let cause = format!(
-            "none of the folder's {count} pictures is frame {frame}, by its name or by its place from 0"
-        );
+        let cause =
+            format!("none of the folder's {count} pictures is frame {frame}, by its name or by its place from 0");
         return Err(file.source.error(span.clone(), "frame", cause));
     }
     let go_by_name = unnamed.is_none();
@@ -73,10 +72,7 @@ pub(super) fn assign(path: &Path, files: &mut [FrameFile]) -> Result<()> {
         file.claimed = Some(Vec::new());
     }
     for Claim { frame, rects, .. } in claims {
-        files[if go_by_name { by_name[&frame] } else { frame as usize }]
-            .claimed
-            .get_or_insert_default()
-            .extend(rects);
+        files[if go_by_name { by_name[&frame] } else { frame as usize }].claimed.get_or_insert_default().extend(rects);
     }
     Ok(())
 }
@@ -100,13 +96,9 @@ fn read(file: &JsonFile) -> Result<Vec<Claim>> {
                     let painted = erase
                         .zip(draw)
                         .map(|(erase, draw)| erase.into_iter().chain(draw.into_iter().map(|draw| draw.rect)));
-                    let written = if buffer == Some(Buffering::Single) {
-                        painted.map(Iterator::collect)
-                    } else {
-                        present
-                    };
-                    let summary =
-                        || InputError::whole(&file.source.path, "lists no rects; render with --report full");
+                    let written =
+                        if buffer == Some(Buffering::Single) { painted.map(Iterator::collect) } else { present };
+                    let summary = || InputError::whole(&file.source.path, "lists no rects; render with --report full");
                     claim(frame, written.ok_or_else(summary)?);
                 }
             }

@@ -22,15 +22,11 @@ pub(super) struct FrameFile {
 /// The PNGs in `folder` in natural order, numbered from 0. There is at least one.
 pub(super) fn list(folder: &Path) -> Result<Vec<FrameFile>> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-    let entries =
-        entries.map_err(|cause| InputError::whole(folder, format!("cannot be read as a folder: {cause}")))?;
-    let mut files: Vec<_> = entries
-        .iter()
-        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
-        .collect();
-    files.retain(|(name, path)| {
-        !name.starts_with('.') && name.to_ascii_lowercase().ends_with(".png") && !path.is_dir()
-    });
+    let entries = entries.map_err(|cause| InputError::whole(folder, format!("cannot be read as a folder: {cause}")))?;
+    let mut files: Vec<_> =
+        entries.iter().map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path())).collect();
+    files
+        .retain(|(name, path)| !name.starts_with('.') && name.to_ascii_lowercase().ends_with(".png") && !path.is_dir());
     if files.is_empty() {
         return Err(InputError::whole(folder, "holds no PNG files"));
     }
@@ -72,13 +68,9 @@ pub(super) struct Shot {
 impl Shot {
     pub fn load(path: &Path) -> Result<Self> {
         let image = Files::lone_image(path)?;
-        let rgba = image
-            .has_alpha()
-            .then(|| image.to_rgba8())
-            .filter(|rgba| rgba.pixels().any(|pixel| pixel[3] < 255));
-        let grey = rgba.map(|rgba| {
-            RgbImage::from_fn(rgba.width(), rgba.height(), |x, y| [255 - rgba[(x, y)][3]; 3].into())
-        });
+        let rgba = image.has_alpha().then(|| image.to_rgba8()).filter(|rgba| rgba.pixels().any(|pixel| pixel[3] < 255));
+        let grey =
+            rgba.map(|rgba| RgbImage::from_fn(rgba.width(), rgba.height(), |x, y| [255 - rgba[(x, y)][3]; 3].into()));
         Ok(Self { color: image.into_rgb8().into(), transparency: grey.map(Surface::from) })
     }
 

@@ -81,11 +81,7 @@ impl AuditCounts {
             screen: a.screen + b.screen,
             cost: a.cost + b.cost,
         });
-        Self {
-            changed: self.changed + other.changed,
-            optimal_cost: self.optimal_cost + other.optimal_cost,
-            claimed,
-        }
+        Self { changed: self.changed + other.changed, optimal_cost: self.optimal_cost + other.optimal_cost, claimed }
     }
 }
 
@@ -114,8 +110,7 @@ pub fn audit(folder: &Path, rects: Option<&Path>, display: &DisplayModel, stop: 
         files[start + 1..].iter().take(BATCH).map(next).collect::<Result<Vec<_>>>()
     };
     let starts: Vec<usize> = (0..files.len() - 1).step_by(BATCH).collect();
-    let frames: Vec<AuditedFrame> =
-        try_map(&starts, |_, &start| batch(start))?.into_iter().flatten().collect();
+    let frames: Vec<AuditedFrame> = try_map(&starts, |_, &start| batch(start))?.into_iter().flatten().collect();
     let nothing = AuditCounts { claimed: rects.map(|_| ClaimedCounts::default()), ..AuditCounts::default() };
     let totals = frames.iter().map(|frame| frame.counts).fold(nothing, AuditCounts::plus);
     Ok(Audit { size, display: display.clone(), frames, totals })

@@ -1,6 +1,6 @@
 //! Finds the scenes to check, and the goldens whose scene is gone.
 
-use super::index;
+use super::index::{self, Index};
 use crate::{
     Error, InputError, Result,
     input::Files,
@@ -9,7 +9,10 @@ use crate::{
     scene::Kind,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 use walkdir::WalkDir;
 
 /// A scene and the folder of its goldens.
@@ -23,6 +26,18 @@ pub(super) struct Case {
 impl Case {
     fn new(scene: PathBuf, golden_root: &Path, below: &Path) -> Self {
         Self { name: slashed(below), scene, golden: golden_root.join(below) }
+    }
+
+    fn clash_with(&self, other: &Path) -> Error {
+        let [first, second, folder] = [other, &self.scene, &self.golden].map(Path::display);
+        Error::Usage(format!("{first} and {second} would both keep their goldens in {folder}; rename one"))
+    }
+
+    /// Fails if its folder holds the goldens of another scene that is still there.
+    pub fn check_owner(&self, index: &Index) -> Result<()> {
+        let owner = resolved(&self.golden.join(&index.scene));
+        let is_another = owner.is_file() && fs::read(&owner).ok() != fs::read(&self.scene).ok();
+        if is_another { Err(self.clash_with(&owner)) } else { Ok(()) }
     }
 }
 
@@ -47,14 +62,13 @@ pub(super) fn find(paths: &[PathBuf], golden: &Path) -> Result<Vec<Case>> {
     if cases.is_empty() {
         return Err(Error::Usage("no scene was given".into()));
     }
+    let mut seen = FxHashSet::default();
+    cases.retain(|case| seen.insert((case.name.clone(), resolved(&case.scene))));
     // Some file systems take no notice of case, and goldens travel between machines.
     let mut owners = FxHashMap::default();
     for case in &cases {
         if let Some(other) = owners.insert(case.name.to_lowercase(), &case.scene) {
-            let [first, second, folder] = [other, &case.scene, &case.golden].map(|path| path.display());
-            return Err(Error::Usage(format!(
-                "{first} and {second} would both keep their goldens in {folder}; rename one"
-            )));
+            return Err(case.clash_with(other));
         }
     }
     Ok(cases)
@@ -63,8 +77,8 @@ pub(super) fn find(paths: &[PathBuf], golden: &Path) -> Result<Vec<Case>> {
 /// The files below `folder`, by name, leaving out hidden ones.
 fn files_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
     let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let visible = walk
-        .filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'));
+    let visible =
+        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'));
     visible.filter_map(move |entry| match entry {
         Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
         Err(error) if error.loop_ancestor().is_some() => None,
@@ -93,8 +107,8 @@ fn is_our_output(path: &Path) -> bool {
         && FrameNames::present_in(&path.with_file_name(".")).next().is_some()
 }
 
-/// The folders of goldens that belong to no scene. One whose scene is still there, though not among `cases`, is
-/// another check's business.
+/// The folders of goldens that belong to no scene. One that a check of some other folder would use is that
+/// check's business.
 pub(super) fn orphans(golden: &Path, cases: &[Case]) -> Result<Vec<Case>> {
     let [folders, scenes]: [FxHashSet<PathBuf>; 2] = [
         cases.iter().map(|case| resolved(&case.golden)).collect(),
@@ -108,8 +122,10 @@ pub(super) fn orphans(golden: &Path, cases: &[Case]) -> Result<Vec<Case>> {
             && let Ok(index) = index::read(folder)?
         {
             let scene = resolved(&folder.join(index.scene));
-            if !scene.exists() || scenes.contains(&scene) {
-                orphans.push(Case::new(scene, golden, folder.strip_prefix(golden).unwrap_or(folder)));
+            let below = folder.strip_prefix(golden).unwrap_or(folder);
+            let is_stray_copy = scenes.contains(&scene) && !scene.with_extension("").ends_with(below);
+            if !scene.exists() || is_stray_copy {
+                orphans.push(Case::new(scene, golden, below));
             }
         }
     }

@@ -109,16 +109,9 @@ impl fmt::Display for Finding {
             Self::Pixels { frame, difference, sprites, .. } => {
                 let Difference { pixels, bounds, max_channel_difference: levels } = difference;
                 let differ = if *pixels == 1 { "pixel differs" } else { "pixels differ" };
-                write!(
-                    f,
-                    "frame {frame}: {pixels} {differ} in {bounds:?}, by up to {levels} of 255; there: "
-                )?;
+                write!(f, "frame {frame}: {pixels} {differ} in {bounds:?}, by up to {levels} of 255; there: ")?;
                 let names: Vec<String> = sprites.iter().map(|name| format!("{name:?}")).collect();
-                if names.is_empty() {
-                    f.write_str("only the background")
-                } else {
-                    f.write_str(&names.join(", "))
-                }
+                if names.is_empty() { f.write_str("only the background") } else { f.write_str(&names.join(", ")) }
             }
             Self::Size { frame, expected, actual } => {
                 write!(f, "frame {frame}: the view is {actual}, but the golden is {expected}")
@@ -131,8 +124,7 @@ impl fmt::Display for Finding {
             }
             Self::Settings { expected, actual } => {
                 let [expected, actual] = [expected, actual].map(|record| serde_json::json!(record));
-                let changed =
-                    actual.as_object().into_iter().flatten().filter(|&(key, now)| *now != expected[key]);
+                let changed = actual.as_object().into_iter().flatten().filter(|&(key, now)| *now != expected[key]);
                 let changes: Vec<String> =
                     changed.map(|(key, now)| format!("{key} is {now}, not {}", expected[key])).collect();
                 write!(f, "the engine's settings differ from the goldens': {}", changes.join("; "))

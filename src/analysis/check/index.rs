@@ -75,8 +75,7 @@ pub(super) fn read(folder: &Path) -> Result<Result<Index, Finding>> {
     if let Ok(json) = &json
         && json.parse().is_ok_and(|Versioned { version }| version > VERSION as f64)
     {
-        let cause =
-            format!("this ronin-render reads goldens up to version {VERSION}; upgrade it to read these");
+        let cause = format!("this ronin-render reads goldens up to version {VERSION}; upgrade it to read these");
         return Err(json.top().key("version").error(cause));
     }
     Ok(json.and_then(|json| json.parse()).map_err(|error| Finding::Unreadable {

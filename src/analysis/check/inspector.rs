@@ -17,6 +17,7 @@ use crate::{
     report::FrameNames,
     scene::Scene,
 };
+use rustc_hash::FxHashSet;
 use std::{
     cmp::Reverse,
     fs,
@@ -63,10 +64,7 @@ impl<'a, 'brief: 'a> Sink<'a> for Inspector<'brief> {
             let is_kept = brief.kept.binary_search(&frame.number).is_ok();
             let failure = if is_kept { brief.inspect(frame, brief.folder.join(&name))? } else { None };
             if brief.check.update && failure.is_some() {
-                goldens.save(
-                    &name,
-                    PngEncoder::new(PngEffort::Small, Style::default()).encode(frame.canvas, &[]),
-                )?;
+                goldens.save(&name, PngEncoder::new(PngEffort::Small, Style::default()).encode(frame.canvas, &[]))?;
             }
             Ok((frame.update.counts, failure))
         })
@@ -88,8 +86,7 @@ impl<'a, 'brief: 'a> Sink<'a> for Inspector<'brief> {
                 actual,
             }));
             self.cheaper += u32::from(
-                self.failures.len() == before
-                    && guarded.iter().any(|(_, expected, actual)| actual < expected),
+                self.failures.len() == before && guarded.iter().any(|(_, expected, actual)| actual < expected),
             );
         }
         Ok(())
@@ -111,16 +108,13 @@ impl Brief<'_> {
             return Ok(Some(Finding::Size { frame: number, expected, actual: canvas.size() }));
         }
         let found = locate(&golden, canvas, tolerance.channel_levels);
-        let Some((difference, mask)) = found.filter(|(difference, _)| difference.pixels > tolerance.pixels)
-        else {
+        let Some((difference, mask)) = found.filter(|(difference, _)| difference.pixels > tolerance.pixels) else {
             return Ok(None);
         };
 
         let wants_pictures = self.check.pictures && self.pictured.load(Ordering::Relaxed) < MAX_PICTURED;
         let encode = |surface: &Surface| {
-            PngEncoder::new(PngEffort::Fast, Style::of(surface, self.scene.tile_width()))
-                .encode(surface, &[])
-                .to_vec()
+            PngEncoder::new(PngEffort::Fast, Style::of(surface, self.scene.tile_width())).encode(surface, &[]).to_vec()
         };
         let pictures = wants_pictures.then(|| Pictures {
             stem: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -133,20 +127,20 @@ impl Brief<'_> {
     }
 
     fn culprits(&self, frame: &Frame, mask: &PixelMask, bounds: Rect) -> Result<Vec<String>> {
-        let share = |rect: Rect| {
-            rect.intersection(bounds).map(|common| mask.count_in(common)).filter(|&pixels| pixels > 0)
-        };
+        let share =
+            |rect: Rect| rect.intersection(bounds).map(|common| mask.count_in(common)).filter(|&pixels| pixels > 0);
         let stamps = frame.update.stamps.iter();
         let sprites = stamps.filter_map(|stamp| Some((share(stamp.bounds())?, frame.name(stamp)))).collect();
         let mut tiles = Vec::new();
-        self.scene.backdrop_tiles(frame.number, |name, rect| {
-            tiles.extend(share(rect).map(|pixels| (pixels, name())))
-        })?;
+        self.scene
+            .backdrop_tiles(frame.number, |name, rect| tiles.extend(share(rect).map(|pixels| (pixels, name()))))?;
         let foremost = |(mut found, most): (Vec<(u64, String)>, usize)| {
             // Of equals, the one on top comes first.
             found.reverse();
             found.sort_by_key(|&(pixels, _)| Reverse(pixels));
-            found.into_iter().take(most).map(|(_, name)| name)
+            // The repeats of a tile share its name.
+            let mut seen = FxHashSet::default();
+            found.into_iter().map(|(_, name)| name).filter(move |name| seen.insert(name.clone())).take(most)
         };
         Ok([sprites, tiles].into_iter().zip(NAMED).flat_map(foremost).collect())
     }

@@ -73,8 +73,7 @@ impl Check {
             let mut scene = Scene::load(&case.scene)?;
             adjust(&mut scene)?;
             if matches!(scene.deadline, Some(Deadline::Time(_))) {
-                let cause =
-                    "a deadline in milliseconds drops other frames on each run; check with one in pixels";
+                let cause = "a deadline in milliseconds drops other frames on each run; check with one in pixels";
                 return Err(Error::Usage(format!("{}: {cause}", case.scene.display())));
             }
             Ok(scene)
@@ -84,7 +83,9 @@ impl Check {
             // Every scene is proved good before the first golden is touched, without holding all their art at once.
             for case in &cases {
                 let scene = load(case)?;
-                scene_check::kept_frames(self, case, &scene, index::read(&case.golden)?.ok().as_ref())?;
+                let index = index::read(&case.golden)?;
+                index.iter().try_for_each(|index| case.check_owner(index))?;
+                scene_check::kept_frames(self, case, &scene, &index)?;
                 inputs.extend(scene.inputs);
             }
             self.claim(&cases, &inputs)?;
@@ -124,10 +125,9 @@ impl Check {
 #[track_caller]
 pub fn assert_goldens(scenes: impl AsRef<Path>, golden: impl AsRef<Path>) {
     match Check::new(scenes.as_ref(), golden.as_ref()).run() {
-        Ok(result) => assert!(
-            result.passed(),
-            "{result}\nTo accept the new frames, run `ronin-render check` with --update."
-        ),
+        Ok(result) => {
+            assert!(result.passed(), "{result}\nTo accept the new frames, run `ronin-render check` with --update.")
+        }
         Err(error) => panic!("{error}"),
     }
 }

@@ -3,16 +3,18 @@
 use super::{Finding, Pictures, finding::as_text};
 use crate::{
     Result,
-    output::{Claims, OutputFile},
+    output::{self, Claims, OutputFile},
+    report::FrameNames,
 };
 use serde::Serialize;
 use std::{
-    fmt,
+    fmt, fs,
     path::{Path, PathBuf},
 };
 
 /// Failures of one scene that are printed. A change to the art fails every frame in the same way.
 const PRINTED: usize = 10;
+const KINDS: [&str; 3] = ["expected", "actual", "diff"];
 
 /// What a [`Check`](super::Check) found.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -56,23 +58,36 @@ impl CheckResult {
         self.scenes.iter().any(SceneResult::can_be_accepted)
     }
 
-    /// Saves the failures' pictures as `NAME/frame_0000.expected.png`, `.actual.png` and `.diff.png`.
+    /// Saves the failures' pictures as `NAME/frame_0000.expected.png`, `.actual.png` and `.diff.png`, in place of
+    /// those that an earlier check saved for these scenes.
     pub fn save_pictures(&self, folder: &Path) -> Result<()> {
         let mut files = Vec::new();
         for scene in &self.scenes {
             for Pictures { stem, expected, actual, difference } in scene.pictures() {
-                let kinds = [("expected", expected), ("actual", actual), ("diff", difference)];
+                let kinds = KINDS.into_iter().zip([expected, actual, difference]);
                 files.extend(
-                    kinds.map(|(kind, png)| {
-                        (folder.join(&scene.name).join(format!("{stem}.{kind}.png")), png)
-                    }),
+                    kinds.map(|(kind, png)| (folder.join(&scene.name).join(format!("{stem}.{kind}.png")), png)),
                 );
             }
         }
-        let mut claims = Claims::new(&self.inputs);
+        let [inputs, mut claims] = [(); 2].map(|()| Claims::new(&self.inputs));
         files.iter().try_for_each(|(path, _)| claims.claim_file(path))?;
+        for folder in self.scenes.iter().map(|scene| folder.join(&scene.name)) {
+            let names = fs::read_dir(&folder)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .filter_map(|entry| entry.file_name().into_string().ok());
+            let mut earlier = names.filter(|name| is_saved_picture(name) && !inputs.holds(&folder, name));
+            earlier.try_for_each(|name| output::remove(&folder.join(name)))?;
+        }
         files.iter().try_for_each(|(path, png)| OutputFile::replacing(path)?.finish_with(png))
     }
+}
+
+fn is_saved_picture(name: &str) -> bool {
+    let stem = |kind| name.strip_suffix(&format!(".{kind}.png"));
+    KINDS.into_iter().filter_map(stem).any(|stem| FrameNames::number_in(&format!("{stem}.png")).is_some())
 }
 
 impl SceneResult {
@@ -117,14 +132,10 @@ impl fmt::Display for CheckResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for scene in &self.scenes {
             let SceneResult { name, frames, written, removed, .. } = scene;
-            write!(
-                f,
-                "{} {}: {frames} frames",
-                if scene.passed() { "ok  " } else { "FAIL" },
-                name.escape_debug()
-            )?;
+            let (verdict, plural) = (if scene.passed() { "ok  " } else { "FAIL" }, if *frames == 1 { "" } else { "s" });
+            write!(f, "{verdict} {}: {frames} frame{plural}", name.replace(char::is_control, "?"))?;
             if written + removed > 0 {
-                write!(f, ", {written} files written, {removed} removed")?;
+                write!(f, "; files written: {written}, removed: {removed}")?;
             }
             write!(f, "\n{scene}")?;
         }

@@ -20,10 +20,10 @@ pub(super) fn kept_frames(
     check: &Check,
     case: &Case,
     scene: &Scene,
-    index: Option<&Index>,
+    index: &Result<Index, Finding>,
 ) -> Result<Vec<u32>> {
     let all = 0..scene.frames();
-    let mut kept: Vec<u32> = match (&check.keep, index.and_then(Index::chosen_frames)) {
+    let mut kept: Vec<u32> = match (&check.keep, chosen_frames(case, index)) {
         (Some(ranges), _) if check.update => {
             all.filter(|frame| ranges.iter().any(|range| range.contains(frame))).collect()
         }
@@ -41,11 +41,24 @@ pub(super) fn kept_frames(
     Ok(kept)
 }
 
+/// The frames that have pictures, unless all do.
+fn chosen_frames(case: &Case, index: &Result<Index, Finding>) -> Option<Vec<u32>> {
+    match index {
+        Ok(index) => index.chosen_frames(),
+        Err(Finding::Missing { .. }) => None,
+        // After a merge conflict, say, the pictures still show the choice: all of them leave no gap.
+        Err(_) => {
+            let present: Vec<u32> =
+                FrameNames::present_in(&case.golden).filter_map(|name| FrameNames::number_in(&name)).collect();
+            present.iter().any(|&frame| frame as usize >= present.len()).then_some(present)
+        }
+    }
+}
+
 pub(super) fn run(check: &Check, case: &Case, scene: &Scene) -> Result<SceneResult> {
     let (index, engine) = (index::read(&case.golden)?, EngineRecord::from(scene));
-    let kept = kept_frames(check, case, scene, index.as_ref().ok())?;
-    let way_to_scene =
-        pathdiff::diff_paths(resolved(&case.scene), resolved(&case.golden)).unwrap_or_default();
+    let kept = kept_frames(check, case, scene, &index)?;
+    let way_to_scene = pathdiff::diff_paths(resolved(&case.scene), resolved(&case.golden)).unwrap_or_default();
 
     let brief = Brief { check, scene, folder: &case.golden, kept: &kept, pictured: 0.into() };
     let mut inspector = Inspector {
@@ -61,8 +74,7 @@ pub(super) fn run(check: &Check, case: &Case, scene: &Scene) -> Result<SceneResu
     let Inspector { new_index, failures, cheaper, .. } = inspector;
 
     let names = FrameNames::new(scene.frames());
-    let is_stale =
-        |name: &String| names.frame_called(name).is_none_or(|frame| kept.binary_search(&frame).is_err());
+    let is_stale = |name: &String| names.frame_called(name).is_none_or(|frame| kept.binary_search(&frame).is_err());
     let mut stale: Vec<_> =
         FrameNames::present_in(&case.golden).filter(is_stale).map(|name| case.golden.join(name)).collect();
     stale.sort();
@@ -80,9 +92,7 @@ pub(super) fn run(check: &Check, case: &Case, scene: &Scene) -> Result<SceneResu
     } else {
         result.notices = notices(&failures, cheaper);
         result.failures = index_failures(&index, engine, scene);
-        result
-            .failures
-            .extend(failures.into_iter().chain(stale.into_iter().map(|file| Finding::Stale { file })));
+        result.failures.extend(failures.into_iter().chain(stale.into_iter().map(|file| Finding::Stale { file })));
     }
     result.failures.extend(overruns.into_iter().map(Finding::OverBudget));
     Ok(result)
@@ -104,7 +114,7 @@ pub(super) fn retire(check: &Check, orphan: &Case, claims: &Claims) -> Result<Sc
         // This fails, as it should, if anything else is in there.
         _ = fs::remove_dir(&orphan.golden);
     } else {
-        result.failures = files.into_iter().rev().map(|file| Finding::Stale { file }).collect();
+        result.failures = files.into_iter().map(|file| Finding::Stale { file }).collect();
         result.notices.push("no scene keeps its goldens here any more".into());
     }
     Ok(result)
@@ -136,6 +146,6 @@ fn notices(failures: &[Finding], cheaper: u32) -> Vec<String> {
         format!("the pictures would pass with --tolerate-pixels {pixels} or with --tolerate-levels {levels}")
     });
     let lower = (cheaper > 0)
-        .then(|| format!("counts are lower on {cheaper} frames; update the goldens to hold on to the gain"));
+        .then(|| format!("counts are lower on {cheaper} of the frames; update the goldens to hold on to the gain"));
     tolerance.into_iter().chain(lower).collect()
 }

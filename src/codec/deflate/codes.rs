@@ -47,17 +47,12 @@ pub(super) struct Codes {
 
 impl Codes {
     pub fn new(neighbours: &Neighbours, depth: usize, tally: &Tally) -> Self {
-        let used = || {
-            (FIRST_MATCH..)
-                .step_by(LENGTHS)
-                .zip(neighbours)
-                .filter_map(|(first, near)| Some((first, (*near)?)))
-        };
+        let used =
+            || (FIRST_MATCH..).step_by(LENGTHS).zip(neighbours).filter_map(|(first, near)| Some((first, (*near)?)));
         let matches = || {
             used().flat_map(|(first, near)| {
-                match_lengths(depth).map(move |pixels| {
-                    (first + pixels, length_symbol(pixels * depth), distance_symbol(near.distance))
-                })
+                match_lengths(depth)
+                    .map(move |pixels| (first + pixels, length_symbol(pixels * depth), distance_symbol(near.distance)))
             })
         };
         let (mut weights, mut distance_weights) = (tally[..FIRST_MATCH].to_vec(), vec![0; 30]);
@@ -71,14 +66,12 @@ impl Codes {
         if distance_weights.iter().filter(|&&weight| weight > 0).count() < 2 {
             distance_weights[29] = 1;
         }
-        let (literal_code, distance_code) =
-            (huffman::code(&weights, 12), huffman::code(&distance_weights, 7));
+        let (literal_code, distance_code) = (huffman::code(&weights, 12), huffman::code(&distance_weights, 7));
 
         let mut tokens = Box::new([Bits::default(); TOKENS]);
         tokens[..FIRST_MATCH].copy_from_slice(&literal_code[..FIRST_MATCH]);
         for (token, length, distance) in matches() {
-            tokens[token] =
-                literal_code[length.0].then(length.1).then(distance_code[distance.0]).then(distance.1);
+            tokens[token] = literal_code[length.0].then(length.1).then(distance_code[distance.0]).then(distance.1);
         }
         Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
     }
@@ -108,8 +101,5 @@ fn distance_symbol(bytes: usize) -> (usize, Bits) {
 /// A symbol names the highest bit of `value` and the `precision` bits after it; the rest are sent as they are.
 fn split(value: usize, precision: u32) -> (usize, Bits) {
     let extra = value.max(1).ilog2().saturating_sub(precision);
-    (
-        ((extra as usize) << precision) + (value >> extra),
-        Bits::new(value as u64 & !(u64::MAX << extra), extra),
-    )
+    (((extra as usize) << precision) + (value >> extra), Bits::new(value as u64 & !(u64::MAX << extra), extra))
 }

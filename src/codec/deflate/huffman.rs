@@ -10,8 +10,7 @@ const LENGTH_ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 
 pub(super) fn code(weights: &[u32], max_bits: u32) -> Vec<Bits> {
     // Raising the rarest symbols' weights flattens the tree until it fits.
     let mut lengths = (0..32).map(|floor| code_lengths(weights, 1 << floor));
-    let lengths =
-        lengths.find(|lengths| lengths.iter().all(|&length| length <= max_bits)).unwrap_or_default();
+    let lengths = lengths.find(|lengths| lengths.iter().all(|&length| length <= max_bits)).unwrap_or_default();
     let mut symbols: Vec<usize> = (0..weights.len()).filter(|&symbol| lengths[symbol] > 0).collect();
     symbols.sort_by_key(|&symbol| lengths[symbol]);
     // Canonical codes count up from the top of a word, and are sent highest bit first.
@@ -33,9 +32,7 @@ fn code_lengths(weights: &[u32], least_weight: u32) -> Vec<u32> {
         trees.push(Reverse((a.0 + b.0, parents.len())));
         parents.push(None);
     }
-    (0..weights.len())
-        .map(|leaf| std::iter::successors(parents[leaf], |&node| parents[node]).count() as u32)
-        .collect()
+    (0..weights.len()).map(|leaf| std::iter::successors(parents[leaf], |&node| parents[node]).count() as u32).collect()
 }
 
 /// Starts the last block of a stream.

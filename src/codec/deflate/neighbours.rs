@@ -26,8 +26,7 @@ pub(super) type Neighbours = [Option<Neighbour>; MAX_NEIGHBOURS];
 pub(super) fn of(canvas: &Surface, period: u32, second_period: Option<u32>) -> Neighbours {
     let depth = canvas.format().depth();
     let neighbour = |(left, up): (i32, i32)| {
-        let distance =
-            (up as usize * (canvas.stride() + 1)).wrapping_add_signed(left as isize * depth as isize);
+        let distance = (up as usize * (canvas.stride() + 1)).wrapping_add_signed(left as isize * depth as isize);
         (1..=WINDOW).contains(&distance).then_some(Neighbour { left, up, distance })
     };
     let along = |pixels: u32| (pixels.min(WINDOW as u32 + 1) as i32, 0);

@@ -2,7 +2,7 @@
 //!
 //! Each token is the longest match at its place. The first pass finds that match for every pixel of a segment at
 //! once, in vectors. The second only steps from token to token and writes bits, through any number of segments in
-//! one loop. Apart, neither waits for the other after a mispredicted branch, which makes them twice as fast.
+//! one loop. Apart, neither waits for the other after a mispredicted branch.
 
 use super::{
     bits::BitWriter,
@@ -49,8 +49,7 @@ impl Parser {
             Column { pixels: pixels as usize, barred }
         };
         let columns = (0..width).step_by(pixels_per_word(depth)).map(column).collect();
-        let distances =
-            neighbours.map(|near| near.map_or(0, |near| (near.up * width + near.left) as usize * depth));
+        let distances = neighbours.map(|near| near.map_or(0, |near| (near.up * width + near.left) as usize * depth));
         let neighbours = neighbours.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         Self { neighbours, distances, columns, tokens: Box::new([0; _]), steps: Box::new([0; _]) }
     }
@@ -60,27 +59,38 @@ impl Parser {
         self.columns.len()
     }
 
-    /// Parses a segment of the row that starts at `row` in the surface's `bytes`.
+    /// Parses the `chosen` segments of the batch from column `first`, in the row at `row` in a surface's `bytes`.
     #[inline(always)]
-    pub fn parse<S: Simd, const DEPTH: usize>(&mut self, simd: S, bytes: &[u8], row: usize, column: usize) {
+    pub fn parse_each<S: Simd, const DEPTH: usize>(
+        &mut self,
+        simd: S,
+        bytes: &[u8],
+        row: usize,
+        first: usize,
+        mut chosen: u64,
+    ) {
+        while chosen != 0 {
+            self.parse::<S, DEPTH>(simd, bytes, row, first + chosen.trailing_zeros() as usize);
+            chosen &= chosen - 1;
+        }
+    }
+
+    #[inline(always)]
+    fn parse<S: Simd, const DEPTH: usize>(&mut self, simd: S, bytes: &[u8], row: usize, column: usize) {
         let (full, slot) = (pixels_per_word(DEPTH), column % BATCH * 64);
         let (start, &Column { pixels, ref barred }) = (row + column * full * DEPTH, &self.columns[column]);
         let (own, mut words) = (&bytes[start..start + 64 * DEPTH], [[0; 8]; DEPTH]);
         let mut whole = None;
         for neighbour in (0..CLOSE_NEIGHBOURS).rev() {
             let unequal = self.compare(simd, bytes, start, neighbour, &mut words);
-            whole =
-                select_unpredictable(unequal | barred[neighbour] << (64 - full) == 0, Some(neighbour), whole);
+            whole = select_unpredictable(unequal | barred[neighbour] << (64 - full) == 0, Some(neighbour), whole);
         }
         if let Some(neighbour) = whole {
             (self.tokens[slot], self.steps[slot]) = ((FIRST_MATCH + neighbour * LENGTHS + full) as u16, 64);
             return;
         }
-        let neighbours = if DEPTH == 1 {
-            CLOSE_NEIGHBOURS
-        } else {
-            self.neighbours.clamp(MAX_NEIGHBOURS - 1, MAX_NEIGHBOURS)
-        };
+        let neighbours =
+            if DEPTH == 1 { CLOSE_NEIGHBOURS } else { self.neighbours.clamp(MAX_NEIGHBOURS - 1, MAX_NEIGHBOURS) };
         for neighbour in CLOSE_NEIGHBOURS..neighbours {
             self.compare(simd, bytes, start, neighbour, &mut words);
         }
@@ -95,8 +105,7 @@ impl Parser {
         let places = u8x64::from_slice(simd, &PLACES);
         let is_match = (ends - places).simd_ge(splat(SHORTEST_MATCH.div_ceil(DEPTH)));
         let next = is_match.select(ends, places + 1);
-        (next.simd_ge(splat(pixels)).select(splat(64), next) - places)
-            .store_slice(&mut self.steps[slot..slot + 64]);
+        (next.simd_ge(splat(pixels)).select(splat(64), next) - places).store_slice(&mut self.steps[slot..slot + 64]);
 
         let pages = is_match.select(pages, splat(0)).widen();
         let entries = is_match.select(ends - places, u8x64::from_slice(simd, &own[..64])).widen();
@@ -125,13 +134,7 @@ impl Parser {
 
     /// Visits each token of the parsed segments in `slots`, with its place and the bytes of an RGB pixel there.
     #[inline(always)]
-    fn walk(
-        &self,
-        bytes: &[u8],
-        depth: usize,
-        slots: Range<usize>,
-        mut visit: impl FnMut(usize, usize, [usize; 3]),
-    ) {
+    fn walk(&self, bytes: &[u8], depth: usize, slots: Range<usize>, mut visit: impl FnMut(usize, usize, [usize; 3])) {
         let (tokens, steps, mut at) = (&*self.tokens, &*self.steps, slots.start * 64);
         while at < slots.end.min(BATCH) * 64 {
             let pixel = if depth == 3 { &bytes[(at - at / 64) * 3..][..3] } else { &[0; 3] };
@@ -193,8 +196,7 @@ const PLACES: [u8; 64] = {
 /// For each pixel, the place of the first of `stops` at or after it, or 64.
 #[inline(always)]
 fn run_ends<S: Simd>(simd: S, stops: u64) -> u8x64<S> {
-    let mut ends =
-        mask8x64::from_bitmask(simd, stops).select(u8x64::from_slice(simd, &PLACES), u8x64::splat(simd, 64));
+    let mut ends = mask8x64::from_bitmask(simd, stops).select(u8x64::from_slice(simd, &PLACES), u8x64::splat(simd, 64));
     ends = ends.min(ends.shift_elements_left::<1>(64));
     ends = ends.min(ends.shift_elements_left::<2>(64));
     ends = ends.min(ends.shift_elements_left::<4>(64));

@@ -34,17 +34,13 @@ impl Default for Style {
 impl Style {
     /// For pictures like `sample`, which may be made of tiles of this width.
     pub fn of(sample: &Surface, tile_width: Option<u32>) -> Self {
-        let (period, depth) =
-            (tile_width.filter(|&width| width > 1).unwrap_or(USUAL_PERIOD), sample.format().depth());
-        let count =
-            |second_period| (second_period, tally(sample, neighbours::of(sample, period, second_period)));
+        let (period, depth) = (tile_width.filter(|&width| width > 1).unwrap_or(USUAL_PERIOD), sample.format().depth());
+        let count = |second_period| (second_period, tally(sample, neighbours::of(sample, period, second_period)));
         let tokens = |(_, tally): &(_, Box<Tally>)| tally.iter().sum::<u32>();
         let plain = count(None);
-        let others =
-            [period.saturating_mul(2), period / 2].map(Some).into_iter().filter(|_| depth > 1).map(count);
+        let others = [period.saturating_mul(2), period / 2].map(Some).into_iter().filter(|_| depth > 1).map(count);
         // Another neighbour widens what each change spoils, so it has to save a twentieth.
-        let better =
-            others.min_by_key(tokens).filter(|other| tokens(other) < tokens(&plain) - tokens(&plain) / 20);
+        let better = others.min_by_key(tokens).filter(|other| tokens(other) < tokens(&plain) - tokens(&plain) / 20);
         let (second_period, tally) = better.unwrap_or(plain);
         Self { period, second_period, seen: Some((depth, tally.into())) }
     }
@@ -69,11 +65,10 @@ fn tally(sample: &Surface, neighbours: Neighbours) -> Box<Tally> {
     // An odd step meets every row of a tile.
     for row in (0..rows as usize).step_by((rows / SAMPLE_ROWS) as usize | 1).map(|y| y * sample.stride()) {
         let columns = parser.columns().min(BATCH);
-        dispatch!(sample.format().simd, simd => for column in 0..columns {
-            match sample.format().depth() {
-                1 => parser.parse::<_, 1>(simd, bytes, row, column),
-                _ => parser.parse::<_, 3>(simd, bytes, row, column),
-            }
+        let all = u64::MAX >> (BATCH - columns);
+        dispatch!(sample.format().simd, simd => match sample.format().depth() {
+            1 => parser.parse_each::<_, 1>(simd, bytes, row, 0, all),
+            _ => parser.parse_each::<_, 3>(simd, bytes, row, 0, all),
         });
         parser.count(&bytes[row..], sample.format().depth(), 0..columns, &mut tally);
     }

@@ -26,8 +26,7 @@ impl Change<'_> {
     /// Where anything changed, aligned for the display: the new and then the old bounds of each sprite that
     /// differs in any way, in drawing order; then those of sprites that are gone; then the backdrop's rects.
     pub fn dirty_rects(&self) -> Vec<Rect> {
-        let by_key =
-            LazyCell::new(|| self.before.iter().map(Stamp::key).zip(0..).collect::<FxHashMap<_, usize>>());
+        let by_key = LazyCell::new(|| self.before.iter().map(Stamp::key).zip(0..).collect::<FxHashMap<_, usize>>());
         let mut gone = vec![true; self.before.len()];
         let (mut dirty, mut expected) = (Vec::new(), 0);
         for new in self.after {

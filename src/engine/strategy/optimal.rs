@@ -1,8 +1,6 @@
-use super::{
-    BoundingBox, Change, Comparison, Merge, Region, Strategy, cheapest_cover, cover::join_neighbours,
-};
+use super::{BoundingBox, Change, Comparison, Merge, Region, Strategy, cheapest_cover, cover::join_neighbours};
 use crate::{
-    engine::{Buffering, plan::clipped_draws},
+    engine::{Buffering, painting::Painting},
     geometry::Rect,
     raster::PixelMask,
 };
@@ -25,25 +23,16 @@ impl Strategy for Optimal {
         }
         let Change { view, display, .. } = *change;
         let region = Region.damage(change);
-        let joined =
-            [change.dirty_rects(), merged.clone()].map(|rects| join_neighbours(rects, view, display));
+        let joined = [change.dirty_rects(), merged.clone()].map(|rects| join_neighbours(rects, view, display));
         // Here each sprite in a rect is a write to the canvas too.
         let cost = |damage: &Vec<Rect>| {
-            let draws = clipped_draws(change.after, damage, view).0;
-            display.cost(damage)
-                + draws.iter().map(|draw| display.cost(&[display.aligned(draw.rect, view)])).sum::<u64>()
+            let painting = Painting::clipped_sprites(damage.clone(), change.after, view);
+            painting.rects().map(|rect| display.cost(&[display.aligned(rect, view)])).sum::<u64>()
         };
-        [merged, region, BoundingBox.damage(change)]
-            .into_iter()
-            .chain(joined)
-            .min_by_key(cost)
-            .unwrap_or_default()
+        [merged, region, BoundingBox.damage(change)].into_iter().chain(joined).min_by_key(cost).unwrap_or_default()
     }
 
-    fn refine(
-        &self,
-        &Comparison { old, new, damage, display, ref change }: &Comparison,
-    ) -> Option<Vec<Rect>> {
+    fn refine(&self, &Comparison { old, new, damage, display, ref change }: &Comparison) -> Option<Vec<Rect>> {
         let mut changed = PixelMask::new(new.size());
         for &rect in damage {
             new.mark_differences([old], rect, &mut changed);

@@ -15,13 +15,7 @@ impl Strategy for Ronin {
     }
 
     fn damage(&self, change: &Change) -> Vec<Rect> {
-        change
-            .before
-            .iter()
-            .chain(change.after)
-            .map(Stamp::bounds)
-            .chain(change.backdrop.iter().copied())
-            .collect()
+        change.before.iter().chain(change.after).map(Stamp::bounds).chain(change.backdrop.iter().copied()).collect()
     }
 
     fn erase_under_all(&self, change: &Change) -> Option<Vec<Rect>> {

@@ -10,6 +10,7 @@ use crate::{
 };
 use format::{FrameSpec, Frames, Pack};
 use image::{RgbaImage, imageops};
+use rustc_hash::FxHashMap;
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -23,12 +24,13 @@ const MAX_PACKS: usize = 256;
 pub(crate) struct Atlas {
     /// In the order of the files.
     pub frames: Vec<AtlasFrame>,
+    /// Of two frames with one name, the first keeps it.
+    pub numbers: FxHashMap<String, u32>,
     pub tags: Vec<Tag>,
 }
 
 /// A frame as it was before packing: `rect` of `image`.
 pub(crate) struct AtlasFrame {
-    pub name: Option<String>,
     pub image: Arc<RgbaImage>,
     pub rect: Rect,
     pub milliseconds: u64,
@@ -74,13 +76,7 @@ impl Reader<'_> {
                 for (index, texture) in textures.into_iter().enumerate() {
                     let at = top.key("textures");
                     let at = at.index(index);
-                    self.page(
-                        texture.image.as_deref(),
-                        at.key("image"),
-                        texture.frames,
-                        at.key("frames"),
-                        path,
-                    )?;
+                    self.page(texture.image.as_deref(), at.key("image"), texture.frames, at.key("frames"), path)?;
                 }
             }
             (None, None) => {
@@ -89,7 +85,10 @@ impl Reader<'_> {
         }
         let count = self.atlas.frames.len() as u32 - first;
         for (index, tag) in meta.tags.into_iter().enumerate() {
-            self.atlas.tags.push(tag.resolve(first, count, at_meta.key("frameTags").index(index))?);
+            let tags = at_meta.key("frameTags");
+            let tag = tag.resolve(first, count, tags.index(index))?;
+            self.files.reserve_cells(tag.frames.len() as u64).map_err(|cause| tags.index(index).error(cause))?;
+            self.atlas.tags.push(tag);
         }
 
         // All are noted before any is read, so that packs that list each other come in this one's order.
@@ -120,27 +119,18 @@ impl Reader<'_> {
         }
     }
 
-    fn page(
-        &mut self,
-        named: Option<&str>,
-        at_image: At,
-        frames: Frames,
-        at: At,
-        atlas: &Path,
-    ) -> Result<()> {
+    fn page(&mut self, named: Option<&str>, at_image: At, frames: Frames, at: At, atlas: &Path) -> Result<()> {
         // The name is often stale, or another machine's path, while the picture lies beside the atlas.
-        let own_name =
-            atlas.with_extension("png").file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let own_name = atlas.with_extension("png").file_name().unwrap_or_default().to_string_lossy().into_owned();
         let base_name = named.and_then(|named| named.rsplit(['/', '\\']).next());
         let mut names = named.into_iter().chain(base_name).chain([own_name.as_str()]);
         let name = names.find(|name| at.resolve(name).is_file()).or(named).unwrap_or(&own_name);
         let image = at_image.follow(name, |path| self.files.keyed_image(path, self.color_key))?;
 
         match frames {
-            OneOrMany::Many(list) => list
-                .into_iter()
-                .enumerate()
-                .try_for_each(|(index, spec)| self.frame(spec, &image, at.index(index))),
+            OneOrMany::Many(list) => {
+                list.into_iter().enumerate().try_for_each(|(index, spec)| self.frame(spec, &image, at.index(index)))
+            }
             OneOrMany::One(Named(object)) => object.into_iter().try_for_each(|(name, spec)| {
                 self.frame(FrameSpec { filename: Some(name.clone()), ..spec }, &image, at.key(&name))
             }),
@@ -159,7 +149,7 @@ impl Reader<'_> {
         };
         let whole = Size::new(page.width(), page.height());
         let outside = format_args!("the frame at {stored:?} is not all inside the {whole} image");
-        at.key("frame").ensure(whole.rect().hull(stored) == whole.rect(), outside)?;
+        at.key("frame").ensure(whole.rect().contains(stored), outside)?;
 
         let kept = spec.sprite_source_size.map_or(packed.size().rect(), |area| area.rect());
         let size = spec.source_size.map_or(kept.size(), |extent| Size::new(extent.w.u32(), extent.h.u32()));
@@ -178,26 +168,21 @@ impl Reader<'_> {
             .to_image();
             let upright = if spec.rotated { imageops::rotate270(&cut) } else { cut };
             // Aseprite's inner padding is an empty ring round what was kept.
-            let ring = [packed.width() - kept.width(), packed.height() - kept.height()]
-                .map(|spare| spare.max(0) / 2);
+            let ring = [packed.width() - kept.width(), packed.height() - kept.height()].map(|spare| spare.max(0) / 2);
             let mut restored = RgbaImage::new(size.width, size.height);
-            imageops::replace(
-                &mut restored,
-                &upright,
-                (kept.left - ring[0]).into(),
-                (kept.top - ring[1]).into(),
-            );
+            imageops::replace(&mut restored, &upright, (kept.left - ring[0]).into(), (kept.top - ring[1]).into());
             (Arc::new(restored), size.rect())
         };
         let milliseconds = spec.duration.map_or(DEFAULT_DURATION, |duration| duration.0.round() as u64);
-        self.atlas.frames.push(AtlasFrame { name: spec.filename, image, rect, milliseconds });
+        if let Some(name) = spec.filename {
+            self.atlas.numbers.entry(name).or_insert(self.atlas.frames.len() as u32);
+        }
+        self.atlas.frames.push(AtlasFrame { image, rect, milliseconds });
         Ok(())
     }
 
     fn named_animations(&mut self, animations: Named<Vec<String>>, at: At) -> Result<()> {
-        let frames = self.atlas.frames.iter().zip(0..);
-        let numbers: rustc_hash::FxHashMap<&str, u32> =
-            frames.filter_map(|(frame, number)| Some((frame.name.as_deref()?, number))).collect();
+        let numbers = &self.atlas.numbers;
         for (name, cells) in animations.0.into_iter().filter(|(_, cells)| !cells.is_empty()) {
             let number = |(index, cell): (usize, &String)| {
                 numbers

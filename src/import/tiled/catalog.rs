@@ -52,12 +52,11 @@ impl Catalog {
             let too_many = format_args!("the map is over the limit of {} tilesets", limits::TILESETS);
             node.ensure(self.paths.len().max(numbering.len()) < limits::TILESETS, "", too_many)?;
             let path = node.text("source").and_then(|source| node.resolve(source).canonicalize().ok());
-            let place =
-                self.paths.iter().position(|known| known.is_some() && *known == path).unwrap_or_else(|| {
-                    new.push(node);
-                    self.paths.push(path);
-                    self.paths.len() - 1
-                });
+            let place = self.paths.iter().position(|known| known.is_some() && *known == path).unwrap_or_else(|| {
+                new.push(node);
+                self.paths.push(path);
+                self.paths.len() - 1
+            });
             numbering.push((node.whole("firstgid", IDS)?.unwrap_or(1), place));
         }
         self.tilesets.extend(try_map(&new, |_, node| Tileset::read(node, files))?);
@@ -81,8 +80,7 @@ impl Catalog {
         let [.., (first, tileset)] = firsts[..firsts.partition_point(|&(first, _)| first <= id)] else {
             return Err(format!("gid {id} is in no tileset"));
         };
-        let picture =
-            self.tilesets[tileset].picture(id - first).map_err(|cause| format!("gid {id}: {cause}"))?;
+        let picture = self.tilesets[tileset].picture(id - first).map_err(|cause| format!("gid {id}: {cause}"))?;
         let [flip_x, flip_y, diagonal, third_turn] = [3, 2, 1, 0].map(|bit| gid >> (ID_BITS + bit) & 1 == 1);
         Ok(Some(TileUse { tileset, picture, flip: [flip_x, flip_y], diagonal, third_turn }))
     }

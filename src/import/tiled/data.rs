@@ -24,10 +24,8 @@ impl Chunk {
     pub fn tiles(&self) -> impl Iterator<Item = ([i32; 2], u32)> {
         let Rect { left, top, .. } = self.area;
         let rows = self.gids.chunks(self.area.width().max(1) as usize).zip(top..);
-        rows.flat_map(move |(gids, row)| {
-            gids.iter().zip(left..).map(move |(&gid, column)| ([column, row], gid))
-        })
-        .filter(|&(_, gid)| gid != 0)
+        rows.flat_map(move |(gids, row)| gids.iter().zip(left..).map(move |(&gid, column)| ([column, row], gid)))
+            .filter(|&(_, gid)| gid != 0)
     }
 }
 
@@ -39,11 +37,7 @@ enum Compression {
 }
 
 /// Reads the chunks of a layer. `check` may give a cause to refuse one.
-pub(super) fn read(
-    layer: &Node,
-    files: &Files,
-    check: impl Fn(&Chunk) -> Result<(), String>,
-) -> Result<Vec<Chunk>> {
+pub(super) fn read(layer: &Node, files: &Files, check: impl Fn(&Chunk) -> Result<(), String>) -> Result<Vec<Chunk>> {
     use Compression::{Gzip, Zlib, Zstd};
     // In JSON the layer itself holds all this.
     let data = layer.child("data").unwrap_or(layer);
@@ -100,8 +94,7 @@ fn split(text: &str, count: usize, holder: &Node) -> Result<Vec<u32>> {
 /// Base64, as far as one tile past `count`, however much more it would inflate to. The error is the cause.
 fn unpack(text: &str, compression: Option<Compression>, count: usize) -> Result<Vec<u32>, String> {
     let digits: String = text.split_ascii_whitespace().collect();
-    let packed =
-        STANDARD_PAD_INDIFFERENT.decode(digits).map_err(|cause| format!("broken base64: {cause}"))?;
+    let packed = STANDARD_PAD_INDIFFERENT.decode(digits).map_err(|cause| format!("broken base64: {cause}"))?;
     let bytes = inflate(&packed, compression, 4 * (count as u64 + 1))
         .map_err(|cause| format!("the data cannot be decompressed: {cause}"))?;
     match bytes.as_chunks() {

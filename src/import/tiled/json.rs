@@ -1,19 +1,18 @@
 //! Reads Tiled's JSON into the [`Node`]s that the same file would give as XML.
 
-use super::node::{Growth, Node, ROOTS, Value, check_nesting, offset_in};
+use super::{
+    document::{Growth, ROOTS, check_nesting},
+    node::{Node, Value},
+};
 use crate::{
     Result,
-    input::{JsonFile, Named, tidy_cause},
+    input::{JsonFile, Named, offset_in, tidy_cause},
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-const LAYER_TYPES: [(&str, &str); 4] = [
-    ("tilelayer", "layer"),
-    ("objectgroup", "objectgroup"),
-    ("imagelayer", "imagelayer"),
-    ("group", "group"),
-];
+const LAYER_TYPES: [(&str, &str); 4] =
+    [("tilelayer", "layer"), ("objectgroup", "objectgroup"), ("imagelayer", "imagelayer"), ("group", "group")];
 
 /// The root is a `kind` unless it says otherwise; old files do not say.
 pub(super) fn parse<'a>(file: &'a JsonFile, kind: &'static str) -> Result<Node<'a>> {
@@ -61,8 +60,7 @@ impl<'a> Converter<'a> {
                 "objects" => node.children.extend(list("object")?),
                 "layers" => {
                     for mut layer in list("layer")? {
-                        layer.name =
-                            layer.choice("type", &LAYER_TYPES)?.ok_or_else(|| layer.missing("type"))?;
+                        layer.name = layer.choice("type", &LAYER_TYPES)?.ok_or_else(|| layer.missing("type"))?;
                         node.children.push(layer);
                     }
                 }
@@ -125,8 +123,7 @@ impl<'a> Converter<'a> {
 
     fn open<T: Deserialize<'a>>(&self, value: &'a RawValue, key: &str) -> Result<T> {
         let start = self.start(value);
-        serde_json::from_str(value.get())
-            .map_err(|error| self.file.source.error(start..start, key, tidy_cause(&error)))
+        serde_json::from_str(value.get()).map_err(|error| self.file.source.error(start..start, key, tidy_cause(&error)))
     }
 
     fn start(&self, value: &RawValue) -> usize {

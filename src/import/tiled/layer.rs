@@ -41,8 +41,7 @@ impl Style {
     /// The style of `layer`, in a group that has this one.
     fn of_child(self, layer: &Node) -> Result<Self> {
         // Before Tiled 0.15, image layers kept their offset in `x` and `y`.
-        let is_old_image =
-            layer.name == "imagelayer" && layer.text("offsetx").or(layer.text("offsety")).is_none();
+        let is_old_image = layer.name == "imagelayer" && layer.text("offsetx").or(layer.text("offsety")).is_none();
         let offset = layer.reals(if is_old_image { ["x", "y"] } else { ["offsetx", "offsety"] }, 0.0)?;
         let parallax = layer.reals(["parallaxx", "parallaxy"], 1.0)?;
         let tint = layer.color("tintcolor")?.unwrap_or([255; 4]).map(|channel| f64::from(channel) / 255.0);
@@ -53,11 +52,7 @@ impl Style {
             opacity: self.opacity * tint[3] * layer.real("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0),
         };
         let too_fast = format_args!("the parallax is over the limit of {}", limits::PARALLAX);
-        layer.ensure(
-            style.parallax.iter().all(|factor| factor.abs() <= limits::PARALLAX as f64),
-            "",
-            too_fast,
-        )?;
+        layer.ensure(style.parallax.iter().all(|factor| factor.abs() <= limits::PARALLAX as f64), "", too_fast)?;
         Ok(style)
     }
 }
@@ -135,10 +130,7 @@ impl LayerReader<'_> {
 
     fn check_ids(&self, chunk: &Chunk) -> Result<(), String> {
         chunk.tiles().try_for_each(|([column, row], gid)| {
-            self.catalog
-                .find(gid)
-                .map(drop)
-                .map_err(|cause| format!("at column {column}, row {row}, {cause}"))
+            self.catalog.find(gid).map(drop).map_err(|cause| format!("at column {column}, row {row}, {cause}"))
         })
     }
 

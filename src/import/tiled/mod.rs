@@ -5,6 +5,7 @@
 
 mod catalog;
 mod data;
+mod document;
 mod json;
 mod layer;
 mod node;
@@ -15,8 +16,8 @@ mod xml;
 
 pub(crate) use catalog::{Catalog, TileUse};
 pub(crate) use data::Chunk;
+pub(crate) use document::Document;
 pub(crate) use layer::{Content, Layer, Style};
-pub(crate) use node::Document;
 pub(crate) use object::Object;
 pub(crate) use projection::Projection;
 pub(crate) use tileset::Tileset;

@@ -1,9 +1,8 @@
 //! A Tiled file as a tree in the shape of TMX, whichever way it was written.
 
-use super::{json, xml};
 use crate::{
     Error, Result,
-    input::{Color, Files, JsonFile, TextFile, beside, limits, unknown},
+    input::{Color, TextFile, beside, limits, offset_in, unknown},
 };
 use std::{
     borrow::Cow,
@@ -12,47 +11,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// What a Tiled file can be.
-pub(super) const ROOTS: [&str; 3] = ["map", "tileset", "template"];
 /// Characters of a wrong value that an error quotes.
 const QUOTED: usize = 40;
-
-/// A text file, told to be XML or JSON by its content.
-pub(crate) enum Document {
-    Xml(TextFile),
-    Json(JsonFile),
-}
-
-impl Document {
-    pub fn new(file: TextFile) -> Self {
-        if file.text.trim_start().starts_with('<') {
-            Self::Xml(file)
-        } else {
-            Self::Json(JsonFile::new(file))
-        }
-    }
-
-    pub fn open(path: &Path, files: &Files) -> Result<Self> {
-        files.text(path).map(Self::new)
-    }
-
-    pub fn text(&self) -> &TextFile {
-        match self {
-            Self::Xml(file) | Self::Json(JsonFile { source: file, .. }) => file,
-        }
-    }
-
-    /// The top of the file, which must be a `kind`: a map, a tileset or a template.
-    pub(super) fn root(&self, kind: &'static str) -> Result<Node<'_>> {
-        let root = match self {
-            Self::Xml(file) => xml::parse(file)?,
-            Self::Json(file) => json::parse(file, kind)?,
-        };
-        let found = root.name;
-        root.ensure(found == kind, "", format_args!("this is a Tiled {found}, not a {kind}"))?;
-        Ok(root)
-    }
-}
 
 /// An XML element or a JSON object.
 pub(super) struct Node<'a> {
@@ -70,36 +30,6 @@ pub(super) struct Node<'a> {
 pub(super) struct Value<'a> {
     pub text: Cow<'a, str>,
     pub start: usize,
-}
-
-/// Where `part` starts in `whole`, of which it is a slice.
-pub(super) fn offset_in(whole: &str, part: &str) -> usize {
-    part.as_ptr() as usize - whole.as_ptr() as usize
-}
-
-/// The cause, if something lies within too many others.
-pub(super) fn check_nesting(depth: usize) -> Result<(), String> {
-    match depth {
-        ..=limits::MAP_DEPTH => Ok(()),
-        _ => Err(format!("the nesting is over the limit of {} deep", limits::MAP_DEPTH)),
-    }
-}
-
-/// Holds a tree to the limit as it grows.
-#[derive(Default)]
-pub(super) struct Growth {
-    items: usize,
-}
-
-impl Growth {
-    /// Counts an element or an attribute. The error is the cause.
-    pub fn admit(&mut self) -> Result<(), String> {
-        self.items += 1;
-        match self.items {
-            ..=limits::MAP_ITEMS => Ok(()),
-            _ => Err(format!("the file is over the limit of {} elements and attributes", limits::MAP_ITEMS)),
-        }
-    }
 }
 
 impl<'a> Node<'a> {
@@ -124,12 +54,7 @@ impl<'a> Node<'a> {
         self.value(key).map(|value| &*value.text).filter(|text| !text.is_empty())
     }
 
-    fn parsed<T>(
-        &self,
-        key: &str,
-        expected: impl Display,
-        parse: impl FnOnce(&str) -> Option<T>,
-    ) -> Result<Option<T>> {
+    fn parsed<T>(&self, key: &str, expected: impl Display, parse: impl FnOnce(&str) -> Option<T>) -> Result<Option<T>> {
         let parsed = |text: &str| parse(text.trim()).ok_or_else(|| self.error(key, mismatch(text, expected)));
         self.text(key).map(parsed).transpose()
     }

@@ -1,11 +1,6 @@
 //! The tile objects of an object layer, and the templates that they start from.
 
-use super::{
-    Catalog, TileUse,
-    catalog::Numbering,
-    node::{Document, Node},
-    tileset::IDS,
-};
+use super::{Catalog, TileUse, catalog::Numbering, document::Document, node::Node, tileset::IDS};
 use crate::{Result, input::Files};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -39,11 +34,9 @@ impl Traits {
 
     /// These, but for what `object` says itself. Its id is numbered as `numbering` says, or else as the map's are.
     fn overridden_by(self, object: &Node, catalog: &Catalog, numbering: Option<&Numbering>) -> Result<Self> {
-        let find =
-            |gid| numbering.map_or_else(|| catalog.find(gid), |numbering| catalog.find_by(numbering, gid));
+        let find = |gid| numbering.map_or_else(|| catalog.find(gid), |numbering| catalog.find_by(numbering, gid));
         let gid = object.whole("gid", i32::MIN.into()..=*IDS.end())?.map(|gid: i64| gid as u32);
-        let tile =
-            gid.map(find).transpose().map_err(|cause| object.error("gid", cause))?.flatten().or(self.tile);
+        let tile = gid.map(find).transpose().map_err(|cause| object.error("gid", cause))?.flatten().or(self.tile);
         if tile.is_none() {
             return Ok(self);
         }

@@ -42,8 +42,7 @@ impl Projection {
             "staggered" => projection.stagger(map, 0)?,
             "hexagonal" => {
                 projection.is_hexagonal = true;
-                projection
-                    .stagger(map, map.whole("hexsidelength", -limits::SIDE..=limits::SIDE)?.unwrap_or(0))?;
+                projection.stagger(map, map.whole("hexsidelength", -limits::SIDE..=limits::SIDE)?.unwrap_or(0))?;
             }
             other => {
                 let drawn = "only orthogonal, isometric, staggered and hexagonal ones";
@@ -59,11 +58,10 @@ impl Projection {
         let [width, height] = [self.tile.width & !1, self.tile.height & !1];
         let step = |length: u32| ((length as i32 - side) / 2 + side).max(0) as u32;
         (self.cell, self.side) = (Size::new(width, height), side.into());
-        (self.lattice.pattern, self.lattice.pitch) =
-            match map.choice("staggeraxis", &[("x", true), ("y", false)])? {
-                Some(true) => (Pattern::StaggeredColumns { parity }, Size::new(step(width), height)),
-                _ => (Pattern::StaggeredRows { parity }, Size::new(width, step(height))),
-            };
+        (self.lattice.pattern, self.lattice.pitch) = match map.choice("staggeraxis", &[("x", true), ("y", false)])? {
+            Some(true) => (Pattern::StaggeredColumns { parity }, Size::new(step(width), height)),
+            _ => (Pattern::StaggeredRows { parity }, Size::new(width, step(height))),
+        };
         let too_small = format_args!("tiles of {} with sides of {side} are too small to stagger", self.tile);
         map.ensure(self.lattice.pitch.area() > 0 && self.cell.area() > 0, "tilewidth", too_small)
     }
@@ -72,9 +70,7 @@ impl Projection {
     pub fn origin(&self) -> Point {
         match self.lattice.pattern {
             // Tiled starts tiles of an odd height a pixel lower.
-            Pattern::Diamond => {
-                Point::new(self.apex() - i64::from(self.tile.width / 2), (self.tile.height % 2).into())
-            }
+            Pattern::Diamond => Point::new(self.apex() - i64::from(self.tile.width / 2), (self.tile.height % 2).into()),
             _ => Point::default(),
         }
     }
@@ -107,15 +103,10 @@ impl Projection {
         let [width, height] = [pitch.width, pitch.height].map(i64::from);
         let spare = match pattern {
             Pattern::Square { .. } => Point::default(),
-            Pattern::StaggeredRows { .. } => {
-                Point::new(if rows > 1 { width / 2 } else { 0 }, height - self.side)
-            }
-            Pattern::StaggeredColumns { .. } => {
-                Point::new(width - self.side, if columns > 1 { height / 2 } else { 0 })
-            }
+            Pattern::StaggeredRows { .. } => Point::new(if rows > 1 { width / 2 } else { 0 }, height - self.side),
+            Pattern::StaggeredColumns { .. } => Point::new(width - self.side, if columns > 1 { height / 2 } else { 0 }),
             Pattern::Diamond => {
-                let corner =
-                    Point::new((left - top - rows) * width / 2 + self.apex(), (left + top) * height / 2);
+                let corner = Point::new((left - top - rows) * width / 2 + self.apex(), (left + top) * height / 2);
                 return (corner, Point::new((columns + rows) * width / 2, (columns + rows) * height / 2));
             }
         };

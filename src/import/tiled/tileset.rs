@@ -1,6 +1,6 @@
 //! Tilesets: a grid cut from one image, or a collection with an image for each tile.
 
-use super::node::{Document, Node};
+use super::{document::Document, node::Node};
 use crate::{
     Result,
     geometry::{Rect, Size},
@@ -53,9 +53,7 @@ impl Tileset {
         match node.text("source") {
             None => Self::inline(node, files),
             // The editor's own automapping marks, which maps often list and never show.
-            Some(built_in) if built_in.starts_with(":/") => {
-                Ok(Self { name: built_in.to_owned(), ..Self::default() })
-            }
+            Some(built_in) if built_in.starts_with(":/") => Ok(Self { name: built_in.to_owned(), ..Self::default() }),
             Some(_) => node.follow("source", |path| {
                 let document = Document::open(path, files)?;
                 let root = document.root("tileset")?;
@@ -78,15 +76,13 @@ impl Tileset {
             offset: node.child("tileoffset").map_or(Ok([0.0; 2]), |offset| offset.reals(["x", "y"], 0.0))?,
             alignment: node.choice("objectalignment", &ALIGNMENTS)?.flatten(),
             fits_grid: node.choice("tilerendersize", &[("tile", false), ("grid", true)])? == Some(true),
-            keeps_aspect: node.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])?
-                == Some(true),
+            keeps_aspect: node.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])? == Some(true),
             ..Self::default()
         };
         if let Some(image) = image_of(node, files)? {
             let [margin, spacing] = ["margin", "spacing"].map(|key| node.whole(key, 0..=limits::SIDE));
-            let rects =
-                grid::cut(&image, tile_size(node)?, margin?.unwrap_or(0), spacing?.unwrap_or(0), files)
-                    .map_err(|cause| node.error("tilewidth", cause))?;
+            let rects = grid::cut(&image, tile_size(node)?, margin?.unwrap_or(0), spacing?.unwrap_or(0), files)
+                .map_err(|cause| node.error("tilewidth", cause))?;
             tileset.pictures = rects.map(|rect| (image.clone(), rect)).collect();
             tileset.in_grid = tileset.pictures.len() as u32;
         }
@@ -120,23 +116,17 @@ impl Tileset {
 
 /// The tile size of a map or a tileset.
 pub(super) fn tile_size(node: &Node) -> Result<Size> {
-    Ok(Size::new(
-        node.required("tilewidth", 1..=limits::SIDE)?,
-        node.required("tileheight", 1..=limits::SIDE)?,
-    ))
+    Ok(Size::new(node.required("tilewidth", 1..=limits::SIDE)?, node.required("tileheight", 1..=limits::SIDE)?))
 }
 
 /// The image of a tileset, a tile or an image layer, if it has one.
 pub(super) fn image_of(node: &Node, files: &Files) -> Result<Option<Arc<RgbaImage>>> {
     let Some(image) = node.child("image") else { return Ok(None) };
-    let is_embedded = image.child("data").is_some()
-        || image.text("source").is_some_and(|source| source.starts_with("data:"));
+    let is_embedded =
+        image.child("data").is_some() || image.text("source").is_some_and(|source| source.starts_with("data:"));
     image.ensure(!is_embedded, "source", "embedded images cannot be read; save the image as a file")?;
     let color_key = image.color("trans")?.map(|[red, green, blue, _]| [red, green, blue]);
-    image
-        .text("source")
-        .map(|_| image.follow("source", |path| files.keyed_image(path, color_key)))
-        .transpose()
+    image.text("source").map(|_| image.follow("source", |path| files.keyed_image(path, color_key))).transpose()
 }
 
 fn part_shown(tile: &Node, image: &RgbaImage) -> Result<Rect> {

@@ -2,8 +2,14 @@
 //!
 //! The parser keeps no call stack and expands no entities of the file's own, so neither can run away.
 
-use super::node::{Growth, Node, ROOTS, Value, check_nesting, offset_in};
-use crate::{Result, input::TextFile};
+use super::{
+    document::{Growth, ROOTS, check_nesting},
+    node::{Node, Value},
+};
+use crate::{
+    Result,
+    input::{TextFile, offset_in},
+};
 use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
@@ -33,8 +39,7 @@ pub(super) fn parse(file: &TextFile) -> Result<Node<'_>> {
     let fault = |at: usize, cause: String| file.error(at..at, "", cause);
     loop {
         let start = reader.buffer_position() as usize;
-        let event =
-            reader.read_event().map_err(|cause| fault(reader.error_position() as usize, explain(&cause)))?;
+        let event = reader.read_event().map_err(|cause| fault(reader.error_position() as usize, explain(&cause)))?;
         if let Some(root) = tree.take(event, start).map_err(|cause| fault(start, cause))? {
             return Ok(root);
         }
@@ -72,9 +77,7 @@ impl<'a> Tree<'a> {
         let name = tag.name().0;
         let known = |names: &[&'static str]| names.iter().copied().find(|&known| known == name);
         let kept = match self.open.last() {
-            None => {
-                Some(known(&ROOTS).ok_or_else(|| format!("this is no Tiled file: it starts with <{name}>"))?)
-            }
+            None => Some(known(&ROOTS).ok_or_else(|| format!("this is no Tiled file: it starts with <{name}>"))?),
             Some(None) => None,
             Some(Some(parent)) if name == "tile" && holds_data(parent) => {
                 // A node for each tile of a layer would be slow, so they become CSV.
@@ -127,10 +130,7 @@ impl<'a> Tree<'a> {
             Some(data) => data.text.to_mut().push_str(&text),
             None => {
                 let as_written = self.file.text.get(start..start + text.len()).filter(|&slice| slice == text);
-                node.data = Some(Value {
-                    text: as_written.map_or_else(|| text.into_owned().into(), Cow::from),
-                    start,
-                });
+                node.data = Some(Value { text: as_written.map_or_else(|| text.into_owned().into(), Cow::from), start });
             }
         }
     }

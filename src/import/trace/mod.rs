@@ -67,15 +67,10 @@ impl Trace {
     pub fn parse(file: JsonFile) -> Result<Self> {
         let text = file.strict();
         let line_end = |from: usize| {
-            text.as_bytes()
-                .iter()
-                .skip(from)
-                .position(|&byte| byte == b'\n')
-                .map_or(text.len(), |at| from + at + 1)
+            text.as_bytes().iter().skip(from).position(|&byte| byte == b'\n').map_or(text.len(), |at| from + at + 1)
         };
         let ends: Vec<usize> =
-            std::iter::successors(Some(0), |&end| (end < text.len()).then(|| line_end(end + SLICE)))
-                .collect();
+            std::iter::successors(Some(0), |&end| (end < text.len()).then(|| line_end(end + SLICE))).collect();
         let slices = try_map(&ends[1..], |index, &end| Slice::parse(&file, ends[index]..end))?;
 
         let (mut lines, mut cameras, mut frames, mut values) = (Vec::new(), Vec::new(), 0, Vec::new());
@@ -83,10 +78,8 @@ impl Trace {
         for (index, mut slice) in (0..).zip(slices) {
             let renamed: Vec<Name> = slice.names.list.iter().map(|name| names.number(name)).collect();
             for value in &mut slice.values {
-                if let Value::Sheet(name)
-                | Value::Layer(name)
-                | Value::CellName(name)
-                | Value::Animation(Some(name)) = value
+                if let Value::Sheet(name) | Value::Layer(name) | Value::CellName(name) | Value::Animation(Some(name)) =
+                    value
                 {
                     *name = renamed[*name as usize];
                 }
@@ -116,8 +109,7 @@ impl Trace {
     pub fn error(&self, line: &Line, key: &str, cause: impl fmt::Display) -> Error {
         let (start, quoted) = (line.offset as usize, format!("\"{key}\""));
         let text = self.file.strict()[start..].lines().next().unwrap_or_default();
-        let span =
-            text.find(&quoted).map_or(start..start + text.len(), |at| start + at..start + at + quoted.len());
+        let span = text.find(&quoted).map_or(start..start + text.len(), |at| start + at..start + at + quoted.len());
         self.file.source.error(span, key, cause)
     }
 }

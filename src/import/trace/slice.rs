@@ -37,8 +37,7 @@ impl Slice {
                 let mut parser = serde_json::Deserializer::from_str(text.trim_ascii_end());
                 if let Err(error) = parser.deserialize_map(&mut slice).and_then(|()| parser.end()) {
                     let at = slice.offset + error.column().saturating_sub(1);
-                    let key =
-                        slice.key.and_then(|key| serde_json::to_value(key).ok()?.as_str().map(str::to_owned));
+                    let key = slice.key.and_then(|key| serde_json::to_value(key).ok()?.as_str().map(str::to_owned));
                     let cause = if error.is_eof() {
                         "the line ends early; each must be a whole object".into()
                     } else {
@@ -73,8 +72,7 @@ impl Slice {
             Key::Sheet => Value::Sheet(self.name(map)?),
             Key::Layer => Value::Layer(self.name(map)?),
             Key::Anchor => Value::Anchor(
-                map.next_value::<[Whole<{ -limits::ANCHOR }, { limits::ANCHOR }>; 2]>()?
-                    .map(|part| part.0 as i32),
+                map.next_value::<[Whole<{ -limits::ANCHOR }, { limits::ANCHOR }>; 2]>()?.map(|part| part.0 as i32),
             ),
             Key::Tint => Value::Tint(map.next_value::<OpaqueColor>()?.0),
             Key::Visible => Value::Visible(map.next_value()?),

@@ -82,8 +82,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn scatter(&mut self, objects: &[Object]) -> Result<Scatter, String> {
-        let spot =
-            |object: &Object| self.spot(object).map_err(|cause| format!("object {}: {cause}", object.id));
+        let spot = |object: &Object| self.spot(object).map_err(|cause| format!("object {}: {cause}", object.id));
         let spots: Vec<Spot> = objects.iter().map(spot).collect::<Result<_, _>>()?;
         Ok(Scatter::new(spots, &self.tiles, self.setting.copies.clone()))
     }
@@ -93,8 +92,7 @@ impl<'a> Builder<'a> {
         let Lattice { extent, pitch: period, repeat: with_map, .. } = self.setting.copies;
         let [own, period] = [sheet.cells[0].size(), period].map(<[u32; 2]>::from);
         let pitch = [0, 1].map(|axis| if with_map[axis] && !repeat[axis] { period[axis] } else { own[axis] });
-        let lattice =
-            Lattice::orthogonal(extent, pitch.into(), [0, 1].map(|axis| repeat[axis] || with_map[axis]));
+        let lattice = Lattice::orthogonal(extent, pitch.into(), [0, 1].map(|axis| repeat[axis] || with_map[axis]));
         let transform =
             Transform { tint: self.tint(), opacity: opacity_byte(self.style.opacity), ..Transform::IDENTITY };
         Grid::dense(lattice, vec![self.tiles.add_still(Figure::upright(sheet, 0, transform))])
@@ -114,11 +112,7 @@ impl<'a> Builder<'a> {
         let Some(tile) = catalog.find(gid)? else { return Ok(EMPTY) };
         let stance = Stance {
             pivot: [self.rest[0], self.rest[1] + f64::from(projection.cell.height)],
-            size: if catalog.tilesets[tile.tileset].fits_grid {
-                sides(projection.tile)
-            } else {
-                self.size_of(tile)
-            },
+            size: if catalog.tilesets[tile.tileset].fits_grid { sides(projection.tile) } else { self.size_of(tile) },
             alignment: [0.0, 1.0],
             rotation: 0.0,
             tint: self.tint(),
@@ -152,8 +146,7 @@ impl<'a> Builder<'a> {
         let (tileset, sheet) = (&map.catalog.tilesets[tile.tileset], &sheets[tile.tileset]);
         let mut still = |picture| {
             files.reserve_cells(1)?;
-            let figure =
-                stance.figure(TileUse { picture, ..tile }, tileset, sheet, map.projection.is_hexagonal)?;
+            let figure = stance.figure(TileUse { picture, ..tile }, tileset, sheet, map.projection.is_hexagonal)?;
             Ok(self.tiles.add_still(figure))
         };
         let Some(frames) = tileset.animations.get(&tile.picture) else { return still(tile.picture) };

@@ -25,18 +25,11 @@ use stance::both;
 use std::sync::Arc;
 
 /// The layers of the map at `path` that `spec` asks for, with its options.
-pub(super) fn scenery(
-    path: &str,
-    spec: &LayerSpec,
-    materials: &mut Materials,
-    at: At,
-) -> Result<Vec<Scenery>> {
+pub(super) fn scenery(path: &str, spec: &LayerSpec, materials: &mut Materials, at: At) -> Result<Vec<Scenery>> {
     at.key("tiles").ensure(spec.tiles.is_none(), "\"tiles\" goes with \"sheet\"; a map has its own")?;
     let (only, files, at_map) = (spec.only.as_deref(), materials.files, at.key("map"));
     let mut map = at_map.follow(path, |path| Map::read(&Document::open(path, files)?, only, files))?;
-    if let Some((index, name)) =
-        only.into_iter().flatten().enumerate().find(|(_, name)| !map.names.contains(name))
-    {
+    if let Some((index, name)) = only.into_iter().flatten().enumerate().find(|(_, name)| !map.names.contains(name)) {
         return Err(at.key("only").index(index).error(unknown("layer", name, &map.names)));
     }
     let copies = copies(&map, spec.repeat()).map_err(|cause| at.key("repeat").error(cause))?;
@@ -54,9 +47,8 @@ pub(super) fn scenery(
             None => {}
         }
         let (origin, offset) = (map.parallax_origin, [spec.offset().x, spec.offset().y]);
-        style.offset = both(|axis| {
-            style.offset[axis] + offset[axis] as f64 - (1.0 - style.parallax[axis]) * origin[axis]
-        });
+        style.offset =
+            both(|axis| style.offset[axis] + offset[axis] as f64 - (1.0 - style.parallax[axis]) * origin[axis]);
         style.parallax = both(|axis| style.parallax[axis] * spec.parallax()[axis]);
         style.opacity *= spec.opacity();
         let too_fast = format_args!("with that of {name:?}, it is over the limit of {}", limits::PARALLAX);
@@ -76,11 +68,7 @@ pub(super) fn scenery(
 }
 
 /// The layers of a map as the editor lines them up, without parallax. `fault` makes an error of a cause.
-pub(super) fn whole(
-    mut map: Map,
-    materials: &mut Materials,
-    fault: impl Fn(String) -> Error,
-) -> Result<Vec<Scenery>> {
+pub(super) fn whole(mut map: Map, materials: &mut Materials, fault: impl Fn(String) -> Error) -> Result<Vec<Scenery>> {
     map.layers.iter_mut().for_each(|layer| layer.style.parallax = [1.0; 2]);
     let copies = copies(&map, [false; 2]).map_err(&fault)?;
     build(map, copies, materials, |_, _| Ok(()), fault)
@@ -113,9 +101,8 @@ fn build(
 ) -> Result<Vec<Scenery>> {
     let &mut Materials { files, view, fps, .. } = materials;
     let mut add_sheet = |pictures: &[(Arc<RgbaImage>, _)]| {
-        let sheet = Arc::new(Sheet::new(
-            pictures.iter().map(|(image, rect)| Cell::region(image.clone(), *rect)).collect(),
-        ));
+        let sheet =
+            Arc::new(Sheet::new(pictures.iter().map(|(image, rect)| Cell::region(image.clone(), *rect)).collect()));
         materials.sheets.all.push(sheet.clone());
         sheet
     };

@@ -70,8 +70,7 @@ impl Stance {
         // A tile on a half pixel moves right or down, unless it is mirrored that way.
         let (offset, _) = split(both(|axis| top_left[axis] + tie_break[axis].min(0.0)));
         let nudge = both(|axis| top_left[axis] + tie_break[axis] - [offset.x, offset.y][axis] as f64);
-        let transform =
-            Transform { anchor: None, rotation, scale, flip, tint: self.tint, opacity: self.opacity };
+        let transform = Transform { anchor: None, rotation, scale, flip, tint: self.tint, opacity: self.opacity };
         Ok(Figure { sheet: sheet.clone(), cell: tile.picture, offset, nudge, transform, reach })
     }
 }
@@ -112,9 +111,7 @@ fn turned([x, y]: [f64; 2], degrees: f64) -> [f64; 2] {
 
 fn box_around(corners: [[f64; 2]; 4]) -> Result<Rect, String> {
     corners.into_iter().try_for_each(check_near)?;
-    let [left, top] =
-        both(|axis| corners.iter().fold(f64::MAX, |least, corner| least.min(corner[axis])).floor());
-    let [right, bottom] =
-        both(|axis| corners.iter().fold(f64::MIN, |most, corner| most.max(corner[axis])).ceil());
+    let [left, top] = both(|axis| corners.iter().fold(f64::MAX, |least, corner| least.min(corner[axis])).floor());
+    let [right, bottom] = both(|axis| corners.iter().fold(f64::MIN, |most, corner| most.max(corner[axis])).ceil());
     Ok(Rect { left: left as i32, top: top as i32, right: right as i32, bottom: bottom as i32 })
 }

@@ -23,16 +23,11 @@ struct Pose {
 }
 
 fn list(value: &Value) -> Vec<Value> {
-    value
-        .as_array()
-        .cloned()
-        .unwrap_or_else(|| if value.is_null() { Vec::new() } else { vec![value.clone()] })
+    value.as_array().cloned().unwrap_or_else(|| if value.is_null() { Vec::new() } else { vec![value.clone()] })
 }
 
 fn pair(value: &Value, default: Value) -> [Value; 2] {
-    [0, 1].map(|axis| {
-        value.get(axis).or(Some(value).filter(|value| !value.is_null())).unwrap_or(&default).clone()
-    })
+    [0, 1].map(|axis| value.get(axis).or(Some(value).filter(|value| !value.is_null())).unwrap_or(&default).clone())
 }
 
 impl Oracle {
@@ -59,8 +54,7 @@ impl Oracle {
     }
 
     fn place(&self, layer: &Value, point: [i64; 2], frame: i64) -> [i64; 2] {
-        let camera =
-            ["x", "y"].map(|axis| round(number(&sample(&self.scene["camera"][axis], frame, 0, true), 0.0)));
+        let camera = ["x", "y"].map(|axis| round(number(&sample(&self.scene["camera"][axis], frame, 0, true), 0.0)));
         [0, 1].map(|axis| {
             point[axis] - round(camera[axis] as f64 * number(&pair(&layer["parallax"], json!(1))[axis], 1.0))
         })
@@ -68,11 +62,9 @@ impl Oracle {
 
     fn tiles(&self, picture: &mut RgbImage, layer: &Value, sheet: &str, frame: i64) {
         let (cells, rows) = (&self.cells[sheet], list(layer.get("tiles").unwrap_or(&json!([[0]]))));
-        let counts =
-            [rows.iter().map(|row| list(row).len()).max().unwrap_or(0), rows.len()].map(|count| count as i64);
+        let counts = [rows.iter().map(|row| list(row).len()).max().unwrap_or(0), rows.len()].map(|count| count as i64);
         let origin = self.place(layer, [0, 1].map(|axis| round(number(&layer["offset"][axis], 0.0))), frame);
-        let (pitch, view) =
-            ([cells[0].width(), cells[0].height()].map(i64::from), [picture.width(), picture.height()]);
+        let (pitch, view) = ([cells[0].width(), cells[0].height()].map(i64::from), [picture.width(), picture.height()]);
         let reach = cells.iter().map(|cell| cell.width().max(cell.height())).max().map_or(0, i64::from);
         let [columns, lines] = [0, 1].map(|axis| match pair(&layer["repeat"], json!(false))[axis] == true {
             true => {
@@ -102,9 +94,7 @@ impl Oracle {
         let mut found = Vec::new();
         for sprite in list(&self.scene["sprites"]) {
             let (from, until) = (number(&sprite["from"], 0.0) as i64, number(&sprite["until"], 1e9) as i64);
-            if !sprite.get("layer").map_or(is_first, |name| *name == layer["name"])
-                || !(from..until).contains(&frame)
-            {
+            if !sprite.get("layer").map_or(is_first, |name| *name == layer["name"]) || !(from..until).contains(&frame) {
                 continue;
             }
             let moving = |key, default| number(&sample(&sprite[key], frame, from, true), default);
@@ -117,8 +107,7 @@ impl Oracle {
                 ),
                 _ => number(&held("cell"), 0.0) as usize,
             };
-            let (mut cell, flip) =
-                (self.cells[sheet][index].clone(), [held("flip_x") == true, held("flip_y") == true]);
+            let (mut cell, flip) = (self.cells[sheet][index].clone(), [held("flip_x") == true, held("flip_y") == true]);
             if flip[0] {
                 imageops::flip_horizontal_in_place(&mut cell);
             }
@@ -167,8 +156,7 @@ fn cut(sheet: &Value, folder: &Path) -> Vec<RgbaImage> {
     let ([width, height], image) = (size("cell"), &images[0]);
     let (margin, spacing) = (number(&sheet["margin"], 0.0) as u32, number(&sheet["spacing"], 0.0) as u32);
     let starts = |side: u32, cell: u32| (margin..=side - cell).step_by((cell + spacing) as usize);
-    let corners =
-        starts(image.height(), height).flat_map(|y| starts(image.width(), width).map(move |x| (x, y)));
+    let corners = starts(image.height(), height).flat_map(|y| starts(image.width(), width).map(move |x| (x, y)));
     corners.map(|(x, y)| imageops::crop_imm(image, x, y, width, height).to_image()).collect()
 }
 
@@ -181,8 +169,7 @@ fn blend(picture: &mut RgbImage, cell: &RgbaImage, pose: &Pose) {
     let (sin, cos, unit) =
         (exact(libm::sin(degrees.to_radians())), exact(libm::cos(degrees.to_radians())), 1i128 << 32);
     let matrix = [[cos, sin], [-sin, cos]];
-    let matrix =
-        [0, 1].map(|axis| matrix[axis].map(|part| i128::from(round(unit as f64 * part / scale[axis]))));
+    let matrix = [0, 1].map(|axis| matrix[axis].map(|part| i128::from(round(unit as f64 * part / scale[axis]))));
     let divide = |value: u32| (value + 127) / 255;
     // No pixel further than this from the position can be in the cell.
     let radius = (cell.width() + cell.height()) as f64 + (anchor[0].abs() + anchor[1].abs()) as f64;
@@ -191,9 +178,8 @@ fn blend(picture: &mut RgbImage, cell: &RgbaImage, pose: &Pose) {
     let columns = near(0, picture.width());
     for (x, y) in near(1, picture.height()).flat_map(|y| columns.clone().map(move |x| (x, y))) {
         let [dx, dy] = [x - at[0], y - at[1]].map(|distance| 2 * i128::from(distance) + 1);
-        let [u, v] = [0, 1].map(|axis| {
-            i128::from(anchor[axis]) + (matrix[axis][0] * dx + matrix[axis][1] * dy).div_euclid(2 * unit)
-        });
+        let [u, v] = [0, 1]
+            .map(|axis| i128::from(anchor[axis]) + (matrix[axis][0] * dx + matrix[axis][1] * dy).div_euclid(2 * unit));
         let inside = u32::try_from(u).ok().zip(u32::try_from(v).ok());
         let Some(over) = inside.and_then(|(u, v)| cell.get_pixel_checked(u, v)) else { continue };
         let alpha = divide(u32::from(over[3]) * round(opacity.clamp(0.0, 1.0) * 255.0) as u32);

@@ -10,8 +10,7 @@ pub fn number(value: &Value, default: f64) -> f64 {
 
 pub fn color(text: &Value) -> [u8; 4] {
     let digits = &text.as_str().unwrap()[1..];
-    let long: String =
-        digits.chars().flat_map(|digit| vec![digit; if digits.len() > 4 { 1 } else { 2 }]).collect();
+    let long: String = digits.chars().flat_map(|digit| vec![digit; if digits.len() > 4 { 1 } else { 2 }]).collect();
     u32::from_str_radix(&format!("{long:f<8}"), 16).unwrap().to_be_bytes()
 }
 
@@ -56,8 +55,8 @@ pub fn sample(track: &Value, frame: i64, from: i64, moves: bool) -> Value {
     };
     let mix = |a: f64, b: f64| a + (b - a) * share;
     if key[1].is_string() {
-        let [r, g, b] = [0, 1, 2]
-            .map(|channel| round(mix(color(&key[1])[channel].into(), color(&next[1])[channel].into())));
+        let [r, g, b] =
+            [0, 1, 2].map(|channel| round(mix(color(&key[1])[channel].into(), color(&next[1])[channel].into())));
         return json!(format!("#{r:02x}{g:02x}{b:02x}"));
     }
     json!(mix(number(&key[1], 0.0), number(&next[1], 0.0)))
@@ -81,9 +80,5 @@ pub fn animate(animation: &Value, age: i64) -> usize {
     let hold = |step: usize| number(animation["hold"].get(step).unwrap_or(&animation["hold"]), 1.0) as usize;
     let shown: Vec<usize> =
         order.into_iter().flat_map(|step| vec![number(&cells[step], 0.0) as usize; hold(step)]).collect();
-    shown[if animation["repeat"] == "once" {
-        (age as usize).min(shown.len() - 1)
-    } else {
-        age as usize % shown.len()
-    }]
+    shown[if animation["repeat"] == "once" { (age as usize).min(shown.len() - 1) } else { age as usize % shown.len() }]
 }

@@ -33,9 +33,7 @@ pub fn drawing(rows: &str) -> RgbaImage {
     let rows: Vec<Vec<char>> = rows.split('/').map(|row| row.chars().collect()).collect();
     RgbaImage::from_fn(rows[0].len() as u32, rows.len() as u32, |x, y| match rows[y as usize][x as usize] {
         ' ' => [0; 4].into(),
-        letter => {
-            INKS.iter().find(|ink| ink.0 == letter).map(|&(_, [r, g, b])| [r, g, b, 255].into()).unwrap()
-        }
+        letter => INKS.iter().find(|ink| ink.0 == letter).map(|&(_, [r, g, b])| [r, g, b, 255].into()).unwrap(),
     })
 }
 
@@ -158,8 +156,7 @@ impl Project {
 
     pub fn run(&self, words: &str) -> Outcome {
         let output = self.command(words).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         Outcome { status: output.status.code().unwrap(), stdout, stderr }
     }
 }

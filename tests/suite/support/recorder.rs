@@ -35,17 +35,11 @@ impl<'a> Sink<'a> for Recorder {
             let update = frame.update;
             Ok(Shot {
                 number: frame.number,
-                picture: image::load_from_memory(encoder.encode(frame.canvas, frame.unseen))
-                    .unwrap()
-                    .into_rgb8(),
+                picture: image::load_from_memory(encoder.encode(frame.canvas, frame.unseen)).unwrap().into_rgb8(),
                 refresh: update.refresh,
                 dropped: update.dropped,
                 erase: update.erase.clone(),
-                draw: update
-                    .draw
-                    .iter()
-                    .map(|draw| (frame.name(&update.stamps[draw.stamp]), draw.rect))
-                    .collect(),
+                draw: update.draw.iter().map(|draw| (frame.name(&update.stamps[draw.stamp]), draw.rect)).collect(),
                 present: update.present.clone(),
                 counts: update.counts,
             })

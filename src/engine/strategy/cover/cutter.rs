@@ -74,8 +74,7 @@ fn swapped(rect: Rect) -> Rect {
 impl Cutter<'_> {
     /// Roughly how many words [`cut_finely`](Self::cut_finely) reads for a cluster of this size.
     pub fn work(Size { width, height }: Size) -> u64 {
-        let one_way =
-            |rows: u32, columns: u32| u64::from(rows.min(MAX_CUTS).pow(2) / 2 * columns.div_ceil(64));
+        let one_way = |rows: u32, columns: u32| u64::from(rows.min(MAX_CUTS).pow(2) / 2 * columns.div_ceil(64));
         // A large cluster has many pieces to cut again.
         one_way(height, width) + one_way(width, height) + u64::from(width) * u64::from(height) / 4
     }
@@ -92,18 +91,15 @@ impl Cutter<'_> {
     }
 
     fn cut(&self, area: Rect, depth: u32, cover: &mut Vec<Rect>) {
-        let (Self { masks: [upright, turned], prices }, Some(area)) = (*self, self.masks[0].hull_in(area))
-        else {
+        let (Self { masks: [upright, turned], prices }, Some(area)) = (*self, self.masks[0].hull_in(area)) else {
             return;
         };
         // A second rect has to save its own price.
         if depth == MAX_DEPTH || (area.area() - upright.count_in(area)) * prices.unit <= prices.rect {
             return cover.push(area);
         }
-        let fine =
-            |mask, area: Rect| bands(mask, area, prices, (area.size().height.div_ceil(MAX_CUTS), usize::MAX));
-        let (across, down) =
-            (fine(upright, area), fine(turned, swapped(area)).into_iter().map(swapped).collect());
+        let fine = |mask, area: Rect| bands(mask, area, prices, (area.size().height.div_ceil(MAX_CUTS), usize::MAX));
+        let (across, down) = (fine(upright, area), fine(turned, swapped(area)).into_iter().map(swapped).collect());
         let cost = |pieces: &Vec<Rect>| pieces.iter().map(|piece| prices.of(piece.area())).sum::<u64>();
         let pieces = std::cmp::min_by_key(across, down, cost);
         if cost(&pieces) >= prices.of(area.area()) {
@@ -144,8 +140,7 @@ fn bands(mask: &PixelMask, area: Rect, prices: Prices, (step, reach): (u32, usiz
                     (width, count) = (width + run.len() as u64, count + 1)
                 });
             }
-            cheapest = cheapest
-                .min((best[start].0 + width * height as u64 * prices.unit + count * prices.rect, start));
+            cheapest = cheapest.min((best[start].0 + width * height as u64 * prices.unit + count * prices.rect, start));
         }
         best.push(cheapest);
     }
@@ -155,11 +150,7 @@ fn bands(mask: &PixelMask, area: Rect, prices: Prices, (step, reach): (u32, usiz
         let band = Rect { top: cuts[best[end].1], bottom: cuts[end], ..area };
         mask.columns_in(band, &mut columns);
         each_run(&columns, bridges[band.height() as usize], |run| {
-            pieces.extend(mask.hull_in(Rect {
-                left: area.left + run.start,
-                right: area.left + run.end,
-                ..band
-            }));
+            pieces.extend(mask.hull_in(Rect { left: area.left + run.start, right: area.left + run.end, ..band }));
         });
         end = best[end].1;
     }

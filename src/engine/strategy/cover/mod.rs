@@ -49,8 +49,7 @@ pub(crate) fn cheapest_cover(changed: &PixelMask, view: Size, display: &DisplayM
     }
     display.fit(&mut cover, view);
     let whole: Vec<Rect> = cover.iter().copied().reduce(Rect::hull).into_iter().collect();
-    let mut cover =
-        std::cmp::min_by_key(whole, join_neighbours(cover, view, display), |rects| display.cost(rects));
+    let mut cover = std::cmp::min_by_key(whole, join_neighbours(cover, view, display), |rects| display.cost(rects));
     cover.sort_unstable_by_key(|rect| (rect.top, rect.left));
     cover
 }
@@ -63,9 +62,7 @@ fn clusters(mask: &PixelMask) -> Vec<Rect> {
         mask.columns_in(Rect { top, bottom, ..whole }, &mut columns);
         // One row more makes a piece overlap those just below it.
         let bottom = (bottom + 1).min(whole.bottom);
-        each_run(&columns, 2 * STRIPE, |run| {
-            pieces.push(Rect { left: run.start, top, right: run.end, bottom })
-        });
+        each_run(&columns, 2 * STRIPE, |run| pieces.push(Rect { left: run.start, top, right: run.end, bottom }));
     }
     merge_overlapping(mask.size(), &pieces)
 }

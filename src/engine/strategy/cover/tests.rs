@@ -11,15 +11,12 @@ fn bits_of(rect: Rect) -> u16 {
 /// The true minimum for each set of pixels: some rect covers its first pixel, and the rest is a smaller set.
 fn brute_force(display: &DisplayModel) -> Vec<u64> {
     let spans = || (0..SIDE).flat_map(|start| (start + 1..=SIDE).map(move |end| (start, end)));
-    let rects =
-        spans().flat_map(|(left, right)| spans().map(move |(top, bottom)| Rect { left, top, right, bottom }));
+    let rects = spans().flat_map(|(left, right)| spans().map(move |(top, bottom)| Rect { left, top, right, bottom }));
     let rects: Vec<(u16, u64)> = rects.map(|rect| (bits_of(rect), display.cost(&[rect]))).collect();
     let mut least = vec![0];
     for pixels in 1..=u16::MAX {
         let covering_first = rects.iter().filter(|(bits, _)| bits & 1 << pixels.trailing_zeros() != 0);
-        least.push(
-            covering_first.map(|(bits, cost)| cost + least[usize::from(pixels & !bits)]).min().unwrap(),
-        );
+        least.push(covering_first.map(|(bits, cost)| cost + least[usize::from(pixels & !bits)]).min().unwrap());
     }
     least
 }
