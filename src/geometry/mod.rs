@@ -9,7 +9,7 @@ mod tree;
 pub(crate) use index::RectIndex;
 pub(crate) use lattice::{Lattice, Pattern, Site};
 pub use rect::{Point, Rect, Size};
-pub(crate) use region::{disjoint_union, merge_overlapping};
+pub(crate) use region::{disjoint_union, disjoint_union_within, merge_overlapping};
 pub(crate) use tree::RectTree;
 
 /// The one rounding rule: halves go up, below zero too, so motion is even across the origin.

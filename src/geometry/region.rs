@@ -4,15 +4,20 @@ use super::{Rect, RectIndex, Size};
 
 /// The pixels of `rects` as disjoint rects in bands, top to bottom and left to right. A band that has the same
 /// columns as the one just above it joins that one, so the result depends on the pixels alone.
-pub(crate) fn disjoint_union(mut rects: Vec<Rect>) -> Vec<Rect> {
+pub(crate) fn disjoint_union(rects: Vec<Rect>) -> Vec<Rect> {
+    disjoint_union_within(rects, usize::MAX).unwrap_or_default()
+}
+
+/// The same, giving up once it has more than `most` rects.
+pub(crate) fn disjoint_union_within(mut rects: Vec<Rect>, most: usize) -> Option<Vec<Rect>> {
     rects.sort_unstable_by_key(|rect| (rect.top, rect.left));
     let mut waiting = rects.into_iter().peekable();
     let (mut union, mut open) = (Vec::<Rect>::new(), Vec::<Rect>::new());
     let (mut top, mut last_band) = (0, 0);
-    loop {
+    while union.len() <= most {
         open.retain(|rect| rect.bottom > top);
         if open.is_empty() {
-            let Some(next) = waiting.peek() else { return union };
+            let Some(next) = waiting.peek() else { return Some(union) };
             top = next.top;
         }
         open.extend(std::iter::from_fn(|| waiting.next_if(|rect| rect.top == top)));
@@ -38,6 +43,7 @@ pub(crate) fn disjoint_union(mut rects: Vec<Rect>) -> Vec<Rect> {
         }
         top = bottom;
     }
+    None
 }
 
 /// Takes `rects`, which lie in the view, in turn: each absorbs into its hull the earlier ones that it overlaps,
@@ -49,8 +55,12 @@ pub(crate) fn merge_overlapping(view: Size, rects: &[Rect]) -> Vec<Rect> {
     let mut owners: Vec<usize> = (0..rects.len()).collect();
     // Each rect that is still listed, with its place in the list.
     let mut listed: Vec<Option<(usize, Rect)>> = vec![None; rects.len()];
-    let mut absorbed = Vec::new();
+    let (mut absorbed, mut last_key) = (Vec::new(), 0);
     for (turn, mut rect) in rects.iter().copied().enumerate() {
+        if let Some((place, _)) = listed[last_key].as_mut().filter(|(_, last)| last.contains(rect)) {
+            *place = turn;
+            continue;
+        }
         // The largest of those absorbed, which nothing else overlaps.
         let (mut key, mut settled) = (turn, Rect::default());
         loop {
@@ -74,7 +84,7 @@ pub(crate) fn merge_overlapping(view: Size, rects: &[Rect]) -> Vec<Rect> {
             }
         }
         rect.without(settled).for_each(|part| index.insert(key, part));
-        listed[key] = Some((turn, rect));
+        (listed[key], last_key) = (Some((turn, rect)), key);
     }
     let mut merged: Vec<_> = listed.into_iter().flatten().collect();
     merged.sort_unstable_by_key(|&(turn, _)| turn);

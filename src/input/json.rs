@@ -74,7 +74,7 @@ impl JsonFile {
         let noticed = self.noticed_at(part, error);
         let cause = tidy_cause(error);
         let span = if cause.starts_with("unknown key") || cause.starts_with("duplicate key") {
-            let end = self.strict.as_bytes()[..=noticed].iter().rposition(|&byte| byte == b'"').unwrap_or(0);
+            let end = self.strict.bytes().take(noticed + 1).rposition(|byte| byte == b'"').unwrap_or(0);
             Some(self.strict[..end].rfind('"').unwrap_or(0)..end + 1)
         } else {
             error.is_data().then(|| self.locate(&steps)).flatten()

@@ -29,6 +29,8 @@ pub(super) struct Lane<'a> {
     time_limit: Option<Duration>,
     /// The last update that ran to its end.
     last: Option<u32>,
+    /// Whether it blitted so much that a refresh would have been about as quick.
+    was_heavy: bool,
     /// The end of the last run.
     reached: Option<u32>,
     /// What has changed on the canvas since the workers saw it.
@@ -45,6 +47,7 @@ impl<'a> Lane<'a> {
             backdrop: shared.stage.backdrop(),
             time_limit,
             last: None,
+            was_heavy: false,
             reached: None,
             unseen: Vec::new(),
             audience: 0,
@@ -87,14 +90,14 @@ impl<'a> Lane<'a> {
         Ok(Finished { parts, dropped, replayed, paint_queue: sorter.metrics() })
     }
 
-    /// Brings every buffer to where a single engine would be at the start of `run`. The lane goes there from
-    /// wherever it stands by ordinary updates, so it pays only for what differs. Returns how many it took.
+    /// Brings every buffer to where a single engine would be at the start of `run`. Unless its updates are heavy,
+    /// the lane goes there from wherever it stands, and pays only for what differs. Returns how many it took.
     fn catch_up(&mut self, shared: &Shared<'a>, run: &Run<'a>, sorter: &Sorter<'_, 'a>) -> Result<u64> {
         if self.reached == Some(run.frames.start) {
             return Ok(0);
         }
         // At the start of the scene a buffer that is still new has to be new here too.
-        if run.history.first().is_none_or(|&frame| frame == 0) {
+        if self.was_heavy || run.history.first().is_none_or(|&frame| frame == 0) {
             self.compositor.start_over();
             self.last = None;
         }
@@ -122,6 +125,7 @@ impl<'a> Lane<'a> {
         shared.control.check()?;
         if !update.dropped {
             self.last = Some(frame);
+            self.was_heavy = update.counts.pixels.blitted > shared.stage.view().area() * 3 / 2;
         }
         self.unseen.extend(&update.changed);
         Ok(update)

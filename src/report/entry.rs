@@ -1,7 +1,7 @@
 //! One frame's line of the report.
 //!
 //! A crowded scene's report is larger than its pictures and nearly all small numbers, so the rects are written by
-//! hand from a table; `serde_json` takes three times as long over them.
+//! hand from a table.
 
 use super::{Detail, FrameNames, totals::Estimate};
 use crate::{
@@ -21,8 +21,6 @@ pub(super) struct EntryWriter {
     /// Each number that a rect can hold, then a comma; and in the last byte, their length.
     numerals: Vec<[u8; 8]>,
     name: String,
-    /// The length of the last line.
-    expected: usize,
 }
 
 impl EntryWriter {
@@ -35,40 +33,38 @@ impl EntryWriter {
             numeral
         };
         let numerals = (0..=view.width.max(view.height)).map(numeral).collect();
-        Self { names, detail, display, numerals, name: String::new(), expected: 0 }
+        Self { names, detail, display, numerals, name: String::new() }
     }
 
-    pub fn line(&mut self, frame: &Frame) -> Vec<u8> {
-        let (update, mut line) = (frame.update, Vec::with_capacity(self.expected + self.expected / 8));
-        field(&mut line, "{\"frame\":", frame.number);
-        field(&mut line, ",\"file\":", self.names.of(frame.number));
-        field(&mut line, ",\"refresh\":", update.refresh);
-        field(&mut line, ",\"dropped\":", update.dropped);
+    pub fn write(&mut self, frame: &Frame, line: &mut Vec<u8>) {
+        let update = frame.update;
+        field(line, "{\"frame\":", frame.number);
+        field(line, ",\"file\":", self.names.of(frame.number));
+        field(line, ",\"refresh\":", update.refresh);
+        field(line, ",\"dropped\":", update.dropped);
         if self.detail == Detail::Full {
             line.extend(b",\"erase\":[");
-            update.erase.iter().for_each(|&rect| self.rect(&mut line, rect));
-            close(&mut line, b"],\"draw\":[");
+            update.erase.iter().for_each(|&rect| self.rect(line, rect));
+            close(line, b"],\"draw\":[");
             for draw in &update.draw {
                 self.name.clear();
                 frame.write_name(&update.stamps[draw.stamp], &mut self.name);
-                field(&mut line, "{\"sprite\":", &self.name);
+                field(line, "{\"sprite\":", &self.name);
                 line.extend(b",\"rect\":");
-                self.rect(&mut line, draw.rect);
-                close(&mut line, b"},");
+                self.rect(line, draw.rect);
+                close(line, b"},");
             }
-            close(&mut line, b"],\"present\":[");
-            update.present.iter().for_each(|&rect| self.rect(&mut line, rect));
-            close(&mut line, b"]");
+            close(line, b"],\"present\":[");
+            update.present.iter().for_each(|&rect| self.rect(line, rect));
+            close(line, b"]");
         }
-        field(&mut line, ",\"pixels\":", update.counts.pixels);
-        field(&mut line, ",\"cost\":", update.counts.cost);
+        field(line, ",\"pixels\":", update.counts.pixels);
+        field(line, ",\"cost\":", update.counts.cost);
         if let Some(Estimate { bytes, estimated_ms }) = Estimate::of(update.counts, &self.display) {
-            field(&mut line, ",\"bytes\":", bytes);
-            field(&mut line, ",\"estimated_ms\":", estimated_ms);
+            field(line, ",\"bytes\":", bytes);
+            field(line, ",\"estimated_ms\":", estimated_ms);
         }
         line.push(b'}');
-        self.expected = line.len();
-        line
     }
 
     /// Writes the rect and a comma.

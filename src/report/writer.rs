@@ -5,11 +5,15 @@ use super::{
 use crate::{
     Result,
     geometry::Size,
+    lock,
     output::OutputFile,
     pipeline::{Sink, Worker},
     scene::Scene,
 };
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{Arc, Mutex},
+};
 
 /// How much a report says about each frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +35,8 @@ pub(crate) struct ReportSink {
     detail: Detail,
     sums: Sums,
     last_line_bytes: u64,
+    /// Lines that have been written, to be filled again. A crowd's are too large for the allocator to keep.
+    spare_lines: Arc<Mutex<Vec<Vec<u8>>>>,
 }
 
 impl ReportSink {
@@ -49,6 +55,7 @@ impl ReportSink {
             detail,
             sums: Sums::default(),
             last_line_bytes: 0,
+            spare_lines: Arc::default(),
         })
     }
 }
@@ -58,14 +65,22 @@ impl<'a> Sink<'a> for ReportSink {
 
     fn worker(&self) -> Worker<'a, Self::Part> {
         let mut writer = EntryWriter::new(self.view, self.names, self.detail, self.header.engine.display.clone());
-        Box::new(move |frame| Ok((writer.line(frame), frame.update.into())))
+        let spare_lines = self.spare_lines.clone();
+        Box::new(move |frame| {
+            let mut line = lock(&spare_lines).pop().unwrap_or_default();
+            line.clear();
+            writer.write(frame, &mut line);
+            Ok((line, frame.update.into()))
+        })
     }
 
     fn receive(&mut self, frame: u32, (line, totals): Self::Part) -> Result<()> {
         self.file.write(if self.sums.frames == 0 { b"\n" } else { b",\n" })?;
         self.sums.add(frame, totals);
         self.last_line_bytes = line.len() as u64;
-        self.file.write(&line)
+        self.file.write(&line)?;
+        lock(&self.spare_lines).push(line);
+        Ok(())
     }
 
     fn part_bytes(&self, _view: Size) -> u64 {

@@ -1,6 +1,7 @@
 //! What bad scenes are told, and that scenes as people save them are not bad.
 
 use crate::support::Project;
+use ronin_render::scene::Scene;
 
 const SHEETS: &str =
     r##""sheets": {"hero": {"image": "hero.png", "cell": [1, 1], "animations": {"walk": {"cells": [0, 1]}}}}"##;
@@ -105,5 +106,14 @@ fn scenes_as_people_save_them_give_the_same_frames() {
         utf16(u16::to_be_bytes),
     ] {
         assert_eq!(Project::new().draw("my art/勇者 é.png", "RG").write("scene.json", file).frames(), ["RB", "GB"]);
+    }
+}
+
+#[test]
+fn a_file_cut_off_anywhere_is_refused_without_a_panic() {
+    let (project, whole) = (Project::new(), "{\"size\": [4, 4], /* é */ \"frames\": 1, \"é\"\n: {\"x\": [1e3]}}");
+    for end in 0..=whole.len() {
+        let refusal = Scene::load(project.write("scene.json", &whole.as_bytes()[..end]).path("scene.json")).err();
+        assert!(refusal.is_some_and(|error| error.to_string().contains("scene.json:")), "{end}");
     }
 }

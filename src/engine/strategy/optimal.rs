@@ -1,7 +1,7 @@
 use super::{BoundingBox, Change, Comparison, Merge, Region, Strategy, cheapest_cover, cover::join_neighbours};
 use crate::{
     engine::{Buffering, painting::Painting},
-    geometry::Rect,
+    geometry::{Rect, disjoint_union_within},
     raster::PixelMask,
 };
 
@@ -34,11 +34,13 @@ impl Strategy for Optimal {
 
     fn refine(&self, &Comparison { old, new, damage, display, ref change }: &Comparison) -> Option<Vec<Rect>> {
         let mut changed = PixelMask::new(new.size());
-        for &rect in damage {
-            new.mark_differences([old], rect, &mut changed);
-        }
+        let floor: u64 = damage.iter().map(|&rect| new.mark_differences([old], rect, &mut changed)).sum();
         let cover = cheapest_cover(&changed, new.size(), display);
-        let region = change.iter().map(|change| Region.damage(change));
+        // With more rects than this, the region cannot be cheaper.
+        let most = (display.cost(&cover) - floor)
+            .checked_div(display.rect_cost.into())
+            .map_or(usize::MAX, |most| most as usize);
+        let region = change.as_ref().and_then(|change| disjoint_union_within(change.dirty_rects(), most));
         [cover].into_iter().chain(region).min_by_key(|rects| display.cost(rects))
     }
 }
