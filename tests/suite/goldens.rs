@@ -67,3 +67,42 @@ fn reports_are_as_recorded() {
         insta::assert_snapshot!(name, fs::read_to_string(project.path("out/report.json")).unwrap());
     }
 }
+
+#[test]
+fn the_golden_of_the_map_is_what_plain_tiles_give() {
+    let sheet = |name: &str, cell: [u32; 2]| json!({"image": repository().join(format!("scenes/art/{name}.png")), "cell": cell});
+    let (mut water, mut ronin) = (sheet("water", [16, 16]), sheet("ronin", [32, 32]));
+    for cell in [1, 2, 3, 4, 8, 12] {
+        water["animations"][cell.to_string()] = json!({"cells": [cell, cell + 16, cell + 32, cell + 48], "hold": 3});
+    }
+    ronin["animations"]["walk"] = json!({"cells": [1, 2, 3, 2], "hold": 2});
+    let grass = [
+        [0, 1, 0, 3, 0, 0, 1, 0],
+        [2, 0, 0, 0, 6, 0, 0, 3],
+        [0, 4, 0, 1, 0, 2, 0, 0],
+        [0, 0, 3, 0, 0, 0, 1, 0],
+        [1, 0, 0, 0, 2, 0, 0, 6],
+        [0, 0, 6, 0, 0, 4, 0, 0],
+    ];
+    let scene = json!({
+        "size": [128, 96],
+        "sheets": {
+            "water": water, "ronin": ronin, "ground": sheet("ground", [16, 16]), "canopy": sheet("canopy", [32, 32]),
+            "trunk": sheet("trunk", [24, 22]), "bush": sheet("bush", [28, 18]), "props": sheet("props", [16, 20]),
+        },
+        "backdrop": [
+            {"sheet": "ground", "tiles": grass},
+            {"sheet": "water", "tiles": [["8", "12", "12", "4"], ["2", "3", "3", "1"]], "offset": [0, 64]},
+        ],
+        "layers": [{"name": "actors"}, {"sheet": "canopy", "tiles": [[0, 1, 2], [3, 4, 5]], "offset": [48, -8]}],
+        "sprites": [
+            {"sheet": "trunk", "x": 85, "y": 44},
+            {"sheet": "bush", "x": 2, "y": 4},
+            {"sheet": "bush", "x": 96, "y": 76, "flip_x": true},
+            {"sheet": "props", "x": 68, "y": 72},
+            {"sheet": "ronin", "anchor": [14, 30], "animation": "walk", "x": {"keys": [[0, 20], [15, 74]]}, "y": 60},
+        ],
+    });
+    let oracle = Oracle::load(&Project::with_scene(&scene).path("scene.json"));
+    (0..16).for_each(|frame| assert!(golden("map", frame) == oracle.picture(frame), "frame {frame}"));
+}
