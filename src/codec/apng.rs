@@ -4,6 +4,7 @@ use super::{
     PngEffort,
     chunk::{self, END, write_chunk},
     deflate::{Splicer, Style},
+    zlib,
 };
 use crate::{geometry::Rect, raster::Surface};
 
@@ -29,9 +30,7 @@ impl ApngFrame {
             }
             PngEffort::Small => {
                 let rows: Vec<&[u8]> = (rect.top..rect.bottom).flat_map(|y| [&[0], canvas.span(rect, y)]).collect();
-                let rows = rows.concat();
-                let mut stream = vec![0; zlib_rs::compress_bound(rows.len())];
-                zlib_rs::compress_slice(&mut stream, &rows, zlib_rs::DeflateConfig::best_compression()).0.to_vec()
+                zlib(&rows.concat(), 9)
             }
         };
         Self { rect, header: chunk::header(canvas), pixels }

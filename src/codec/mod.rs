@@ -76,3 +76,9 @@ impl PngEncoder {
         self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, &self.style)).encode(canvas, changed)
     }
 }
+
+/// A zlib stream of `bytes`, at a `level` from 1 to 9.
+pub(crate) fn zlib(bytes: &[u8], level: i32) -> Vec<u8> {
+    let mut stream = vec![0; zlib_rs::compress_bound(bytes.len())];
+    zlib_rs::compress_slice(&mut stream, bytes, zlib_rs::DeflateConfig::new(level)).0.to_vec()
+}

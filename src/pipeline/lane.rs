@@ -97,7 +97,8 @@ impl<'a> Lane<'a> {
             return Ok(0);
         }
         // At the start of the scene a buffer that is still new has to be new here too.
-        if self.was_heavy || run.history.first().is_none_or(|&frame| frame == 0) {
+        let is_near_the_start = run.history.first().is_none_or(|&frame| frame == 0);
+        if is_near_the_start || self.was_heavy {
             self.compositor.start_over();
             self.last = None;
         }

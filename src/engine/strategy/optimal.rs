@@ -1,14 +1,15 @@
-use super::{BoundingBox, Change, Comparison, Merge, Region, Strategy, cheapest_cover, cover::join_neighbours};
+use super::{Change, Comparison, Merge, Strategy, cheapest_cover, cover::join_neighbours};
 use crate::{
     engine::{Buffering, painting::Painting},
-    geometry::{Rect, disjoint_union_within},
+    geometry::{Rect, disjoint_union, disjoint_union_within, merge_overlapping},
     raster::PixelMask,
 };
 
 /// Presents the pixels that really changed, at as low a cost as it can find.
 ///
-/// It is a heuristic: the true minimum is out of reach, but it never costs more than [`Region`], [`BoundingBox`]
-/// or [`Full`](super::Full). With no offscreen buffer there is nothing to compare, and it merges by cost alone.
+/// It is a heuristic: the true minimum is out of reach, but it never costs more than [`Region`](super::Region),
+/// [`BoundingBox`](super::BoundingBox) or [`Full`](super::Full). With no offscreen buffer there is nothing to compare,
+/// and it merges by cost alone.
 pub struct Optimal;
 
 impl Strategy for Optimal {
@@ -17,19 +18,19 @@ impl Strategy for Optimal {
     }
 
     fn damage(&self, change: &Change) -> Vec<Rect> {
-        let merged = Merge.damage(change);
         if change.buffering != Buffering::Single {
-            return merged;
+            return Merge.damage(change);
         }
-        let Change { view, display, .. } = *change;
-        let region = Region.damage(change);
-        let joined = [change.dirty_rects(), merged.clone()].map(|rects| join_neighbours(rects, view, display));
+        let (Change { view, display, .. }, dirty) = (change, change.dirty_rects());
+        let (merged, region) = (merge_overlapping(*view, &dirty), disjoint_union(dirty.clone()));
+        let bounding_box = dirty.iter().copied().reduce(Rect::hull).into_iter().collect();
+        let joined = [dirty, merged.clone()].map(|rects| join_neighbours(rects, *view, display));
         // Here each sprite in a rect is a write to the canvas too.
         let cost = |damage: &Vec<Rect>| {
-            let painting = Painting::clipped_sprites(damage.clone(), change.after, view);
-            painting.rects().map(|rect| display.cost(&[display.aligned(rect, view)])).sum::<u64>()
+            let painting = Painting::clipped_sprites(damage.clone(), change.after, *view);
+            painting.rects().map(|rect| display.cost(&[display.aligned(rect, *view)])).sum::<u64>()
         };
-        [merged, region, BoundingBox.damage(change)].into_iter().chain(joined).min_by_key(cost).unwrap_or_default()
+        [merged, region, bounding_box].into_iter().chain(joined).min_by_key(cost).unwrap_or_default()
     }
 
     fn refine(&self, &Comparison { old, new, damage, display, ref change }: &Comparison) -> Option<Vec<Rect>> {

@@ -1,9 +1,8 @@
 //! One frame's element of the page. It holds only numbers and base64, so nothing in it needs escaping.
 
 use super::{picture::Picture, roster::Roster};
-use crate::{Result, geometry::Rect, output::OutputFile, pipeline::Frame, report::Totals};
+use crate::{Result, codec::zlib, geometry::Rect, output::OutputFile, pipeline::Frame, report::Totals};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use zlib_rs::DeflateConfig;
 
 /// The lowest at which zlib-rs fits its codes to the data.
 const DEFLATE_LEVEL: i32 = 2;
@@ -55,7 +54,5 @@ fn packed<'a>(rects: impl Iterator<Item = &'a Rect>) -> Vec<u8> {
             column.extend((number as u16).to_le_bytes());
         }
     }
-    let bytes = columns.concat();
-    let mut stream = vec![0; zlib_rs::compress_bound(bytes.len())];
-    zlib_rs::compress_slice(&mut stream, &bytes, DeflateConfig::new(DEFLATE_LEVEL)).0.to_vec()
+    zlib(&columns.concat(), DEFLATE_LEVEL)
 }
