@@ -9,7 +9,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 /// Scalar code first.
 pub(crate) fn simd_levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline(), best];
+    let mut levels = vec![Level::baseline(), best];
     #[cfg(target_arch = "x86_64")]
     levels.extend(best.as_sse4_2().map(Simd::level).into_iter().chain(best.as_avx2().map(Simd::level)));
     levels

@@ -20,15 +20,17 @@ fn every_layout_keeps_the_order_of_the_file() {
         [("zebra", 0), ("ant", 1)].map(|(name, x)| json!({"filename": name, "frame": area([x, 0, 1, 1])}));
     let second = json!({"frames": [ant], "meta": {"image": "atlas.png", "related_multi_packs": ["atlas.json"]}});
     for atlas in [
-        json!({"frames": {"zebra": zebra, "ant": ant}, "meta": {"image": "G:\\gone\\atlas.png"}}),
-        json!({"frames": [zebra, ant], "meta": {"image": "old name.png"}}),
-        json!({"textures": [{"image": "atlas.png", "frames": [zebra]}, {"image": "atlas.png", "frames": [ant]}]}),
-        json!({"frames": [zebra], "meta": {"related_multi_packs": ["second.json"]}}),
+        // As text, since `json!` would sort the names.
+        format!(r#"{{"frames": {{"zebra": {zebra}, "ant": {ant}}}, "meta": {{"image": "G:\\gone\\atlas.png"}}}}"#),
+        json!({"frames": [zebra, ant], "meta": {"image": "old name.png"}}).to_string(),
+        json!({"textures": [{"image": "atlas.png", "frames": [zebra]}, {"image": "atlas.png", "frames": [ant]}]})
+            .to_string(),
+        json!({"frames": [zebra], "meta": {"related_multi_packs": ["second.json"]}}).to_string(),
     ] {
         let project = project([1, 1], 4, json!({"cell": [0, 1, "zebra", "ant"]}));
         project
             .draw("art/atlas.png", "RG")
-            .write("art/atlas.json", atlas.to_string())
+            .write("art/atlas.json", &atlas)
             .write("art/second.json", second.to_string());
         assert_eq!(project.frames(), ["R", "G", "R", "G"], "{atlas}");
     }
