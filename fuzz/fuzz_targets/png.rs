@@ -1,7 +1,7 @@
 #![no_main]
 
 use ronin_render::{
-    codec::{PngEffort, PngEncoder, Style},
+    codec::{PngEffort, PngEncoder, Tuning},
     geometry::{Rect, Size},
     image,
     raster::Surface,
@@ -10,8 +10,8 @@ use ronin_render::{
 libfuzzer_sys::fuzz_target!(|input: (u8, u8, Option<u8>, Vec<Vec<([u8; 4], [u8; 3])>>)| {
     let (width, height, tile_width, frames) = input;
     let mut canvas = Surface::new(Size::new(u32::from(width) + 1, u32::from(height % 16) + 1));
-    let style = Style::of(&canvas, tile_width.map(u32::from));
-    let encoder = || PngEncoder::new(PngEffort::Fast, style.clone());
+    let tuning = Tuning::of(&canvas, tile_width.map(u32::from));
+    let encoder = || PngEncoder::new(PngEffort::Fast, tuning.clone());
     let mut running = encoder();
     for fills in frames {
         let fill = |([x, y, width, height], color): ([u8; 4], _)| {

@@ -38,7 +38,7 @@ pub struct Standing {
 /// use ronin_render::{analysis::compare::compare, render::RunOptions, scene::Scene};
 ///
 /// let comparison = compare(&Scene::load("scenes/watch.json")?, &RunOptions::default())?;
-/// let cheapest = comparison.strategies.iter().min_by_key(|standing| standing.sums.totals.counts.cost);
+/// let cheapest = comparison.strategies.iter().min_by_key(|standing| standing.sums.totals.cost);
 /// assert_eq!(cheapest.unwrap().strategy, "optimal");
 /// # Ok::<(), ronin_render::Error>(())
 /// ```

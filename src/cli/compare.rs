@@ -51,7 +51,7 @@ fn describe(comparison: &Comparison, scene: &Scene) -> String {
     headings.extend(scene.deadline.map(|_| "dropped"));
     headings.extend(display.bus_hz.map(|_| "est. ms"));
     let row = |Standing { strategy, sums, worst }: &Standing| {
-        let (counts, pixels) = (sums.updates.counts, sums.updates.counts.pixels);
+        let (counts, pixels) = (sums.updates, sums.updates.pixels);
         let mut row = vec![strategy.clone()];
         row.extend([counts.rects, pixels.erased, pixels.drawn, pixels.screen, counts.cost].map(grouped));
         row.push(worst.map_or("-".into(), |(frame, cost)| format!("{} at {frame}", grouped(cost))));
@@ -70,12 +70,10 @@ fn describe(comparison: &Comparison, scene: &Scene) -> String {
     };
     let mut text = terminal::table(&headings, comparison.strategies.iter().map(row));
 
-    if let Some(best) = comparison
-        .strategies
-        .iter()
-        .min_by_key(|standing| (standing.sums.updates.dropped, standing.sums.updates.counts.cost))
+    if let Some(best) =
+        comparison.strategies.iter().min_by_key(|standing| (standing.sums.updates.dropped, standing.sums.updates.cost))
     {
-        let (floor, price) = (grouped(best.sums.updates.counts.pixels.changed), display.rect_cost);
+        let (floor, price) = (grouped(best.sums.updates.pixels.changed), display.rect_cost);
         text += &format!(
             "\n\nSums leave out frame 0. The floor is the {floor} pixels that changed, and a rect costs {price}."
         );

@@ -117,8 +117,8 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
 const FAR_ABOVE_THE_FLOOR: u64 = 4;
 
 fn describe_pixels(summary: &Summary, scene: &Scene, path: &Path) {
-    let (totals, updates) = (summary.sums.totals, summary.sums.updates.counts.pixels);
-    let (screen, changed) = (totals.counts.pixels.screen, totals.counts.pixels.changed);
+    let (totals, updates) = (summary.sums.totals, summary.sums.updates.pixels);
+    let (screen, changed) = (totals.pixels.screen, totals.pixels.changed);
     let share = 100.0 * screen as f64 / (scene.size().area() as f64 * f64::from(summary.sums.frames));
     let floor = match changed {
         0 => "and none changed".to_owned(),

@@ -3,7 +3,7 @@
 use super::{
     PngEffort,
     chunk::{self, END, write_chunk},
-    deflate::{Splicer, Style},
+    deflate::{Splicer, Tuning},
     zlib,
 };
 use crate::{geometry::Rect, raster::Surface};
@@ -17,14 +17,14 @@ pub(crate) struct ApngFrame {
 }
 
 impl ApngFrame {
-    pub fn new(canvas: &Surface, changed: &[Rect], effort: PngEffort, style: &Style) -> Self {
+    pub fn new(canvas: &Surface, changed: &[Rect], effort: PngEffort, tuning: &Tuning) -> Self {
         // The format has no empty frame.
         let rect = changed.iter().copied().reduce(Rect::hull).unwrap_or(Rect::from_xywh(0, 0, 1, 1));
         let pixels = match effort {
             PngEffort::Fast => {
                 let cropped = (rect != canvas.size().rect()).then(|| canvas.crop(rect));
                 let part = cropped.as_ref().unwrap_or(canvas);
-                let mut splicer = Splicer::new(part, style, &[]);
+                let mut splicer = Splicer::new(part, tuning, &[]);
                 let (stream, end) = splicer.compress(part, &[]);
                 stream[..end].to_vec()
             }

@@ -1,6 +1,6 @@
 use super::{
     chunk::{self, END},
-    deflate::{Splicer, Style},
+    deflate::{Splicer, Tuning},
 };
 use crate::{geometry::Rect, raster::Surface};
 
@@ -12,10 +12,10 @@ pub(super) struct FastPng {
 }
 
 impl FastPng {
-    pub fn new(canvas: &Surface, style: &Style) -> Self {
+    pub fn new(canvas: &Surface, tuning: &Tuning) -> Self {
         let mut prefix = chunk::header(canvas);
         prefix.extend(b"\0\0\0\0IDAT");
-        Self { splicer: Splicer::new(canvas, style, &prefix), data_start: prefix.len() }
+        Self { splicer: Splicer::new(canvas, tuning, &prefix), data_start: prefix.len() }
     }
 
     pub fn encode(&mut self, canvas: &Surface, changed: &[Rect]) -> &[u8] {

@@ -9,7 +9,7 @@ mod small;
 mod tests;
 
 pub(crate) use apng::{ApngFrame, ApngWriter};
-pub use deflate::Style;
+pub use deflate::Tuning;
 
 use crate::{
     geometry::{Rect, Size},
@@ -32,11 +32,11 @@ pub enum PngEffort {
 /// A file's bytes depend on its pixels and on the arguments of [`new`](Self::new), never on the frames before it.
 ///
 /// ```
-/// use ronin_render::codec::{PngEffort, PngEncoder, Style};
+/// use ronin_render::codec::{PngEffort, PngEncoder, Tuning};
 /// use ronin_render::{geometry::{Rect, Size}, raster::Surface};
 ///
 /// let mut canvas = Surface::new(Size::new(64, 64));
-/// let mut encoder = PngEncoder::new(PngEffort::Fast, Style::default());
+/// let mut encoder = PngEncoder::new(PngEffort::Fast, Tuning::default());
 /// assert!(encoder.encode(&canvas, &[]).starts_with(b"\x89PNG"));
 ///
 /// let dot = Rect::from_xywh(8, 8, 2, 2);
@@ -47,7 +47,7 @@ pub enum PngEffort {
 /// ```
 pub struct PngEncoder {
     effort: PngEffort,
-    style: Style,
+    tuning: Tuning,
     /// The size and depth of the last canvas.
     shape: (Size, usize),
     fast: Option<fast::FastPng>,
@@ -56,8 +56,8 @@ pub struct PngEncoder {
 
 impl PngEncoder {
     /// An encoder that has seen no frame.
-    pub fn new(effort: PngEffort, style: Style) -> Self {
-        Self { effort, style, shape: Default::default(), fast: None, small: Vec::new() }
+    pub fn new(effort: PngEffort, tuning: Tuning) -> Self {
+        Self { effort, tuning, shape: Default::default(), fast: None, small: Vec::new() }
     }
 
     /// The file for `canvas`, which must not be empty. After the first call, `changed` must hold every pixel that
@@ -73,7 +73,7 @@ impl PngEncoder {
             }
             return &self.small;
         }
-        self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, &self.style)).encode(canvas, changed)
+        self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, &self.tuning)).encode(canvas, changed)
     }
 }
 

@@ -71,13 +71,13 @@ proptest! {
             let format = Format { palette: indexed.then(|| palette(colors)), simd };
             let mut canvas = Surface::with_format(Size::new(size.0, size.1), format);
             daub(&mut canvas, sample, colors);
-            let style = Style::of(&canvas, tile_width);
-            let (mut encoder, mut files) = (PngEncoder::new(PngEffort::Fast, style.clone()), Vec::new());
+            let tuning = Tuning::of(&canvas, tile_width);
+            let (mut encoder, mut files) = (PngEncoder::new(PngEffort::Fast, tuning.clone()), Vec::new());
             for daubs in &frames {
                 let changed: Vec<Rect> = daubs.iter().map(|&each| daub(&mut canvas, each, colors)).collect();
                 let file = encoder.encode(&canvas, &changed).to_vec();
                 prop_assert!(decode(&file) == canvas.to_image());
-                prop_assert!(file == PngEncoder::new(PngEffort::Fast, style.clone()).encode(&canvas, &[]));
+                prop_assert!(file == PngEncoder::new(PngEffort::Fast, tuning.clone()).encode(&canvas, &[]));
                 files.push(file);
             }
             by_level.push(files);
@@ -98,7 +98,7 @@ proptest! {
         stock.set_compression(png::Compression::High);
         stock.write_header().unwrap().write_image_data(&canvas.to_image()).unwrap();
 
-        let ours = PngEncoder::new(PngEffort::Small, Style::default()).encode(&canvas, &[]).to_vec();
+        let ours = PngEncoder::new(PngEffort::Small, Tuning::default()).encode(&canvas, &[]).to_vec();
         prop_assert!(decode(&ours) == canvas.to_image());
         prop_assert!(ours.len() <= theirs.len());
     }

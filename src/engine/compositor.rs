@@ -1,4 +1,4 @@
-use super::{Backdrop, Buffering, Planner, Settings, Stamp, Update, buffers::Buffers, strategy::Comparison};
+use super::{Backdrop, Buffering, Planner, Settings, Stamp, Update, buffers::Buffers, strategy::Repaint};
 use crate::{
     geometry::{Point, Size},
     raster::{Format, Surface},
@@ -48,14 +48,9 @@ impl<'art> Compositor<'art> {
             self.buffers.present(plan.painting.rects())
         } else {
             let (old, new) = (&self.buffers.canvas, &self.buffers.painted[0]);
-            let comparison = || Comparison {
-                old,
-                new,
-                damage: &plan.present,
-                display,
-                change: self.planner.change_on_canvas(&plan),
-            };
-            if let Some(mut refined) = (!first).then(|| strategy.refine(&comparison())).flatten() {
+            let repaint =
+                || Repaint { old, new, damage: &plan.present, display, change: self.planner.change_on_canvas(&plan) };
+            if let Some(mut refined) = (!first).then(|| strategy.refine(&repaint())).flatten() {
                 display.fit(&mut refined, view);
                 plan.present = refined;
             }

@@ -137,6 +137,7 @@ impl<'art> Planner<'art> {
         };
         let blitted = erased + drawn + presented;
         let pixels = Pixels { erased, drawn, presented, blitted, screen, ..Pixels::default() };
-        Counts { pixels, rects, cost: screen + rects * u64::from(self.settings.display.rect_cost) }
+        let cost = screen + rects * u64::from(self.settings.display.rect_cost);
+        Counts { pixels, rects, cost, refreshes: plan.refresh.into(), dropped: 0 }
     }
 }

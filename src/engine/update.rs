@@ -1,6 +1,6 @@
 use super::Stamp;
 use crate::geometry::Rect;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use std::{ops::AddAssign, sync::Arc};
 
 /// What one update did.
@@ -26,7 +26,7 @@ pub struct Update<'art> {
 
 impl Update<'_> {
     pub(crate) fn dropped() -> Self {
-        Self { dropped: true, ..Self::default() }
+        Self { dropped: true, counts: Counts { dropped: 1, ..Counts::default() }, ..Self::default() }
     }
 }
 
@@ -48,6 +48,37 @@ pub struct Counts {
     pub rects: u64,
     /// `screen`, plus the display's price for each rect written to the canvas.
     pub cost: u64,
+    /// Updates that repainted the whole view.
+    pub refreshes: u64,
+    /// Updates that missed their deadline.
+    pub dropped: u64,
+}
+
+impl Counts {
+    /// Every count by the name that reports and budgets give it.
+    pub fn named(&self) -> [(&'static str, u64); 11] {
+        let Self { pixels, rects, cost, refreshes, dropped } = *self;
+        let Pixels { erased, drawn, presented, blitted, screen, changed, flicker } = pixels;
+        [
+            ("erased", erased),
+            ("drawn", drawn),
+            ("presented", presented),
+            ("blitted", blitted),
+            ("screen", screen),
+            ("changed", changed),
+            ("flicker", flicker),
+            ("cost", cost),
+            ("rects", rects),
+            ("refreshes", refreshes),
+            ("dropped", dropped),
+        ]
+    }
+}
+
+impl Serialize for Counts {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.named())
+    }
 }
 
 /// Pixel counts. Where rects overlap, each counts in full.
@@ -70,7 +101,7 @@ pub struct Pixels {
 }
 
 impl AddAssign for Counts {
-    fn add_assign(&mut self, Self { pixels, rects, cost }: Self) {
+    fn add_assign(&mut self, Self { pixels, rects, cost, refreshes, dropped }: Self) {
         self.pixels.erased += pixels.erased;
         self.pixels.drawn += pixels.drawn;
         self.pixels.presented += pixels.presented;
@@ -80,5 +111,7 @@ impl AddAssign for Counts {
         self.pixels.flicker += pixels.flicker;
         self.rects += rects;
         self.cost += cost;
+        self.refreshes += refreshes;
+        self.dropped += dropped;
     }
 }

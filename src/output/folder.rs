@@ -10,14 +10,14 @@ use tempfile::TempDir;
 ///
 /// It writes them in a subfolder of its own and moves them up. Creating a file locks its folder, and threads that
 /// share one spend half their time waiting.
-pub(crate) struct Stagehand {
+pub(crate) struct FolderWriter {
     folder: PathBuf,
     /// Whether an old file is deleted before the new one takes its name.
     disposable: bool,
     wings: Option<(TempDir, PathBuf)>,
 }
 
-impl Stagehand {
+impl FolderWriter {
     /// For files whose earlier versions matter until the new ones are there.
     pub fn new(folder: &Path) -> Self {
         Self { folder: folder.to_owned(), disposable: false, wings: None }

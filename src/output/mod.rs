@@ -6,7 +6,7 @@ mod folder;
 
 pub(crate) use claims::{Claims, resolved};
 pub use file::OutputFile;
-pub(crate) use folder::Stagehand;
+pub(crate) use folder::FolderWriter;
 
 use crate::{Error, Result};
 use std::path::Path;

@@ -1,6 +1,6 @@
 use crate::{
     Result,
-    codec::{ApngFrame, ApngWriter, PngEffort, Style},
+    codec::{ApngFrame, ApngWriter, PngEffort, Tuning},
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
@@ -13,13 +13,13 @@ pub(super) struct ApngSink {
     writer: ApngWriter,
     first: u32,
     effort: PngEffort,
-    style: Style,
+    tuning: Tuning,
 }
 
 impl ApngSink {
-    pub fn new(file: OutputFile, scene: &Scene, frames: Range<u32>, effort: PngEffort, style: Style) -> Self {
+    pub fn new(file: OutputFile, scene: &Scene, frames: Range<u32>, effort: PngEffort, tuning: Tuning) -> Self {
         let writer = ApngWriter::new(frames.len() as u32, scene.fps());
-        Self { file, writer, first: frames.start, effort, style }
+        Self { file, writer, first: frames.start, effort, tuning }
     }
 }
 
@@ -27,11 +27,11 @@ impl<'a> Sink<'a> for ApngSink {
     type Part = ApngFrame;
 
     fn worker(&self) -> Worker<'a, ApngFrame> {
-        let (first, effort, style) = (self.first, self.effort, self.style.clone());
+        let (first, effort, tuning) = (self.first, self.effort, self.tuning.clone());
         Box::new(move |frame| {
             let whole = [frame.canvas.size().rect()];
             let changed = if frame.number == first { &whole[..] } else { &frame.update.changed };
-            Ok(ApngFrame::new(frame.canvas, changed, effort, &style))
+            Ok(ApngFrame::new(frame.canvas, changed, effort, &tuning))
         })
     }
 

@@ -2,8 +2,8 @@
 
 use super::{SpriteCost, costs::Costs};
 use crate::{
+    engine::Counts,
     pipeline::Frame,
-    report::Totals,
     scene::{Budget, Limits},
 };
 use serde::Serialize;
@@ -37,7 +37,7 @@ pub struct Overrun {
 pub(super) fn overruns(
     block: &'static str,
     limits: &Limits,
-    totals: &Totals,
+    totals: &Counts,
     frame: u32,
 ) -> impl Iterator<Item = Overrun> {
     let values = totals.named();
@@ -53,7 +53,7 @@ pub(super) fn judge_frame(budget: &Budget, frame: &Frame) -> Vec<Overrun> {
         Some(limits) if frame.update.refresh => ("refresh", limits),
         _ => ("frame", &budget.frame),
     };
-    let mut over: Vec<Overrun> = overruns(block, limits, &frame.update.into(), frame.number).collect();
+    let mut over: Vec<Overrun> = overruns(block, limits, &frame.update.counts, frame.number).collect();
     if !over.is_empty() {
         let mut costs = Costs::default();
         costs.add(frame);

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     codec::PngEncoder,
-    output::Stagehand,
+    output::FolderWriter,
     pipeline::{Frame, Sink, Worker},
     report::{self, FrameNames},
 };
@@ -32,7 +32,7 @@ impl<'a, P: Picture + 'a, F: Fn() -> P + Send> Sink<'a> for PictureSink<F> {
 
     fn worker(&self) -> Worker<'a, ()> {
         let (names, mut picture) = (self.names, (self.picture)());
-        let mut files = Stagehand::for_disposable_files(&self.folder);
+        let mut files = FolderWriter::for_disposable_files(&self.folder);
         Box::new(move |frame| files.save(&names.of(frame.number), picture.png(frame)))
     }
 

@@ -1,7 +1,7 @@
 use super::{Picture, Summary, apng, pictures, raw, tally};
 use crate::{
     Error, Result,
-    codec::{PngEffort, PngEncoder, Style},
+    codec::{PngEffort, PngEncoder, Tuning},
     engine::{Buffering, Settings},
     output::{self, Claims, OutputFile},
     pipeline::{Deadline, Joiner, Pipeline, Sink, Stop},
@@ -44,7 +44,7 @@ type Opener<'a> = Box<dyn FnOnce(&mut Pipeline<'a>) -> Result<()> + 'a>;
 /// let summary = render.run()?;
 ///
 /// assert!(out.join("frame_0015.png").exists() && out.join("report.json").exists());
-/// assert!(summary.sums.updates.counts.pixels.screen < 15 * scene.size().area());
+/// assert!(summary.sums.updates.pixels.screen < 15 * scene.size().area());
 /// # Ok::<(), ronin_render::Error>(())
 /// ```
 pub struct Render<'a> {
@@ -54,7 +54,7 @@ pub struct Render<'a> {
     openers: Vec<Opener<'a>>,
     folders: Vec<(PathBuf, Detail)>,
     counts_by_sprite: bool,
-    style: OnceCell<Style>,
+    tuning: OnceCell<Tuning>,
 }
 
 impl<'a> Render<'a> {
@@ -86,7 +86,7 @@ impl<'a> Render<'a> {
             openers: Vec::new(),
             folders: Vec::new(),
             counts_by_sprite,
-            style: OnceCell::new(),
+            tuning: OnceCell::new(),
         })
     }
 
@@ -102,18 +102,18 @@ impl<'a> Render<'a> {
 
     /// What to tell an encoder of its frames. It comes from the scene's middle frame, whichever frames are run, since
     /// the first and last are often blank.
-    pub fn style(&self) -> Style {
-        let learn = || Style::of(&self.pipeline.sketch(self.scene.frames() / 2), self.scene.tile_width());
-        self.style.get_or_init(learn).clone()
+    pub fn tuning(&self) -> Tuning {
+        let learn = || Tuning::of(&self.pipeline.sketch(self.scene.frames() / 2), self.scene.tile_width());
+        self.tuning.get_or_init(learn).clone()
     }
 
     /// Writes a PNG for each frame into `folder`, and last of all the report. It deletes the folder's earlier
     /// report and the frames listed there that the scene no longer has, and nothing else.
     pub fn add_folder(&mut self, folder: &Path, effort: PngEffort, detail: Detail) -> Result<()> {
-        let style = self.style();
+        let tuning = self.tuning();
         self.claims.claim_names(folder, |name| name == report::FILE_NAME)?;
         self.folders.push((folder.to_owned(), detail));
-        self.add_pictures(folder, move || PngEncoder::new(effort, style.clone()))
+        self.add_pictures(folder, move || PngEncoder::new(effort, tuning.clone()))
     }
 
     /// Writes what each lane's `picture` makes of each frame into `folder`, under the frame's name.
@@ -131,8 +131,8 @@ impl<'a> Render<'a> {
 
     /// Writes all the frames as one animated PNG.
     pub fn add_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
-        let (scene, frames, style) = (self.scene, self.frames(), self.style());
-        self.add_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, style)))
+        let (scene, frames, tuning) = (self.scene, self.frames(), self.tuning());
+        self.add_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, tuning)))
     }
 
     /// Writes each frame to `stream` as packed RGB24. Errors call it `name`.

@@ -6,9 +6,11 @@ use super::{
     costs::Costs,
 };
 use crate::{
-    Result, lock,
+    Result,
+    engine::Counts,
+    lock,
     pipeline::{Metrics, Sink, Worker},
-    report::{Sums, Totals},
+    report::Sums,
     scene::Budget,
 };
 use std::sync::{Arc, Mutex};
@@ -61,22 +63,22 @@ impl<'a> Tally<'a> {
 }
 
 impl<'a> Sink<'a> for Tally<'a> {
-    type Part = (Totals, Vec<Overrun>);
+    type Part = (Counts, Vec<Overrun>);
 
     fn worker(&self) -> Worker<'a, Self::Part> {
         let (budget, costs) = (self.budget, self.by_sprite.then(Arc::<Mutex<Costs>>::default));
         lock(&self.state).costs.extend(costs.clone());
         Box::new(move |frame| {
             costs.iter().for_each(|costs| lock(costs).add(frame));
-            Ok((frame.update.into(), judge_frame(budget, frame)))
+            Ok((frame.update.counts, judge_frame(budget, frame)))
         })
     }
 
     fn receive(&mut self, frame: u32, (totals, over): Self::Part) -> Result<()> {
         let state = &mut *lock(&self.state);
         state.sums.add(frame, totals);
-        if frame > 0 && state.worst.is_none_or(|(_, cost)| totals.counts.cost > cost) {
-            state.worst = Some((frame, totals.counts.cost));
+        if frame > 0 && state.worst.is_none_or(|(_, cost)| totals.cost > cost) {
+            state.worst = Some((frame, totals.cost));
         }
         let over_total = overruns("total", &self.budget.total, &state.sums.totals, frame);
         over.into_iter().chain(over_total).for_each(|overrun| overrun.add_to(&mut state.overruns));

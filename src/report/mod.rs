@@ -11,7 +11,7 @@ pub use header::EngineRecord;
 pub(crate) use header::Header;
 pub(crate) use names::FrameNames;
 pub(crate) use reader::listed_files;
-pub use totals::{Sums, Totals};
+pub use totals::Sums;
 pub use writer::Detail;
 pub(crate) use writer::ReportSink;
 

@@ -1,68 +1,17 @@
-use crate::engine::{Counts, DisplayModel, Pixels, Update};
-use serde::{Serialize, Serializer};
-use std::ops::AddAssign;
+use crate::engine::{Counts, DisplayModel};
+use serde::Serialize;
 
-/// The counts of one frame, or of many added up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    /// Pixels, rects and cost.
-    pub counts: Counts,
-    /// Frames that repainted the whole view.
-    pub refreshes: u64,
-    /// Frames that missed their deadline.
-    pub dropped: u64,
-}
-
-impl Totals {
-    /// Every count by the name that reports and budgets give it.
-    pub fn named(&self) -> [(&'static str, u64); 11] {
-        let Counts { pixels, rects, cost } = self.counts;
-        let Pixels { erased, drawn, presented, blitted, screen, changed, flicker } = pixels;
-        [
-            ("erased", erased),
-            ("drawn", drawn),
-            ("presented", presented),
-            ("blitted", blitted),
-            ("screen", screen),
-            ("changed", changed),
-            ("flicker", flicker),
-            ("cost", cost),
-            ("rects", rects),
-            ("refreshes", self.refreshes),
-            ("dropped", self.dropped),
-        ]
-    }
-
+impl Counts {
     /// The same, with the estimates of a display that has a bus speed.
-    pub(crate) fn on(&self, display: &DisplayModel) -> impl Serialize + use<> {
+    pub(crate) fn on(self, display: &DisplayModel) -> impl Serialize + use<> {
         #[derive(Serialize)]
         struct Estimated {
             #[serde(flatten)]
-            totals: Totals,
+            counts: Counts,
             #[serde(flatten)]
             estimate: Option<Estimate>,
         }
-        Estimated { totals: *self, estimate: Estimate::of(self.counts, display) }
-    }
-}
-
-impl From<&Update<'_>> for Totals {
-    fn from(update: &Update) -> Self {
-        Self { counts: update.counts, refreshes: update.refresh.into(), dropped: update.dropped.into() }
-    }
-}
-
-impl AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.counts += other.counts;
-        self.refreshes += other.refreshes;
-        self.dropped += other.dropped;
-    }
-}
-
-impl Serialize for Totals {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.named())
+        Estimated { counts: self, estimate: Estimate::of(self, display) }
     }
 }
 
@@ -86,13 +35,13 @@ pub struct Sums {
     /// How many frames it had.
     pub frames: u32,
     /// Over all of them.
-    pub totals: Totals,
+    pub totals: Counts,
     /// Over all but frame 0, which every engine paints whole.
-    pub updates: Totals,
+    pub updates: Counts,
 }
 
 impl Sums {
-    pub(crate) fn add(&mut self, frame: u32, totals: Totals) {
+    pub(crate) fn add(&mut self, frame: u32, totals: Counts) {
         self.frames += 1;
         self.totals += totals;
         if frame > 0 {

@@ -1,9 +1,10 @@
 use super::{
-    FrameNames, Header, Sums, Totals,
+    FrameNames, Header, Sums,
     entry::{EntryWriter, field},
 };
 use crate::{
     Result,
+    engine::Counts,
     geometry::Size,
     lock,
     output::OutputFile,
@@ -61,7 +62,7 @@ impl ReportSink {
 }
 
 impl<'a> Sink<'a> for ReportSink {
-    type Part = (Vec<u8>, Totals);
+    type Part = (Vec<u8>, Counts);
 
     fn worker(&self) -> Worker<'a, Self::Part> {
         let mut writer = EntryWriter::new(self.view, self.names, self.detail, self.header.engine.display.clone());
@@ -70,7 +71,7 @@ impl<'a> Sink<'a> for ReportSink {
             let mut line = lock(&spare_lines).pop().unwrap_or_default();
             line.clear();
             writer.write(frame, &mut line);
-            Ok((line, frame.update.into()))
+            Ok((line, frame.update.counts))
         })
     }
 

@@ -18,8 +18,8 @@ const PRESENTED: [u8; 4] = [32, 96, 255, 64];
 /// Has a run also write each frame into `folder`, with presented rects washed in blue, erased rects outlined in red,
 /// and drawn rects outlined in green one pixel further in.
 pub fn add_overlay(render: &mut Render, folder: &Path, effort: PngEffort) -> Result<()> {
-    let (view, style) = (render.scene().size(), render.style());
-    render.add_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, style.clone())))
+    let (view, tuning) = (render.scene().size(), render.tuning());
+    render.add_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, tuning.clone())))
 }
 
 struct Overlay {

@@ -200,7 +200,7 @@ fn painters_may_use_the_thread_pool_themselves() {
     };
     let mut render = Render::new(&scene, &threads(3)).unwrap();
     render.add_sink(Hook(&busy));
-    assert_eq!(render.run().unwrap().sums.updates.counts.pixels.changed, 2 * 2999);
+    assert_eq!(render.run().unwrap().sums.updates.pixels.changed, 2 * 2999);
 }
 
 #[test]

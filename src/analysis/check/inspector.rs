@@ -7,11 +7,11 @@ use super::{
 use crate::{
     Result,
     analysis::difference::{highlight, locate},
-    codec::{PngEffort, PngEncoder, Style},
+    codec::{PngEffort, PngEncoder, Tuning},
     engine::Counts,
     geometry::{Rect, Size},
     input::Files,
-    output::Stagehand,
+    output::FolderWriter,
     pipeline::{Frame, Sink, Worker},
     raster::{PixelMask, Surface},
     report::FrameNames,
@@ -58,13 +58,13 @@ impl<'a, 'brief: 'a> Sink<'a> for Inspector<'brief> {
 
     fn worker(&self) -> Worker<'a, Self::Part> {
         let (brief, names) = (self.brief, FrameNames::new(self.brief.scene.frames()));
-        let mut goldens = Stagehand::new(brief.folder);
+        let mut goldens = FolderWriter::new(brief.folder);
         Box::new(move |frame| {
             let name = names.of(frame.number);
             let is_kept = brief.kept.binary_search(&frame.number).is_ok();
             let failure = if is_kept { brief.inspect(frame, brief.folder.join(&name))? } else { None };
             if brief.check.update && failure.is_some() {
-                goldens.save(&name, PngEncoder::new(PngEffort::Small, Style::default()).encode(frame.canvas, &[]))?;
+                goldens.save(&name, PngEncoder::new(PngEffort::Small, Tuning::default()).encode(frame.canvas, &[]))?;
             }
             Ok((frame.update.counts, failure))
         })
@@ -114,7 +114,7 @@ impl Brief<'_> {
 
         let wants_pictures = self.check.pictures && self.pictured.load(Ordering::Relaxed) < MAX_PICTURED;
         let encode = |surface: &Surface| {
-            PngEncoder::new(PngEffort::Fast, Style::of(surface, self.scene.tile_width())).encode(surface, &[]).to_vec()
+            PngEncoder::new(PngEffort::Fast, Tuning::of(surface, self.scene.tile_width())).encode(surface, &[]).to_vec()
         };
         let pictures = wants_pictures.then(|| Pictures {
             stem: file.file_stem().unwrap_or_default().to_string_lossy().into_owned(),

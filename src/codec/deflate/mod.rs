@@ -17,7 +17,7 @@ mod huffman;
 mod neighbours;
 mod segment;
 mod splicer;
-mod style;
+mod tuning;
 
 pub(super) use splicer::Splicer;
-pub use style::Style;
+pub use tuning::Tuning;

@@ -1,7 +1,7 @@
 //! Makes each stream from the last one and the segments that changed.
 
 use super::{
-    Style,
+    Tuning,
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
     codes::Codes,
@@ -35,9 +35,9 @@ pub(crate) struct Splicer {
 
 impl Splicer {
     /// For pictures of the size and format of `canvas`. Each stream comes after a copy of `prefix`.
-    pub fn new(canvas: &Surface, style: &Style, prefix: &[u8]) -> Self {
-        let neighbours = style.neighbours(canvas);
-        let codes = Codes::new(&neighbours, canvas.format().depth(), &style.tally(canvas));
+    pub fn new(canvas: &Surface, tuning: &Tuning, prefix: &[u8]) -> Self {
+        let neighbours = tuning.neighbours(canvas);
+        let codes = Codes::new(&neighbours, canvas.format().depth(), &tuning.tally(canvas));
         let mut buffer = [prefix, &[0; HEADER_BYTES]].concat();
         let mut writer = BitWriter::resume(&mut buffer, prefix.len() * 8);
         codes.write_header(&mut writer);

@@ -55,7 +55,7 @@ impl Change<'_> {
 }
 
 /// A new frame that is painted but not yet presented.
-pub struct Comparison<'a> {
+pub struct Repaint<'a> {
     /// The canvas.
     pub old: &'a Surface,
     /// The offscreen buffer.

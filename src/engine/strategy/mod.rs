@@ -5,7 +5,7 @@ mod cover;
 mod optimal;
 mod rules;
 
-pub use change::{Change, Comparison};
+pub use change::{Change, Repaint};
 pub(crate) use cover::cheapest_cover;
 pub use optimal::Optimal;
 pub use rules::{BoundingBox, Full, Grid, Merge, Region, Ronin};
@@ -50,7 +50,7 @@ pub trait Strategy: Send + Sync {
     }
 
     /// Instead of presenting the damage: rects chosen once the new frame is painted offscreen.
-    fn refine(&self, _comparison: &Comparison) -> Option<Vec<Rect>> {
+    fn refine(&self, _repaint: &Repaint) -> Option<Vec<Rect>> {
         None
     }
 }

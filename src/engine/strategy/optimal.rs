@@ -1,4 +1,4 @@
-use super::{Change, Comparison, Merge, Strategy, cheapest_cover, cover::join_neighbours};
+use super::{Change, Merge, Repaint, Strategy, cheapest_cover, cover::join_neighbours};
 use crate::{
     engine::{Buffering, painting::Painting},
     geometry::{Rect, disjoint_union, disjoint_union_within, merge_overlapping},
@@ -33,7 +33,7 @@ impl Strategy for Optimal {
         [merged, region, bounding_box].into_iter().chain(joined).min_by_key(cost).unwrap_or_default()
     }
 
-    fn refine(&self, &Comparison { old, new, damage, display, ref change }: &Comparison) -> Option<Vec<Rect>> {
+    fn refine(&self, &Repaint { old, new, damage, display, ref change }: &Repaint) -> Option<Vec<Rect>> {
         let mut changed = PixelMask::new(new.size());
         let floor: u64 = damage.iter().map(|&rect| new.mark_differences([old], rect, &mut changed)).sum();
         let cover = cheapest_cover(&changed, new.size(), display);

@@ -14,12 +14,13 @@ use super::{
 };
 use crate::{
     Result,
-    codec::Style,
+    codec::Tuning,
+    engine::Counts,
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
     render::Render,
-    report::{Header, Totals},
+    report::Header,
 };
 use askama::Template;
 use picture::Photographer;
@@ -43,13 +44,13 @@ const MODULES: &[Module] = modules![
 
 /// Has a run write one self-contained page that plays its frames, and shows their rects and counts.
 pub fn add_player(render: &mut Render, page: &Path, title: &str) -> Result<()> {
-    let (scene, frames, style) = (render.scene(), render.frames(), render.style());
+    let (scene, frames, tuning) = (render.scene(), render.frames(), render.tuning());
     let header = json!(Header::new(scene, &frames));
-    let count_names = Totals::default().named().map(|(name, _)| name);
+    let count_names = Counts::default().named().map(|(name, _)| name);
     let start = embed::html(&PageStart { title, size: scene.size(), header, count_names: &count_names });
     render.add_file(page, move |mut file| {
         file.write(start.as_bytes())?;
-        Ok(PlayerSink { file, style, first: frames.start, roster: Roster::default() })
+        Ok(PlayerSink { file, tuning, first: frames.start, roster: Roster::default() })
     })
 }
 
@@ -71,7 +72,7 @@ struct PageEnd<'a> {
 
 struct PlayerSink {
     file: OutputFile,
-    style: Style,
+    tuning: Tuning,
     first: u32,
     roster: Roster,
 }
@@ -80,7 +81,7 @@ impl<'a> Sink<'a> for PlayerSink {
     type Part = Record;
 
     fn worker(&self) -> Worker<'a, Record> {
-        let mut photographer = Photographer::new(self.first, self.style.clone());
+        let mut photographer = Photographer::new(self.first, self.tuning.clone());
         Box::new(move |frame| Ok(Record::new(frame, &photographer.picture(frame))))
     }
 

@@ -3,7 +3,7 @@
 //! Which of the two a frame gets depends on its number and its update, never on what its lane saw before.
 
 use crate::{
-    codec::{PngEffort, PngEncoder, Style},
+    codec::{PngEffort, PngEncoder, Tuning},
     geometry::{Rect, Size},
     pipeline::Frame,
     raster::Surface,
@@ -36,8 +36,8 @@ pub(super) struct Photographer {
 }
 
 impl Photographer {
-    pub fn new(first: u32, style: Style) -> Self {
-        Self { first, encoder: PngEncoder::new(PngEffort::Fast, style), unseen: Vec::new() }
+    pub fn new(first: u32, tuning: Tuning) -> Self {
+        Self { first, encoder: PngEncoder::new(PngEffort::Fast, tuning), unseen: Vec::new() }
     }
 
     pub fn picture(&mut self, frame: &Frame) -> Picture {
@@ -67,7 +67,7 @@ fn patches(canvas: &Surface, changed: &[Rect]) -> Option<Picture> {
     for (&source, target) in sources.iter().zip(&targets) {
         sheet.copy_from(canvas, [target.left, target.top], source);
     }
-    let png = PngEncoder::new(PngEffort::Fast, Style::default()).encode(&sheet, &[]).to_vec();
+    let png = PngEncoder::new(PngEffort::Fast, Tuning::default()).encode(&sheet, &[]).to_vec();
     Some(Picture { whole: false, png, sources, targets })
 }
 

@@ -1,7 +1,7 @@
 //! One frame's element of the page. It holds only numbers and base64, so nothing in it needs escaping.
 
 use super::{picture::Picture, roster::Roster};
-use crate::{Result, codec::zlib, geometry::Rect, output::OutputFile, pipeline::Frame, report::Totals};
+use crate::{Result, codec::zlib, geometry::Rect, output::OutputFile, pipeline::Frame};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 /// The lowest at which zlib-rs fits its codes to the data.
@@ -17,7 +17,7 @@ pub(super) struct Record {
 impl Record {
     pub fn new(frame: &Frame, picture: &Picture) -> Self {
         let update = frame.update;
-        let counts = Totals::from(update).named().map(|(_, count)| count);
+        let counts = update.counts.named().map(|(_, count)| count);
         let drawn: Vec<Rect> = update.draw.iter().map(|draw| draw.rect).collect();
         let lists = [&update.erase, &drawn, &update.present, &picture.sources, &picture.targets];
 

@@ -1,7 +1,7 @@
 use image::RgbImage;
 use ronin_render::{
     Result,
-    codec::{PngEffort, PngEncoder, Style},
+    codec::{PngEffort, PngEncoder, Tuning},
     engine::Counts,
     geometry::Rect,
     pipeline::{Sink, Worker},
@@ -30,7 +30,7 @@ impl<'a> Sink<'a> for Recorder {
     type Part = Shot;
 
     fn worker(&self) -> Worker<'a, Shot> {
-        let mut encoder = PngEncoder::new(PngEffort::Fast, Style::default());
+        let mut encoder = PngEncoder::new(PngEffort::Fast, Tuning::default());
         Box::new(move |frame| {
             let update = frame.update;
             Ok(Shot {

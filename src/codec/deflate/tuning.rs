@@ -18,20 +18,20 @@ const USUAL_PERIOD: u32 = 16;
 ///
 /// It is settled before the first frame, since bits that are kept from one frame to the next must keep their meaning.
 #[derive(Clone, Debug)]
-pub struct Style {
+pub struct Tuning {
     period: u32,
     second_period: Option<u32>,
     /// The depth of a sample, and its tokens.
     seen: Option<(usize, Arc<Tally>)>,
 }
 
-impl Default for Style {
+impl Default for Tuning {
     fn default() -> Self {
         Self { period: USUAL_PERIOD, second_period: None, seen: None }
     }
 }
 
-impl Style {
+impl Tuning {
     /// For pictures like `sample`, which may be made of tiles of this width.
     pub fn of(sample: &Surface, tile_width: Option<u32>) -> Self {
         let (period, depth) = (tile_width.filter(|&width| width > 1).unwrap_or(USUAL_PERIOD), sample.format().depth());
