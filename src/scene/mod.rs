@@ -3,33 +3,17 @@
 //! Every name, cell and limit is checked on loading, so painting cannot fail on input. `docs/scene-format.md`
 //! describes the file.
 
-mod animation;
-mod art;
-mod atlas;
 mod budget;
 mod format;
-mod kind;
-mod layers;
-mod layout;
 mod load;
-mod map;
-mod pose;
-mod recording;
-mod replay;
 mod scenery;
-mod settings;
-mod sheet;
-mod sprite;
-mod sprite_layer;
+mod sprites;
 mod stage;
-mod tiles;
-mod tiling;
-mod track;
 
 pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
-pub(crate) use kind::Kind;
-pub use settings::load_display;
+pub(crate) use load::Kind;
+pub use load::load_display;
 
 use crate::{
     engine::Settings,
@@ -64,8 +48,8 @@ pub struct Scene {
     size: Size,
     frames: u32,
     fps: f64,
-    sheets: Vec<Arc<sheet::Sheet>>,
-    layers: layers::Layers,
+    sheets: Vec<Arc<sprites::Sheet>>,
+    layers: load::Layers,
     camera: [format::Track<format::Number>; 2],
     /// From the trace: by rising frame, places that hold until the next and override `camera`.
     camera_moves: Vec<(u32, Point)>,

@@ -3,7 +3,7 @@
 use super::{
     Scene,
     scenery::{BackdropLayer, Scenery},
-    sprite_layer::SpriteLayer,
+    sprites::SpriteLayer,
 };
 use crate::{
     Result,

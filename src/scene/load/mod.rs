@@ -1,14 +1,22 @@
 //! From a file to a checked [`Scene`].
 
+mod atlas;
+mod kind;
+mod layers;
+mod map;
+mod replay;
+mod settings;
+mod sheets;
+mod tiling;
+
+pub(crate) use kind::Kind;
+pub(super) use layers::Layers;
+pub use settings::load_display;
+
 use super::{
-    Scene, art,
+    Scene,
     format::{BudgetSpec, CameraSpec, SceneSpec, Track, VERSION, size_of},
-    kind::Kind,
-    layers::{Layers, Materials},
-    map,
-    replay::replay,
-    settings,
-    sheet::Sheets,
+    sprites::Sheets,
 };
 use crate::{
     InputError, Result,
@@ -19,6 +27,8 @@ use crate::{
     },
     input::{At, Files, JsonFile, Real, check_size},
 };
+use layers::Materials;
+use replay::replay;
 use std::path::Path;
 
 const DEFAULT_FPS: f64 = 30.0;
@@ -89,7 +99,7 @@ impl Scene {
         let camera = [x, y].map(|track| track.unwrap_or(Track::Constant(Default::default())));
         camera.iter().zip(["x", "y"]).try_for_each(|(track, key)| track.check(top.key("camera").key(key)))?;
 
-        let mut sheets = art::load_sheets(&spec.sheets, files, fps, top.key("sheets"))?;
+        let mut sheets = sheets::load_sheets(&spec.sheets, files, fps, top.key("sheets"))?;
         let mut layers = Layers::new(
             spec.backdrop,
             spec.layers,

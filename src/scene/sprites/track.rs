@@ -1,14 +1,14 @@
 //! Checking tracks, and reading them at a frame.
 
-use super::format::{Ease, Key, Keys, Number, Repeat, Track};
 use crate::{
     Result,
     geometry::round,
     input::{At, OpaqueColor},
+    scene::format::{Ease, Key, Keys, Number, Repeat, Track},
 };
 
 /// A value that moves smoothly between keys.
-pub(super) trait Mix: Copy {
+pub(crate) trait Mix: Copy {
     fn mix(self, other: Self, share: f64) -> Self;
 }
 
@@ -88,7 +88,7 @@ impl<T> Keys<T> {
 
 impl<T> Track<T> {
     /// Fails unless the track can be read on every frame.
-    pub(super) fn check(&self, at: At) -> Result<()> {
+    pub(crate) fn check(&self, at: At) -> Result<()> {
         match self {
             Self::Constant(_) => Ok(()),
             Self::List(values) => at.ensure(!values.is_empty(), "a track needs at least one value"),
@@ -97,7 +97,7 @@ impl<T> Track<T> {
     }
 
     /// Like [`check`](Self::check), for a track whose values hold from key to key.
-    pub(super) fn check_held(&self, at: At) -> Result<()>
+    pub(crate) fn check_held(&self, at: At) -> Result<()>
     where
         T: PartialEq,
     {
@@ -116,7 +116,7 @@ impl<T> Track<T> {
     }
 
     /// The same track with each value converted. `convert` fails with a cause, and is given its place here.
-    pub(super) fn try_map<U>(self, at: At, mut convert: impl FnMut(T) -> Result<U, String>) -> Result<Track<U>> {
+    pub(crate) fn try_map<U>(self, at: At, mut convert: impl FnMut(T) -> Result<U, String>) -> Result<Track<U>> {
         Ok(match self {
             Self::Constant(value) => Track::Constant(convert(value).map_err(|cause| at.error(cause))?),
             Self::List(values) => {
@@ -140,7 +140,7 @@ impl<T> Track<T> {
 
     /// The value in force on `frame`, for a sprite that was added on `from`.
     #[inline]
-    pub(super) fn held(&self, frame: u32, from: u32) -> &T {
+    pub(crate) fn held(&self, frame: u32, from: u32) -> &T {
         match self {
             Self::Constant(value) => value,
             Self::List(values) => &values[((frame - from) as usize).min(values.len() - 1)],
@@ -149,7 +149,7 @@ impl<T> Track<T> {
     }
 
     /// The frame from which it never changes again, for a sprite that was added on `from`; or `u32::MAX`.
-    pub(super) fn rests_from(&self, from: u32) -> u32 {
+    pub(crate) fn rests_from(&self, from: u32) -> u32 {
         match self {
             Self::Constant(_) => from,
             Self::List(values) => from.saturating_add(values.len() as u32 - 1),
@@ -161,7 +161,7 @@ impl<T> Track<T> {
     }
 
     /// How long ago the last key was passed, if the track has several and has reached the first.
-    pub(super) fn frames_since_key(&self, frame: u32) -> Option<u32> {
+    pub(crate) fn frames_since_key(&self, frame: u32) -> Option<u32> {
         let Self::Keyed(track) = self else { return None };
         let (at, keys) = track.seek(frame);
         u32::try_from(at - keys[0].frame()).ok().filter(|_| track.span() > 0)
@@ -169,7 +169,7 @@ impl<T> Track<T> {
 
     /// The value on `frame`, part of the way from one key to the next.
     #[inline]
-    pub(super) fn mixed(&self, frame: u32, from: u32) -> T
+    pub(crate) fn mixed(&self, frame: u32, from: u32) -> T
     where
         T: Mix,
     {
@@ -186,7 +186,7 @@ impl<T> Track<T> {
 
 impl Track<Number> {
     /// The least and the greatest value that it can take.
-    pub(super) fn range(&self) -> [f64; 2] {
+    pub(crate) fn range(&self) -> [f64; 2] {
         let widen = |[least, greatest]: [f64; 2], value: &Number| [least.min(value.0), greatest.max(value.0)];
         match self {
             Self::Constant(value) => [value.0; 2],

@@ -3,21 +3,18 @@
 mod builder;
 mod stance;
 
-use super::{
-    format::{LayerSpec, TileRef},
-    layers::Materials,
-    layout::{Grid, Layout},
-    scenery::Scenery,
-    sheet::Sheet,
-    tiles::EMPTY,
-    tiling,
-};
+use super::{layers::Materials, tiling};
 use crate::{
     Error, Result,
     geometry::{Lattice, Pattern, Size},
     import::tiled::{Content, Document, Layer, Map},
     input::{At, limits, unknown},
     raster::Cell,
+    scene::{
+        format::{LayerSpec, TileRef},
+        scenery::{EMPTY, Grid, Layout, Scenery},
+        sprites::Sheet,
+    },
 };
 use builder::{Builder, Setting};
 use image::RgbaImage;

@@ -15,7 +15,7 @@ use std::ops::Range;
 const BATCH: usize = 64;
 
 /// The painter of one layer's sprites.
-pub(super) struct SpriteLayer {
+pub(crate) struct SpriteLayer {
     pub style: LayerStyle,
     sprites: Vec<Sprite>,
     names: Vec<String>,

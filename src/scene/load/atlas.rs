@@ -1,12 +1,9 @@
 //! Turns an atlas into a sheet.
 
-use super::{
-    animation::{Animation, Clock, there_and_back},
-    sheet::Sheet,
-};
 use crate::{
     import::atlas::{Atlas, Tag},
     raster::Cell,
+    scene::sprites::{Animation, Clock, Sheet, there_and_back},
 };
 
 pub(super) fn sheet(Atlas { frames, numbers, tags }: Atlas, fps: f64) -> Sheet {

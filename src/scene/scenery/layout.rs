@@ -9,18 +9,18 @@ use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
 /// The side of a sparse grid's blocks, in sites.
-pub(super) const BLOCK: u32 = 16;
+pub(crate) const BLOCK: u32 = 16;
 
 /// Pixels that are quick to paint at any depth that we allow, so a heap of tiles on less is judged as if on these.
 const LEAST_GROUND: u64 = 1 << 20;
 
-pub(super) enum Layout {
+pub(crate) enum Layout {
     Grid(Grid),
     Scatter(Scatter),
 }
 
 /// Tiles on the sites of a lattice.
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub lattice: Lattice,
     /// What users call the first column and row.
     pub first: Point,
@@ -28,7 +28,7 @@ pub(super) struct Grid {
 }
 
 /// The number of each site's tile.
-pub(super) enum Numbers {
+pub(crate) enum Numbers {
     /// Row by row.
     Dense(Vec<u32>),
     /// Only the blocks that hold any, so that the gaps of an infinite map take no room.
@@ -97,7 +97,7 @@ fn in_blocks(site: [u32; 2]) -> ([u32; 2], usize) {
 }
 
 /// Tiles that stand anywhere.
-pub(super) struct Scatter {
+pub(crate) struct Scatter {
     /// In drawing order.
     spots: Vec<Spot>,
     /// What each may paint.
@@ -106,7 +106,7 @@ pub(super) struct Scatter {
     copies: Lattice,
 }
 
-pub(super) struct Spot {
+pub(crate) struct Spot {
     /// What users call it.
     pub id: u32,
     pub corner: [i32; 2],

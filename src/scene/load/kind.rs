@@ -1,6 +1,6 @@
 //! Tells a scene from the other JSON files that lie beside one.
 
-use crate::input::JsonFile;
+use crate::{input::JsonFile, scene::format::VERSION};
 use serde_json::value::RawValue;
 use std::collections::HashMap;
 
@@ -48,7 +48,7 @@ impl Kind {
             _ if !has_content && !resembles_scene && !has("size") && (number("frames").is_none() || has("stages")) => {
                 Self::Foreign
             }
-            _ if number("version").is_some_and(|version| version > super::format::VERSION as f64) => Self::NewerScene,
+            _ if number("version").is_some_and(|version| version > VERSION as f64) => Self::NewerScene,
             _ => Self::Scene,
         }
     }

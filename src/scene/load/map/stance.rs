@@ -5,7 +5,10 @@ use crate::{
     import::tiled::{TileUse, Tileset},
     input::limits,
     raster::Transform,
-    scene::{pose::check_scale, sheet::Sheet, tiles::Figure},
+    scene::{
+        scenery::Figure,
+        sprites::{Sheet, check_scale},
+    },
 };
 use std::sync::Arc;
 

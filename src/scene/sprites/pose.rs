@@ -8,16 +8,16 @@ use crate::{
 };
 
 /// The point of a layer with this parallax that lies at the view's top-left.
-pub(super) fn scroll(camera: Point, parallax: [f64; 2]) -> Point {
+pub(crate) fn scroll(camera: Point, parallax: [f64; 2]) -> Point {
     Point::new(round(camera.x as f64 * parallax[0]), round(camera.y as f64 * parallax[1]))
 }
 
-pub(super) fn opacity_byte(opacity: f64) -> u8 {
+pub(crate) fn opacity_byte(opacity: f64) -> u8 {
     round(opacity.clamp(0.0, 1.0) * 255.0) as u8
 }
 
 /// The cause, if a scale is too large to sample.
-pub(super) fn check_scale(scale: f64) -> Result<(), String> {
+pub(crate) fn check_scale(scale: f64) -> Result<(), String> {
     if scale.abs() <= Transform::MAX_SCALE {
         return Ok(());
     }
@@ -25,7 +25,7 @@ pub(super) fn check_scale(scale: f64) -> Result<(), String> {
 }
 
 /// A sprite on one frame.
-pub(super) struct Pose<'art> {
+pub(crate) struct Pose<'art> {
     pub cell: &'art Cell,
     pub position: Point,
     /// Moves it without changing its place in the order.
@@ -36,7 +36,7 @@ pub(super) struct Pose<'art> {
 
 /// How a sprite layer places and orders its sprites.
 #[derive(Clone, Copy)]
-pub(super) struct LayerStyle {
+pub(crate) struct LayerStyle {
     /// Its place among the scene's layers.
     pub layer: u32,
     pub parallax: [f64; 2],
@@ -44,7 +44,7 @@ pub(super) struct LayerStyle {
 }
 
 /// A sprite layer on one frame.
-pub(super) struct Stamper {
+pub(crate) struct Stamper {
     style: LayerStyle,
     scroll: Point,
     view: Rect,

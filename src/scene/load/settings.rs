@@ -1,11 +1,11 @@
 //! The scene's `engine` block, and display files.
 
-use super::format::{DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, size_of};
 use crate::{
     Error, Result,
     engine::{DisplayModel, Settings, strategy},
     input::{At, Files, unknown},
     pipeline::Deadline,
+    scene::format::{DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, size_of},
 };
 use std::path::Path;
 

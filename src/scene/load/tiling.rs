@@ -1,18 +1,15 @@
 //! Builds scenery from a sheet and rows of tiles.
 
-use super::{
-    format::{CellRef, LayerSpec, TileRef},
-    layout::{Grid, Layout},
-    pose::opacity_byte,
-    scenery::Scenery,
-    sheet::Sheet,
-    tiles::{EMPTY, Edit, Figure, Tiles},
-};
 use crate::{
     Result,
     geometry::{Lattice, Size},
     input::{At, Files},
     raster::Transform,
+    scene::{
+        format::{CellRef, LayerSpec, TileRef},
+        scenery::{EMPTY, Edit, Figure, Grid, Layout, Scenery, Tiles},
+        sprites::{Sheet, opacity_byte},
+    },
 };
 use rustc_hash::FxHashMap;
 use std::sync::Arc;

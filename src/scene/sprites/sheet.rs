@@ -1,13 +1,11 @@
 //! Sheets: cells and animations, and which of them a scene can show.
 
-use super::{
-    animation::{Animation, Clock, there_and_back},
-    format::{AnimationRepeat, AnimationSpec, CellRef},
-};
+use super::animation::{Animation, Clock, there_and_back};
 use crate::{
     Result,
     input::{At, OneOrMany, unknown},
     raster::Cell,
+    scene::format::{AnimationRepeat, AnimationSpec, CellRef},
 };
 use rustc_hash::FxHashMap;
 use std::sync::{
@@ -15,7 +13,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     /// There is at least one, unless it is a tileset, which users cannot name.
     pub cells: Vec<Cell>,
     /// The names of atlas frames.
@@ -122,7 +120,7 @@ impl Sheet {
 
 /// A scene's sheets, in the order of the file.
 #[derive(Default)]
-pub(super) struct Sheets {
+pub(crate) struct Sheets {
     pub all: Vec<Arc<Sheet>>,
     pub numbers: FxHashMap<String, usize>,
 }

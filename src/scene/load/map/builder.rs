@@ -7,11 +7,8 @@ use crate::{
     input::Files,
     raster::Transform,
     scene::{
-        animation::{Animation, Clock},
-        layout::{BLOCK, Grid, Numbers, Scatter, Spot},
-        pose::opacity_byte,
-        sheet::Sheet,
-        tiles::{EMPTY, Figure, Tiles},
+        scenery::{BLOCK, EMPTY, Figure, Grid, Numbers, Scatter, Spot, Tiles},
+        sprites::{Animation, Clock, Sheet, opacity_byte},
     },
 };
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,7 +1,6 @@
 //! A sprite of the scene file, checked and ready to be read at any frame.
 
 use super::{
-    format::{AnimationRef, CellRef, Number, SpriteSpec, Track},
     pose::{Pose, check_scale, opacity_byte},
     sheet::Sheet,
 };
@@ -10,10 +9,11 @@ use crate::{
     geometry::{Point, round},
     input::{At, OpaqueColor, Real},
     raster::Transform,
+    scene::format::{AnimationRef, CellRef, Number, SpriteSpec, Track},
 };
 use std::{ops::Range, sync::Arc};
 
-pub(super) struct Sprite {
+pub(crate) struct Sprite {
     /// The frames on which it is there.
     pub life: Range<u32>,
     sheet: Arc<Sheet>,

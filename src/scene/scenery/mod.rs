@@ -1,6 +1,12 @@
 //! A layer of tiles, which serves as part of the backdrop or as sprites above it.
 
-use super::{layout::Layout, pose::scroll, tiles::Tiles};
+mod layout;
+mod tiles;
+
+pub(super) use layout::{BLOCK, Grid, Layout, Numbers, Scatter, Spot};
+pub(super) use tiles::{EMPTY, Edit, Figure, Tiles};
+
+use super::sprites::scroll;
 use crate::{
     Result,
     engine::{Stamp, TileLayer},
@@ -14,7 +20,7 @@ use rustc_hash::FxHashMap;
 /// Up to this many restless tiles, asking each whether it has changed is cheaper than a look through the view.
 const FEW_RESTLESS: usize = 256;
 
-pub(super) struct Scenery {
+pub(crate) struct Scenery {
     pub name: String,
     /// Its place among the scene's layers, if it is not in the backdrop.
     pub layer: u32,
@@ -79,7 +85,7 @@ impl<'art> Source<'art> for &'art Scenery {
 }
 
 /// Scenery as a layer of the backdrop, at some frame.
-pub(super) struct BackdropLayer<'art> {
+pub(crate) struct BackdropLayer<'art> {
     scenery: &'art Scenery,
     pub frame: u32,
     /// The frame on which changes were last taken.

@@ -1,12 +1,12 @@
 /// What an animation's durations are counted in.
 #[derive(Clone, Copy)]
-pub(super) enum Clock {
+pub(crate) enum Clock {
     Frames,
     Milliseconds { fps: f64 },
 }
 
 /// Cells shown in turn.
-pub(super) struct Animation {
+pub(crate) struct Animation {
     /// Each cell, and when it ends.
     steps: Vec<(u32, u64)>,
     clock: Clock,
@@ -58,7 +58,7 @@ impl Animation {
 }
 
 /// Adds the way back to `steps`, without repeating either end.
-pub(super) fn there_and_back<T: Copy>(steps: &mut Vec<T>) {
+pub(crate) fn there_and_back<T: Copy>(steps: &mut Vec<T>) {
     let back: Vec<T> = steps.iter().skip(1).rev().skip(1).copied().collect();
     steps.extend(back);
 }

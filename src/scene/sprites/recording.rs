@@ -5,7 +5,7 @@ use crate::{geometry::Point, raster::Transform};
 use std::sync::Arc;
 
 #[derive(Default)]
-pub(super) struct Recording {
+pub(crate) struct Recording {
     /// By frame, then by sprite.
     pub rows: Vec<Row>,
     /// Rows share these for as long as their sprite's stay the same.
@@ -15,7 +15,7 @@ pub(super) struct Recording {
 }
 
 /// One sprite on one frame.
-pub(super) struct Row {
+pub(crate) struct Row {
     pub frame: u32,
     pub sprite: u32,
     pub look: u32,
@@ -24,7 +24,7 @@ pub(super) struct Row {
 }
 
 /// The values that seldom change.
-pub(super) struct Look {
+pub(crate) struct Look {
     pub sheet: Arc<Sheet>,
     pub offset: Point,
     pub z: f64,

@@ -1,15 +1,15 @@
 //! Loads the pictures of sheets and cuts them into cells.
 
-use super::{
-    format::{SheetSpec, size_of},
-    sheet::{Sheet, Sheets},
-};
 use crate::{
     Result,
     geometry::Size,
     import::{atlas::Atlas, grid},
     input::{At, Files, Named, try_map},
     raster::Cell,
+    scene::{
+        format::{SheetSpec, size_of},
+        sprites::{Sheet, Sheets},
+    },
 };
 use image::RgbaImage;
 use std::sync::Arc;

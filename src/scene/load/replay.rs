@@ -1,17 +1,15 @@
 //! Plays a trace through in order of frames, so that each line has the values that it left out.
 
-use super::{
-    format::CellRef,
-    layers::Layers,
-    pose::{check_scale, opacity_byte},
-    recording::{Look, Row},
-    sheet::Sheets,
-};
+use super::layers::Layers;
 use crate::{
     Result,
     geometry::{Point, round},
     import::trace::{Line, Name, Trace, Value},
     raster::Transform,
+    scene::{
+        format::CellRef,
+        sprites::{Look, Row, Sheets, check_scale, opacity_byte},
+    },
 };
 use rustc_hash::FxHashMap;
 use std::sync::Arc;

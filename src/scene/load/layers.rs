@@ -1,25 +1,21 @@
 //! Sorts a scene file's scenery and sprites into the backdrop and the layers above it.
 
-use super::{
-    format::{LayerSpec, SpriteSpec},
-    map,
-    pose::LayerStyle,
-    scenery::Scenery,
-    sheet::Sheets,
-    sprite::Sprite,
-    sprite_layer::SpriteLayer,
-    tiling,
-};
+use super::{map, tiling};
 use crate::{
     Result,
     geometry::Size,
     input::{At, Files, OneOrMany, limits, try_map, unknown},
+    scene::{
+        format::{LayerSpec, SpriteSpec},
+        scenery::Scenery,
+        sprites::{LayerStyle, Sheets, Sprite, SpriteLayer},
+    },
 };
 use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 
 #[derive(Default)]
-pub(super) struct Layers {
+pub(crate) struct Layers {
     pub backdrop: Vec<Scenery>,
     /// The scenery above the backdrop. Each knows its place among the sprite layers, and they know theirs.
     pub scenery: Vec<Scenery>,
@@ -28,7 +24,7 @@ pub(super) struct Layers {
 }
 
 /// What layers are made from.
-pub(super) struct Materials<'a> {
+pub(crate) struct Materials<'a> {
     pub sheets: &'a mut Sheets,
     pub files: &'a Files,
     pub view: Size,

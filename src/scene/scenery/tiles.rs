@@ -1,17 +1,17 @@
 //! The distinct tiles of one piece of scenery, and what each shows on any frame.
 
-use super::{animation::Animation, sheet::Sheet};
 use crate::{
     geometry::{Point, Rect},
     raster::{Cell, Placement, Transform},
+    scene::sprites::{Animation, Sheet},
 };
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The number of the tile that shows nothing.
-pub(super) const EMPTY: u32 = 0;
+pub(crate) const EMPTY: u32 = 0;
 
 /// A cell as it stands at a site.
-pub(super) struct Figure {
+pub(crate) struct Figure {
     pub sheet: Arc<Sheet>,
     pub cell: u32,
     /// From the site's corner to the cell's, in whole pixels and a rest.
@@ -54,7 +54,7 @@ enum Tile {
 }
 
 /// Tiles, numbered as they are added.
-pub(super) struct Tiles {
+pub(crate) struct Tiles {
     /// Each with the box around all that it ever paints.
     all: Vec<(Tile, Option<Rect>)>,
     /// The numbers of those that are animated or edited.
@@ -62,7 +62,7 @@ pub(super) struct Tiles {
 }
 
 /// A change of the tile at a column and row of a grid.
-pub(super) struct Edit {
+pub(crate) struct Edit {
     pub frame: u32,
     pub site: [u32; 2],
     pub tile: u32,
