@@ -1,6 +1,7 @@
 //! Reading files: text, images, JSON, limits, and errors that point at a place.
 
 mod at;
+mod cause;
 mod files;
 mod json;
 pub(crate) mod limits;
@@ -11,6 +12,7 @@ mod text;
 mod values;
 
 pub(crate) use at::At;
+pub(crate) use cause::{Cause, Locate, Location, cause};
 pub(crate) use files::{Files, beside, check_size};
 pub(crate) use json::{JsonFile, tidy_cause};
 pub(crate) use macros::{inline_schema, visit_plain_values, visited_by};

@@ -1,4 +1,4 @@
-use super::limits;
+use super::{Locate, limits};
 use crate::{Error, InputError, Place, Result};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
@@ -45,7 +45,7 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         }
         Err(io::Error::other(format!("it is over the limit of {} MiB", limits::FILE_BYTES >> 20)))
     };
-    read().map_err(|cause| InputError::whole(path, format!("cannot be read: {cause}")))
+    read().context("cannot be read").at(path)
 }
 
 impl TextFile {

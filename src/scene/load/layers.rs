@@ -4,7 +4,7 @@ use super::{map, tiling};
 use crate::{
     Result,
     geometry::Size,
-    input::{At, Files, OneOrMany, limits, try_map, unknown},
+    input::{At, Cause, Files, Locate, Location, OneOrMany, limits, try_map, unknown},
     scene::{
         format::{LayerSpec, SpriteSpec},
         scenery::Scenery,
@@ -159,6 +159,6 @@ impl Materials<'_> {
     }
 }
 
-fn check_count(count: usize, limit: usize, what: &str, at: At) -> Result<()> {
-    at.ensure(count <= limit, format_args!("{count} {what} are over the limit of {limit}"))
+fn check_count(count: usize, limit: usize, what: &str, at: impl Location) -> Result<()> {
+    Cause::unless(count <= limit, format_args!("{count} {what} are over the limit of {limit}")).at(at)
 }

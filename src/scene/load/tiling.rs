@@ -3,7 +3,7 @@
 use crate::{
     Result,
     geometry::{Lattice, Size},
-    input::{At, Files},
+    input::{At, Files, Locate},
     raster::Transform,
     scene::{
         format::{CellRef, LayerSpec, TileRef},
@@ -81,7 +81,7 @@ pub(super) fn edits(
 ) -> Result<Vec<Edit>> {
     let (at, mut edits) = (at.key("edits"), Vec::new());
     for (index, edit) in spec.edits.iter().flatten().enumerate() {
-        let site = grid.site(edit.at.map(|index| index.0)).map_err(|cause| at.index(index).key("at").error(cause))?;
+        let site = grid.site(edit.at.map(|index| index.0)).at(at.index(index).key("at"))?;
         let tile = number(&edit.tile).map_err(|cause| at.index(index).key("tile").error(cause))?;
         edits.push(Edit { frame: edit.frame.u32(), site, tile });
     }

@@ -3,7 +3,7 @@
 use super::tiles::{EMPTY, Edit, Tiles};
 use crate::{
     geometry::{Lattice, Point, Rect, RectTree, Site, Size},
-    input::limits,
+    input::{Cause, cause, limits},
 };
 use rustc_hash::FxHashMap;
 use std::fmt::Write;
@@ -71,13 +71,13 @@ impl Grid {
         }
     }
 
-    /// The site that users give this column and row. The error is the cause.
-    pub fn site(&self, [column, row]: [i64; 2]) -> Result<[u32; 2], String> {
+    /// The site that users give this column and row.
+    pub fn site(&self, [column, row]: [i64; 2]) -> Result<[u32; 2], Cause> {
         let (Point { x, y }, extent) = (Point::new(column, row) - self.first, self.lattice.extent);
         if (0..extent.width.into()).contains(&x) && (0..extent.height.into()).contains(&y) {
             return Ok([x as u32, y as u32]);
         }
-        Err(format!("[{column}, {row}] is outside the grid of {extent} tiles"))
+        Err(cause!("[{column}, {row}] is outside the grid of {extent} tiles"))
     }
 
     pub fn edit(&mut self, edits: Vec<Edit>, tiles: &mut Tiles) {

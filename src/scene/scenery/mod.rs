@@ -56,7 +56,7 @@ impl Scenery {
         self.tiles.mixes_colors()
     }
 
-    /// The cause, if tiles are so small or overlap so far that one frame would take too long.
+    /// Fails if tiles are so small or overlap so far that one frame would take too long.
     pub fn check_density(&self, view: Size) -> Result<(), String> {
         let (in_view, depth) = (self.crowd(view), self.layout.overdraw(&self.tiles, view));
         if in_view > limits::TILES_IN_VIEW {
