@@ -1,40 +1,8 @@
 //! The painters of a pipeline, and how more of them join while it runs.
 
-use super::{Filter, Frame, Sink, Source, Worker};
-use crate::{Result, engine::Stamp, geometry::Size};
-use std::{
-    any::Any,
-    sync::{Arc, Mutex, MutexGuard},
-};
-
-/// A sink's part, with its type hidden so that sinks of any kind fit in one list.
-pub(super) type AnyPart = Box<dyn Any + Send>;
-
-pub(super) trait AnySink<'a>: Send {
-    fn any_worker(&self) -> Worker<'a, AnyPart>;
-    fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()>;
-    fn finish_any(&mut self) -> Result<()>;
-    fn any_part_bytes(&self, view: Size) -> u64;
-}
-
-impl<'a, S: Sink<'a>> AnySink<'a> for S {
-    fn any_worker(&self) -> Worker<'a, AnyPart> {
-        let mut worker = self.worker();
-        Box::new(move |frame: &Frame| Ok(Box::new(worker(frame)?) as AnyPart))
-    }
-
-    fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()> {
-        self.receive(frame, *part.downcast().expect("a sink gets the parts of its own workers"))
-    }
-
-    fn finish_any(&mut self) -> Result<()> {
-        self.finish()
-    }
-
-    fn any_part_bytes(&self, view: Size) -> u64 {
-        self.part_bytes(view)
-    }
-}
+use super::{Filter, Sink, Source, sink::AnySink};
+use crate::engine::Stamp;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// The painters that make a frame's stamps, each with the frame on which it joined.
 #[derive(Clone, Default)]

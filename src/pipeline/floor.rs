@@ -2,9 +2,9 @@
 
 use super::{
     FrameQueue, Worker,
-    crew::{AnyPart, AnySink},
     lane::{Finished, Lane},
     schedule::Run,
+    sink::{AnyPart, AnySink},
     sorter::{Shared, Sorter},
 };
 use crate::{Result, engine::Settings, lock, raster::Format};

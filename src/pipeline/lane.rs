@@ -2,8 +2,8 @@
 
 use super::{
     Frame, QueueMetrics, TimedBackdrop, Worker,
-    crew::AnyPart,
     schedule::Run,
+    sink::AnyPart,
     sorter::{Shared, Sorter},
 };
 use crate::{

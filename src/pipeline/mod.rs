@@ -24,6 +24,7 @@ mod painter;
 mod queue;
 mod refresh;
 mod schedule;
+mod sink;
 mod sketch;
 mod sorter;
 
@@ -32,6 +33,7 @@ pub(crate) use coordinator::Pipeline;
 pub use crew::Joiner;
 pub use deadline::Deadline;
 pub use metrics::{Metrics, QueueMetrics, StageMetrics};
-pub use painter::{Filter, Frame, Moment, Sink, Source, Worker};
+pub use painter::{Filter, Moment, Source};
 pub(crate) use painter::{Stage, TimedBackdrop};
 pub use queue::FrameQueue;
+pub use sink::{Frame, Sink, Worker};

@@ -1,22 +1,47 @@
-//! The kinds of painter that plug into a pipeline.
+//! The painters that decide a frame's stamps.
 
 use crate::{
     Result,
-    engine::{Backdrop, Stamp, Update},
+    engine::{Backdrop, Stamp},
     geometry::{Point, Rect, Size},
-    raster::{Palette, Surface},
+    raster::Palette,
 };
-use std::{fmt::Write, sync::Arc};
+use std::{
+    fmt::{self, Write},
+    sync::Arc,
+};
 
 /// The frame that a painter is asked about.
-#[derive(Clone, Copy, Debug)]
-pub struct Moment {
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
     /// Its number in the scene.
     pub frame: u32,
     /// The view's top-left in the plane.
     pub camera: Point,
     /// The view, at the origin.
     pub view: Rect,
+    pub(super) cancelled: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Moment<'_> {
+    /// A moment that is never cancelled, for asking a painter outside a run.
+    pub fn new(frame: u32, camera: Point, view: Rect) -> Self {
+        Self { frame, camera, view, cancelled: &|| false }
+    }
+
+    /// Whether this frame's stamps are no longer wanted. A slow painter should ask now and then, and return early
+    /// if so. What it has added by then is thrown away.
+    pub fn is_cancelled(&self) -> bool {
+        (self.cancelled)()
+    }
+}
+
+impl fmt::Debug for Moment<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Moment");
+        fields.field("frame", &self.frame).field("camera", &self.camera).field("view", &self.view);
+        fields.finish_non_exhaustive()
+    }
 }
 
 /// Says what stands where. It is asked from several threads, in any order and perhaps twice for one frame, and must
@@ -41,78 +66,6 @@ pub trait Filter<'art>: Send + Sync {
 impl<'art, F: Fn(Moment, &mut Vec<Stamp<'art>>) -> Result<()> + Send + Sync> Filter<'art> for F {
     fn filter(&self, moment: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
         self(moment, stamps)
-    }
-}
-
-/// The half of a [`Sink`] that runs in a lane, on some of the frames.
-pub type Worker<'a, Part> = Box<dyn FnMut(&Frame) -> Result<Part> + Send + 'a>;
-
-/// Takes finished frames. Its workers do the heavy part in parallel, and it receives their results in order.
-pub trait Sink<'a>: Send {
-    /// What a worker makes of one frame.
-    type Part: Send + 'static;
-
-    /// A worker for one lane.
-    fn worker(&self) -> Worker<'a, Self::Part>;
-
-    /// Takes the next frame's part.
-    fn receive(&mut self, frame: u32, part: Self::Part) -> Result<()>;
-
-    /// Called after the last frame, unless the run has failed.
-    fn finish(&mut self) -> Result<()> {
-        Ok(())
-    }
-
-    /// Roughly how large its parts are, which is asked before each run of frames. Large parts make runs shorter.
-    fn part_bytes(&self, _view: Size) -> u64 {
-        0
-    }
-}
-
-impl<'a, S: Sink<'a>> Sink<'a> for &mut S {
-    type Part = S::Part;
-
-    fn worker(&self) -> Worker<'a, S::Part> {
-        S::worker(self)
-    }
-
-    fn receive(&mut self, frame: u32, part: S::Part) -> Result<()> {
-        S::receive(self, frame, part)
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        S::finish(self)
-    }
-
-    fn part_bytes(&self, view: Size) -> u64 {
-        S::part_bytes(self, view)
-    }
-}
-
-/// A finished frame, as a [`Worker`] sees it.
-pub struct Frame<'a> {
-    /// Its number in the scene.
-    pub number: u32,
-    /// The canvas, as the blits left it.
-    pub canvas: &'a Surface,
-    /// The blits and their counts.
-    pub update: &'a Update<'a>,
-    /// Rects that hold every pixel that differs from the last canvas that this worker saw: at first, the view.
-    pub unseen: &'a [Rect],
-    pub(super) namer: &'a dyn Fn(&Stamp, &mut String),
-}
-
-impl Frame<'_> {
-    /// Appends the name of one of the update's stamps.
-    pub fn write_name(&self, stamp: &Stamp, name: &mut String) {
-        (self.namer)(stamp, name);
-    }
-
-    /// The name of one of the update's stamps.
-    pub fn name(&self, stamp: &Stamp) -> String {
-        let mut name = String::new();
-        self.write_name(stamp, &mut name);
-        name
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{QueueMetrics, control::Control, crew::AnySink, lane::Finished};
+use super::{QueueMetrics, control::Control, lane::Finished, sink::AnySink};
 use crate::Result;
 use std::ops::Range;
 

@@ -16,7 +16,7 @@ pub(super) fn sketch(stage: &dyn Stage, format: &Format, frame: u32) -> Surface 
     backdrop.copy_out(camera, view, &mut surface);
     let mut stamps = Vec::new();
     // A layer that fails will do so again in the run, which reports it.
-    _ = stage.layers().iter().try_for_each(|layer| layer.paint(Moment { frame, camera, view }, &mut stamps));
+    _ = stage.layers().iter().try_for_each(|layer| layer.paint(Moment::new(frame, camera, view), &mut stamps));
     stamps.iter().for_each(|stamp| surface.draw(&stamp.placement, view));
     surface
 }

@@ -46,7 +46,7 @@ impl<'r, 'a> Sorter<'r, 'a> {
             self.shared.control.check()?;
             let mut stamps = Vec::with_capacity(expected);
             if frame >= *joined {
-                painter.paint(self.moment(frame), &mut stamps)?;
+                self.at(frame, |moment| painter.paint(moment, &mut stamps))?;
             }
             stamps.iter_mut().for_each(|stamp| stamp.source = source as u32);
             expected = stamps.len() + stamps.len() / 8;
@@ -55,8 +55,10 @@ impl<'r, 'a> Sorter<'r, 'a> {
         Ok(())
     }
 
-    fn moment(&self, frame: u32) -> Moment {
-        Moment { frame, camera: self.shared.stage.camera(frame), view: self.shared.stage.view().rect() }
+    fn at(&self, frame: u32, ask: impl FnOnce(Moment) -> Result<()>) -> Result<()> {
+        let Shared { stage, control, .. } = self.shared;
+        let cancelled = &|| control.check().is_err();
+        ask(Moment { frame, camera: stage.camera(frame), view: stage.view().rect(), cancelled })
     }
 
     /// The stamps of the next frame that is wanted, filtered and in drawing order. Frames that are passed over
@@ -71,7 +73,7 @@ impl<'r, 'a> Sorter<'r, 'a> {
             layers.for_each(|layer| stamps.extend(layer));
             sort_for_drawing(&mut stamps);
             for (_, filter) in self.crew.filters.iter().filter(|(joined, _)| frame >= *joined) {
-                filter.filter(self.moment(frame), &mut stamps)?;
+                self.at(frame, |moment| filter.filter(moment, &mut stamps))?;
                 sort_for_drawing(&mut stamps);
             }
             // A plugged-in painter may have placed its stamps for some larger view.

@@ -64,7 +64,7 @@ impl TimedBackdrop for TiledBackdrop<BackdropLayer<'_>> {
 impl Scene {
     /// The name and bounds of each backdrop tile on `frame`, bottom first.
     pub(crate) fn backdrop_tiles(&self, frame: u32, mut visit: impl FnMut(&dyn Fn() -> String, Rect)) -> Result<()> {
-        let moment = Moment { frame, camera: self.camera(frame), view: self.size.rect() };
+        let moment = Moment::new(frame, self.camera(frame), self.size.rect());
         for (index, layer) in self.layers.backdrop.iter().enumerate() {
             let mut stamps = Vec::new();
             layer.paint(moment, &mut stamps)?;

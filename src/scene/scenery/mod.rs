@@ -70,7 +70,7 @@ impl Scenery {
 }
 
 impl<'art> Source<'art> for &'art Scenery {
-    fn paint(&self, Moment { frame, camera, view }: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
+    fn paint(&self, Moment { frame, camera, view, .. }: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
         self.visit(scroll(camera, self.parallax), view, |site, tile| {
             let placed = self.place(site, tile, frame, view);
             stamps.extend(placed.map(|placed| Stamp::new(self.layout.id(site), self.layer, placed)));

@@ -1,0 +1,110 @@
+//! A finished frame, and the sinks that take it.
+
+use crate::{
+    Result,
+    engine::{Stamp, Update},
+    geometry::{Rect, Size},
+    raster::Surface,
+};
+use std::any::Any;
+
+/// The half of a [`Sink`] that runs in a lane, on some of the frames.
+pub type Worker<'a, Part> = Box<dyn FnMut(&Frame) -> Result<Part> + Send + 'a>;
+
+/// Takes finished frames. Its workers do the heavy part in parallel, and it receives their results in order.
+pub trait Sink<'a>: Send {
+    /// What a worker makes of one frame.
+    type Part: Send + 'static;
+
+    /// A worker for one lane.
+    fn worker(&self) -> Worker<'a, Self::Part>;
+
+    /// Takes the next frame's part.
+    fn receive(&mut self, frame: u32, part: Self::Part) -> Result<()>;
+
+    /// Called after the last frame, unless the run has failed.
+    fn finish(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Roughly how large its parts are, which is asked before each run of frames. Large parts make runs shorter.
+    fn part_bytes(&self, _view: Size) -> u64 {
+        0
+    }
+}
+
+impl<'a, S: Sink<'a>> Sink<'a> for &mut S {
+    type Part = S::Part;
+
+    fn worker(&self) -> Worker<'a, S::Part> {
+        S::worker(self)
+    }
+
+    fn receive(&mut self, frame: u32, part: S::Part) -> Result<()> {
+        S::receive(self, frame, part)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        S::finish(self)
+    }
+
+    fn part_bytes(&self, view: Size) -> u64 {
+        S::part_bytes(self, view)
+    }
+}
+
+/// A finished frame, as a [`Worker`] sees it.
+pub struct Frame<'a> {
+    /// Its number in the scene.
+    pub number: u32,
+    /// The canvas, as the blits left it.
+    pub canvas: &'a Surface,
+    /// The blits and their counts.
+    pub update: &'a Update<'a>,
+    /// Rects that hold every pixel that differs from the last canvas that this worker saw: at first, the view.
+    pub unseen: &'a [Rect],
+    pub(super) namer: &'a dyn Fn(&Stamp, &mut String),
+}
+
+impl Frame<'_> {
+    /// Appends the name of one of the update's stamps.
+    pub fn write_name(&self, stamp: &Stamp, name: &mut String) {
+        (self.namer)(stamp, name);
+    }
+
+    /// The name of one of the update's stamps.
+    pub fn name(&self, stamp: &Stamp) -> String {
+        let mut name = String::new();
+        self.write_name(stamp, &mut name);
+        name
+    }
+}
+
+/// A sink's part, with its type hidden so that sinks of any kind fit in one list.
+pub(super) type AnyPart = Box<dyn Any + Send>;
+
+pub(super) trait AnySink<'a>: Send {
+    fn any_worker(&self) -> Worker<'a, AnyPart>;
+    fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()>;
+    fn finish_any(&mut self) -> Result<()>;
+    fn any_part_bytes(&self, view: Size) -> u64;
+}
+
+impl<'a, S: Sink<'a>> AnySink<'a> for S {
+    fn any_worker(&self) -> Worker<'a, AnyPart> {
+        let mut worker = self.worker();
+        Box::new(move |frame: &Frame| Ok(Box::new(worker(frame)?) as AnyPart))
+    }
+
+    fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()> {
+        self.receive(frame, *part.downcast().expect("a sink gets the parts of its own workers"))
+    }
+
+    fn finish_any(&mut self) -> Result<()> {
+        self.finish()
+    }
+
+    fn any_part_bytes(&self, view: Size) -> u64 {
+        self.part_bytes(view)
+    }
+}
