@@ -36,7 +36,17 @@ fn an_image_layer_repeats_both_ways_from_its_offset() {
         let image = format!("<imagelayer {attributes}><image source='tall.png'/></imagelayer><imagelayer/>");
         Folder::new().picture(map([3, 3], [1, 1], "", &[&image]))
     };
-    assert_eq!(picture("offsetx='1' repeatx='1'"), "vuvu xwxw zyzy");
-    assert_eq!(picture("offsety='1' repeaty='1'"), "yz. uv. wx. yz.");
-    assert_eq!(picture("x='1' y='0'"), ".uv. .wx. .yz.");
+    assert_eq!(picture("offsetx='1' repeatx='1'"), "vuv xwx zyz");
+    assert_eq!(picture("offsety='1' repeaty='1'"), "yz. uv. wx.");
+    assert_eq!(picture("x='1' y='0'"), ".uv .wx .yz");
+}
+
+#[test]
+fn image_layers_grow_the_picture_before_tile_layers_do_and_objects_never() {
+    let picture = |others: &str| Folder::new().picture(map([1, 1], [1, 1], "", &[DOTS, others, &layer("", &[[1]])]));
+    let image = |attributes| format!("<imagelayer {attributes}><image source='tall.png'/></imagelayer>");
+    assert_eq!(picture(&image("")), "Av wx yz");
+    assert_eq!(picture(&image("offsetx='-0.5' repeaty='1' visible='0'")), ".A.");
+    assert_eq!(picture(&(image("repeaty='1'") + &layer("offsetx='1'", &[[0]]))), "Av.");
+    assert_eq!(picture("<objectgroup offsetx='5' offsety='-3'><object gid='2'/></objectgroup>"), "A");
 }

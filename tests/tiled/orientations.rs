@@ -69,6 +69,22 @@ fn hexagons_step_by_their_side_and_half_the_rest() {
 }
 
 #[test]
+fn a_hexagons_slopes_round_down_and_its_side_does_not() {
+    let hexagonal = |axis| format!("orientation='hexagonal' hexsidelength='1' staggeraxis='{axis}'");
+    // Of 3 or 4 pixels, the side leaves a slope of 1 at each end: a step of 2, and a cell of 3.
+    for length in [3, 4] {
+        assert_eq!(two_by_two([2, length], &hexagonal('y'), DOTS), "..... ..... A.B.. ..... .C.D.");
+        assert_eq!(two_by_two([length, 2], &hexagonal('x'), DOTS), "..... A.... ..B.. C.... ..D..");
+    }
+}
+
+#[test]
+fn a_lone_shifted_row_is_framed_where_it_stands() {
+    let content = map([2, 1], [2, 2], "orientation='staggered' staggerindex='even'", &[QUADS, &layer("", &[[1, 2]])]);
+    assert_eq!(Folder::new().picture(content), "abef cdgh");
+}
+
+#[test]
 fn both_turns_of_a_hexagon_make_half_a_turn() {
     let tiles = layer("", &[[1 | DIAGONAL | THIRD_TURN]]);
     assert_eq!(Folder::new().picture(map([1, 1], [2, 2], "orientation='hexagonal'", &[QUADS, &tiles])), "dc ba");

@@ -7,7 +7,7 @@ use crate::{
     input::{Files, limits},
 };
 use image::RgbaImage;
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 /// The editor holds tiles in blocks of this size, whatever the size of the file's chunks.
 const EDITOR_CHUNK: Size = Size::new(16, 16);
@@ -62,7 +62,9 @@ impl Style {
 pub(super) struct Spread {
     /// The editor's blocks that hold any tile, in columns and rows.
     pub tiles: Option<Rect>,
-    /// The most that any layer is moved left and up, and right and down.
+    /// Along x and y, the stretches that image layers cover without repeating.
+    pub images: [Vec<Range<i64>>; 2],
+    /// The most that any tile layer is moved left and up, and right and down.
     pub margins: [[i64; 2]; 2],
 }
 
@@ -97,14 +99,31 @@ impl LayerReader<'_> {
                 self.read_group(node, style, is_shown)?;
                 continue;
             }
-            for (margins, sign) in self.spread.margins.iter_mut().zip([-1.0, 1.0]) {
-                *margins = [0, 1].map(|axis| margins[axis].max((sign * style.offset[axis]).ceil() as i64));
-            }
+            self.widen_frame(node, style.offset)?;
             if is_shown {
                 let content = self.content(node)?;
                 self.layers.extend(content.map(|content| Layer { name, style, content }));
             } else if node.name == "layer" && self.is_infinite && self.only.is_none() {
                 self.measure(&data::read(node, self.files, |_| Ok(()))?);
+            }
+        }
+        Ok(())
+    }
+
+    fn widen_frame(&mut self, layer: &Node, offset: [f64; 2]) -> Result<()> {
+        if layer.name == "layer" {
+            for (margins, sign) in self.spread.margins.iter_mut().zip([-1.0, 1.0]) {
+                *margins = [0, 1].map(|axis| margins[axis].max((sign * offset[axis]).ceil() as i64));
+            }
+        } else if layer.name == "imagelayer" && self.only.is_none() {
+            // An image that cannot be read has no size here. It is an error only if its layer is drawn.
+            let image = image_of(layer, self.files).ok().flatten();
+            let size = image.map_or([0; 2], |image| [image.width(), image.height()]);
+            for (axis, key) in ["repeatx", "repeaty"].into_iter().enumerate() {
+                if layer.flag(key)? != Some(true) {
+                    let end = offset[axis] + f64::from(size[axis]);
+                    self.spread.images[axis].push(offset[axis].floor() as i64..end.ceil() as i64);
+                }
             }
         }
         Ok(())

@@ -70,6 +70,12 @@ impl Map {
             false => self.projection.lattice.extent.rect(),
         };
         let (corner, extent) = self.projection.bounds(tiles);
+        let [across, down] = [(corner.x, extent.x, 0), (corner.y, extent.y, 1)].map(|(start, length, axis)| {
+            let images = self.spread.images[axis].iter();
+            images.fold(start..start + length, |all, image| all.start.min(image.start)..all.end.max(image.end))
+        });
+        let corner = Point::new(across.start, down.start);
+        let extent = Point::new(across.end, down.end) - corner;
         let [before, after] = self.spread.margins.map(|[x, y]| Point::new(x, y));
         let Point { x: width, y: height } = before + extent + after;
         let size = [width, height].map(|side| side.clamp(0, u32::MAX.into()) as u32).into();

@@ -55,12 +55,18 @@ impl Projection {
     /// Interlocks the rows or the columns, for tiles whose straight sides are `side` long.
     fn stagger(&mut self, map: &Node, side: i32) -> Result<()> {
         let parity = map.choice("staggerindex", &[("odd", 1), ("even", 0)])?.unwrap_or(1);
-        let [width, height] = [self.tile.width & !1, self.tile.height & !1];
-        let step = |length: u32| ((length as i32 - side) / 2 + side).max(0) as u32;
-        (self.cell, self.side) = (Size::new(width, height), side.into());
-        (self.lattice.pattern, self.lattice.pitch) = match map.choice("staggeraxis", &[("x", true), ("y", false)])? {
-            Some(true) => (Pattern::StaggeredColumns { parity }, Size::new(step(width), height)),
-            _ => (Pattern::StaggeredRows { parity }, Size::new(width, step(height))),
+        let along_x = map.choice("staggeraxis", &[("x", true), ("y", false)])? == Some(true);
+        let (length, breadth) = match along_x {
+            true => (self.tile.width, self.tile.height & !1),
+            false => (self.tile.height, self.tile.width & !1),
+        };
+        // Along the staggered axis a hexagon is a slope, its side and another slope, each in whole pixels.
+        let slope = (length as i32 - side) / 2;
+        let [step, length] = [slope + side, 2 * slope + side].map(|pixels| pixels.max(0) as u32);
+        self.side = side.into();
+        (self.lattice.pattern, self.lattice.pitch, self.cell) = match along_x {
+            true => (Pattern::StaggeredColumns { parity }, Size::new(step, breadth), Size::new(length, breadth)),
+            false => (Pattern::StaggeredRows { parity }, Size::new(breadth, step), Size::new(breadth, length)),
         };
         let too_small = format_args!("tiles of {} with sides of {side} are too small to stagger", self.tile);
         map.ensure(self.lattice.pitch.area() > 0 && self.cell.area() > 0, "tilewidth", too_small)
@@ -110,6 +116,12 @@ impl Projection {
                 return (corner, Point::new((columns + rows) * width / 2, (columns + rows) * height / 2));
             }
         };
-        (Point::new(left * width, top * height), Point::new(columns * width, rows * height) + spare)
+        // A lone row or column has no spare half tile, so the box moves with it if it is a shifted one.
+        let corner = match pattern {
+            Pattern::StaggeredRows { .. } if rows == 1 => self.lattice.corner(Point::new(left, top)),
+            Pattern::StaggeredColumns { .. } if columns == 1 => self.lattice.corner(Point::new(left, top)),
+            _ => Point::new(left * width, top * height),
+        };
+        (corner, Point::new(columns * width, rows * height) + spare)
     }
 }
