@@ -1,5 +1,6 @@
 //! What can go wrong, sorted by whose fault it is.
 
+use crate::text::{legible, legible_lines, legible_path};
 use std::{fmt, io, path::PathBuf};
 
 /// The result of anything in this crate that can fail.
@@ -13,10 +14,10 @@ pub enum Error {
     #[error(transparent)]
     Input(Box<InputError>),
     /// The options contradict each other or the scene.
-    #[error("{0}")]
+    #[error("{}", legible(.0))]
     Usage(String),
     /// A file or stream could not be written.
-    #[error("cannot write {}: {cause}", path.display())]
+    #[error("cannot write {}: {cause}", legible_path(path))]
     Output {
         /// What was being written.
         path: PathBuf,
@@ -72,14 +73,15 @@ pub struct Place {
 
 impl fmt::Display for InputError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.file.display())?;
+        write!(f, "{}", legible_path(&self.file))?;
         match &self.place {
-            None => write!(f, ": {}", self.cause)?,
+            None => write!(f, ": {}", legible(&self.cause))?,
             Some(Place { line, column, key, excerpt }) => {
                 let separator = if key.is_empty() { "" } else { ": " };
-                write!(f, ":{line}:{column}: {key}{separator}{}\n{excerpt}", self.cause)?;
+                write!(f, ":{line}:{column}: {}{separator}{}", legible(key), legible(&self.cause))?;
+                write!(f, "\n{}", legible_lines(excerpt))?;
             }
         }
-        self.named_by.iter().try_for_each(|place| write!(f, "\n  named by {place}"))
+        self.named_by.iter().try_for_each(|place| write!(f, "\n  named by {}", legible(place)))
     }
 }

@@ -11,6 +11,9 @@
 //! Turn off the default `cli` feature to leave out the command line's dependencies.
 
 // Each module uses only those above it.
+#[doc(hidden)]
+pub mod text;
+
 mod error;
 
 pub mod geometry;

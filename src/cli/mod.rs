@@ -6,11 +6,12 @@ mod compare;
 mod flags;
 mod init;
 mod render;
+mod signals;
 mod terminal;
 
-use clap::{CommandFactory, Parser};
-use ronin_render::{Error, Result, pipeline::Stop, scene};
-use std::{process::ExitCode, time::Duration};
+use clap::{CommandFactory, Parser, error::ContextValue};
+use ronin_render::{Error, Result, pipeline::Stop, scene, text::legible};
+use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,20 +66,16 @@ impl Verdict {
     }
 }
 
-const INTERRUPTED: u8 = 130;
-/// How long painters get to stop and tidy up after Ctrl-C. Files appear whole, so leaving without them is safe.
-const GRACE: Duration = Duration::from_millis(700);
-
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    ExitCode::from(match run(cli, stop_on_ctrl_c()) {
+    let cli = Cli::try_parse().unwrap_or_else(|error| legible_error(error).exit());
+    ExitCode::from(match run(cli, signals::stop_on_signal()) {
         Ok(Verdict::Passed) => 0,
         Ok(Verdict::Failed) => 1,
         Err(error) => {
             terminal::note(format_args!("error: {error}"));
             match error {
                 Error::Input(_) | Error::Usage(_) => 2,
-                Error::Interrupted => INTERRUPTED,
+                Error::Interrupted => signals::exit_status(),
                 _ => 3,
             }
         }
@@ -92,7 +89,7 @@ fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
         Some(Command::Compare(args)) => compare::run(&args, stop),
         Some(Command::Audit(args)) => audit::run(&args, stop),
         Some(Command::Init(args)) => init::run(&args),
-        Some(Command::Schema) => terminal::print(format_args!("{:#}", scene::schema())).map(|()| Verdict::Passed),
+        Some(Command::Schema) => terminal::print_json(&scene::schema()).map(|()| Verdict::Passed),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
@@ -101,15 +98,14 @@ fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
     }
 }
 
-fn stop_on_ctrl_c() -> Stop {
-    let stop = Stop::default();
-    let handle = stop.clone();
-    // If no handler can be set, Ctrl-C simply kills us.
-    _ = ctrlc::set_handler(move || {
-        handle.request();
-        std::thread::sleep(GRACE);
-        terminal::note(format_args!("error: {}", Error::Interrupted));
-        std::process::exit(INTERRUPTED.into());
+/// The parser's errors quote arguments as they are, control characters included.
+fn legible_error(mut error: clap::Error) -> clap::Error {
+    let quoted = error.context().filter_map(|(kind, value)| match value {
+        ContextValue::String(text) => Some((kind, ContextValue::String(legible(text)))),
+        _ => None,
     });
-    stop
+    for (kind, value) in quoted.collect::<Vec<_>>() {
+        error.insert(kind, value);
+    }
+    error
 }

@@ -11,9 +11,10 @@ use ronin_render::{
     codec::PngEffort,
     output::OutputFile,
     pipeline::Stop,
-    render::{Render, RunOptions, Summary},
+    render::{OVERLAY_FOLDER, Render, RunOptions, Summary},
     report::Detail,
     scene::Scene,
+    text::legible_path,
     view,
 };
 use std::{
@@ -73,7 +74,7 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
     if let Some(folder) = &args.out {
         render.add_folder(folder, args.png, args.report)?;
         if args.overlay {
-            view::add_overlay(&mut render, &folder.join("overlay"), args.png)?;
+            view::add_overlay(&mut render, &folder.join(OVERLAY_FOLDER), args.png)?;
         }
     }
     if let Some(path) = &args.apng {
@@ -83,10 +84,11 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
         render.reserve(path)?;
     }
     if args.raw {
+        render.reserve_standard_output()?;
         render.add_raw(io::stdout(), Path::new(terminal::STANDARD_OUTPUT));
     }
     if let Some(page) = &args.html {
-        view::add_player(&mut render, page, &path.file_name().unwrap_or_default().to_string_lossy())?;
+        view::add_player(&mut render, page, &legible_path(path.file_name().unwrap_or_default()))?;
     }
     if !args.quiet {
         render.add_sink(Progress::new(render.frames().len()));
@@ -98,7 +100,7 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
     };
 
     if let Some(path) = &args.metrics {
-        OutputFile::create(path)?.finish_with(format!("{:#}\n", serde_json::json!(summary.metrics)).as_bytes())?;
+        OutputFile::create(path)?.finish_with((terminal::json(&summary.metrics) + "\n").as_bytes())?;
     }
     if !args.quiet {
         let seconds = start.elapsed().as_secs_f64();
@@ -109,7 +111,7 @@ pub fn run(args: Args, stop: Stop) -> Result<Verdict> {
         ));
         describe_pixels(&summary, &scene, path);
     }
-    summary.overruns.iter().for_each(|overrun| terminal::note(format_args!("{}: {overrun}", path.display())));
+    summary.overruns.iter().for_each(|overrun| terminal::note(format_args!("{}: {overrun}", legible_path(path))));
     Ok(Verdict::of(summary.overruns.is_empty()))
 }
 

@@ -5,6 +5,7 @@ use ronin_render::{
     Error, Result,
     pipeline::{Sink, Worker},
 };
+use serde::Serialize;
 use std::{
     ffi::OsStr,
     fmt::Display,
@@ -16,8 +17,17 @@ pub const STANDARD_OUTPUT: &str = "standard output";
 
 /// Unlike `println!`, it does not panic on a closed pipe.
 pub fn print(text: impl Display) -> Result<()> {
-    let printed = writeln!(io::stdout(), "{text}").map_err(Error::writing(STANDARD_OUTPUT));
+    let printed = writeln!(io::stdout(), "{}", harmless(text)).map_err(Error::writing(STANDARD_OUTPUT));
     printed.or_else(|error| if is_closed_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Prints a value as indented JSON, with its keys in the order of its fields.
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(json(value))
+}
+
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("our results are plain data")
 }
 
 /// Whether the reader of our output has left, having had all that it wants.
@@ -27,14 +37,31 @@ pub fn is_closed_pipe(error: &Error) -> bool {
 
 pub fn note(text: impl Display) {
     // There is nowhere left to say that this failed.
-    _ = writeln!(io::stderr(), "{text}");
+    _ = writeln!(io::stderr(), "{}", harmless(text));
+}
+
+/// The last guard against a control character in users' text. It cannot tell their line breaks from ours, which is
+/// the work of `text::legible`. It spells them as JSON does, so that printed JSON keeps its meaning.
+fn harmless(text: impl Display) -> String {
+    let mut shown = String::new();
+    for character in text.to_string().chars() {
+        if character.is_control() && !matches!(character, '\n' | '\t') {
+            shown += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
 }
 
 /// A word of a suggested command, which a shell will pass on as it is.
 pub fn quoted(word: impl AsRef<OsStr>) -> String {
-    let word = word.as_ref().to_string_lossy();
-    // Only a NUL cannot be quoted, and no argument or path holds one.
-    shlex::try_quote(&word).unwrap_or_default().into_owned()
+    let word = word.as_ref();
+    match word.to_str().filter(|text| !text.contains(char::is_control)).map(shlex::try_quote) {
+        Some(Ok(quoted)) => quoted.into_owned(),
+        // Only this form can spell any byte. Bash, zsh and POSIX since 2024 know it.
+        _ => format!("$'{}'", word.as_encoded_bytes().escape_ascii()),
+    }
 }
 
 /// The same for a path, which must not pass for a flag.

@@ -1,10 +1,13 @@
-use super::{PARTIAL, create_folder, remove};
+use super::{
+    create_folder,
+    partial::{Partial, put_in_place},
+    remove,
+};
 use crate::{Error, Result};
 use std::{
     fs,
     path::{Path, PathBuf},
 };
-use tempfile::TempDir;
 
 /// Puts many files into a folder from one thread, each whole or not at all.
 ///
@@ -14,13 +17,14 @@ pub(crate) struct FolderWriter {
     folder: PathBuf,
     /// Whether an old file is deleted before the new one takes its name.
     disposable: bool,
-    wings: Option<(TempDir, PathBuf)>,
+    /// The subfolder, made on first use, and the one name in it under which each file is written.
+    subfolder: Option<(Partial, PathBuf)>,
 }
 
 impl FolderWriter {
     /// For files whose earlier versions matter until the new ones are there.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), disposable: false, wings: None }
+        Self { folder: folder.to_owned(), disposable: false, subfolder: None }
     }
 
     /// For files that can be made again, and are wanted quickly.
@@ -30,13 +34,14 @@ impl FolderWriter {
 
     pub fn save(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.folder.join(name);
-        let (_, partial) = match &self.wings {
-            Some(wings) => wings,
+        let (_, partial) = match &self.subfolder {
+            Some(subfolder) => subfolder,
             None => {
                 create_folder(&self.folder)?;
-                let wings = TempDir::with_prefix_in(PARTIAL, &self.folder).map_err(Error::writing(&path))?;
-                let partial = wings.path().join("partial");
-                self.wings.insert((wings, partial))
+                let (subfolder, ()) =
+                    Partial::new(&self.folder, |path| fs::create_dir(path)).map_err(Error::writing(&path))?;
+                let partial = subfolder.path().join("partial");
+                self.subfolder.insert((subfolder, partial))
             }
         };
         fs::write(partial, bytes).map_err(Error::writing(&path))?;
@@ -48,6 +53,6 @@ impl FolderWriter {
             // Moving over a file makes ext4 write the new one out at once, which takes far longer than a frame.
             remove(&path)?;
         }
-        fs::rename(partial, &path).map_err(Error::writing(path))
+        put_in_place(partial, &path).map_err(Error::writing(path))
     }
 }

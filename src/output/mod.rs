@@ -1,29 +1,41 @@
-//! Writing files so that nothing is lost: each appears whole or not at all, and never in place of an input.
+//! Writing files so that nothing is lost.
+//!
+//! A run first claims every path that it means to write, which refuses any that is an input, another output or
+//! somebody's work. It then locks its folders. Each file is written under a partial name, and takes its own only when
+//! it is whole. A stream cannot be replaced, so it is written in place.
 
 mod claims;
+mod content;
 mod file;
 mod folder;
+mod lock;
+mod partial;
+mod stream;
 
 pub(crate) use claims::{Claims, resolved};
+pub(crate) use content::{is_signed, sign};
 pub use file::OutputFile;
 pub(crate) use folder::FolderWriter;
+pub use lock::FolderLock;
+pub use partial::discard_partial_files;
+pub(crate) use partial::remove_abandoned;
+pub use stream::is_standard_output;
 
 use crate::{Error, Result};
-use std::path::Path;
-
-/// Starts the names of files and folders that are still being written.
-const PARTIAL: &str = ".ronin-partial-";
+use std::{fs, io::ErrorKind, path::Path};
 
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
-    std::fs::create_dir_all(path).map_err(Error::writing(path))
+    fs::create_dir_all(path).map_err(Error::writing(path))
 }
 
-/// Deletes a file, which may be gone already.
+/// Deletes a file, which may be gone already. One that is mounted cannot be deleted, and is emptied instead.
 pub(crate) fn remove(path: &Path) -> Result<()> {
-    match std::fs::remove_file(path) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => Err(Error::writing(path)(cause)),
-        _ => Ok(()),
-    }
+    let removed = match fs::remove_file(path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(()),
+        Err(cause) if partial::is_pinned(path, &cause) => fs::write(path, []),
+        outcome => outcome,
+    };
+    removed.map_err(|cause| Error::writing(path)(cause))
 }
 
 /// The folder that holds `path`, in a form that can be opened.

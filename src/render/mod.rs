@@ -3,6 +3,7 @@
 mod apng;
 mod budget;
 mod costs;
+mod folder;
 mod pictures;
 mod raw;
 mod run;
@@ -10,6 +11,7 @@ mod tally;
 
 pub use budget::Overrun;
 pub use costs::SpriteCost;
+pub use folder::OVERLAY_FOLDER;
 pub(crate) use pictures::Picture;
 pub use run::{Render, RunOptions};
 pub use tally::Summary;

@@ -5,10 +5,9 @@ use crate::{
     codec::PngEncoder,
     output::FolderWriter,
     pipeline::{Frame, Sink, Worker},
-    report::{self, FrameNames},
+    report::FrameNames,
 };
-use rustc_hash::FxHashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Turns each frame that a lane sees into a file.
 pub(crate) trait Picture: Send {
@@ -39,17 +38,4 @@ impl<'a, P: Picture + 'a, F: Fn() -> P + Send> Sink<'a> for PictureSink<F> {
     fn receive(&mut self, _frame: u32, (): ()) -> Result<()> {
         Ok(())
     }
-}
-
-/// The frames in `folder` that its report lists and a scene of `frames` does not have.
-///
-/// The names come from the folder and must be a frame's, so no report can lead us to any other file.
-pub(super) fn stale_frames(folder: &Path, frames: u32) -> Vec<String> {
-    let names = FrameNames::new(frames);
-    let is_surplus = |name: &String| names.frame_called(name).is_none_or(|frame| frame >= frames);
-    let surplus: FxHashSet<String> = FrameNames::present_in(folder).filter(is_surplus).collect();
-    if surplus.is_empty() {
-        return Vec::new();
-    }
-    report::listed_files(&folder.join(report::FILE_NAME)).into_iter().filter(|name| surplus.contains(name)).collect()
 }

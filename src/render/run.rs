@@ -1,9 +1,9 @@
-use super::{Picture, Summary, apng, pictures, raw, tally};
+use super::{Picture, Summary, apng, folder::UnfinishedFolder, pictures, raw, tally};
 use crate::{
     Error, Result,
     codec::{PngEffort, PngEncoder, Tuning},
     engine::{Buffering, Settings},
-    output::{self, Claims, OutputFile},
+    output::{Claims, FolderLock, OutputFile, resolved},
     pipeline::{Deadline, Joiner, Pipeline, Sink, Stop},
     report::{self, Detail, FrameNames, ReportSink},
     scene::Scene,
@@ -52,7 +52,10 @@ pub struct Render<'a> {
     pipeline: Pipeline<'a>,
     claims: Claims,
     openers: Vec<Opener<'a>>,
+    /// Those that get a report.
     folders: Vec<(PathBuf, Detail)>,
+    /// All that get pictures, each once.
+    folders_to_lock: Vec<PathBuf>,
     counts_by_sprite: bool,
     tuning: OnceCell<Tuning>,
 }
@@ -85,6 +88,7 @@ impl<'a> Render<'a> {
             claims,
             openers: Vec::new(),
             folders: Vec::new(),
+            folders_to_lock: Vec::new(),
             counts_by_sprite,
             tuning: OnceCell::new(),
         })
@@ -108,7 +112,7 @@ impl<'a> Render<'a> {
     }
 
     /// Writes a PNG for each frame into `folder`, and last of all the report. It deletes the folder's earlier
-    /// report and the frames listed there that the scene no longer has, and nothing else.
+    /// report, and the frames and overlays of earlier runs that would be stale, and nothing else.
     pub fn add_folder(&mut self, folder: &Path, effort: PngEffort, detail: Detail) -> Result<()> {
         let tuning = self.tuning();
         self.claims.claim_names(folder, |name| name == report::FILE_NAME)?;
@@ -125,6 +129,9 @@ impl<'a> Render<'a> {
         let (names, frames) = (FrameNames::new(self.scene.frames()), self.frames());
         self.claims
             .claim_names(folder, move |name| names.frame_called(name).is_some_and(|frame| frames.contains(&frame)))?;
+        if self.folders_to_lock.iter().all(|known| resolved(known) != resolved(folder)) {
+            self.folders_to_lock.push(folder.to_owned());
+        }
         self.pipeline.sink(pictures::PictureSink { folder: folder.to_owned(), names, picture });
         Ok(())
     }
@@ -132,7 +139,9 @@ impl<'a> Render<'a> {
     /// Writes all the frames as one animated PNG.
     pub fn add_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
         let (scene, frames, tuning) = (self.scene, self.frames(), self.tuning());
-        self.add_file(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, tuning)))
+        self.claims.claim_picture(path)?;
+        self.open_later(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, tuning)));
+        Ok(())
     }
 
     /// Writes each frame to `stream` as packed RGB24. Errors call it `name`.
@@ -147,14 +156,24 @@ impl<'a> Render<'a> {
         open: impl FnOnce(OutputFile) -> Result<S> + 'a,
     ) -> Result<()> {
         self.reserve(path)?;
-        let path = path.to_owned();
-        self.openers.push(Box::new(move |pipeline| open(OutputFile::create(&path)?).map(|sink| pipeline.sink(sink))));
+        self.open_later(path, open);
         Ok(())
     }
 
-    /// Fails if a file that you mean to write yourself is one that the run reads or writes.
+    fn open_later<S: Sink<'a> + 'a>(&mut self, path: &Path, open: impl FnOnce(OutputFile) -> Result<S> + 'a) {
+        let path = path.to_owned();
+        self.openers.push(Box::new(move |pipeline| open(OutputFile::create(&path)?).map(|sink| pipeline.sink(sink))));
+    }
+
+    /// Fails if a file that you mean to write yourself is one that the run reads or writes, or holds a scene, a map or a
+    /// picture.
     pub fn reserve(&mut self, path: &Path) -> Result<()> {
         self.claims.claim_file(path)
+    }
+
+    /// Fails if another output of the run goes to standard output.
+    pub fn reserve_standard_output(&mut self) -> Result<()> {
+        self.claims.claim_standard_output()
     }
 
     /// Adds a sink of your own. Pass `&mut sink` to keep it.
@@ -177,20 +196,21 @@ impl<'a> Render<'a> {
     /// the scene's budget is no error: see [`Summary::overruns`].
     pub fn run(mut self) -> Result<Summary> {
         let frames = self.frames();
+        let _locks: Vec<FolderLock> =
+            self.folders_to_lock.iter().map(|folder| FolderLock::for_writing(folder)).collect::<Result<_>>()?;
+        self.folders.iter().for_each(|(folder, _)| UnfinishedFolder::sweep(folder));
         self.openers.into_iter().try_for_each(|open| open(&mut self.pipeline))?;
-        for (folder, detail) in &self.folders {
-            let path = folder.join(report::FILE_NAME);
-            let report = ReportSink::new(OutputFile::replacing(&path)?, self.scene, &frames, *detail)?;
-            let stale = pictures::stale_frames(folder, self.scene.frames());
-            output::remove(&path)?;
-            stale
-                .iter()
-                .filter(|name| !self.claims.holds(folder, name))
-                .try_for_each(|name| output::remove(&folder.join(name)))?;
-            self.pipeline.sink(report);
+        let mut unfinished = Vec::new();
+        for (path, detail) in &self.folders {
+            let file = OutputFile::replacing(&path.join(report::FILE_NAME))?;
+            let folder = UnfinishedFolder::begin(path, self.scene.frames(), frames.clone(), &self.claims)?;
+            self.pipeline.sink(ReportSink::new(file, self.scene, &frames, *detail, folder.earlier())?);
+            unfinished.push(folder);
         }
         let tally = tally::Tally::new(&self.scene.budget, self.counts_by_sprite);
         self.pipeline.sink(tally.clone());
-        Ok(tally.into_summary(self.pipeline.run()?))
+        let metrics = self.pipeline.run()?;
+        unfinished.into_iter().try_for_each(UnfinishedFolder::finish)?;
+        Ok(tally.into_summary(metrics))
     }
 }

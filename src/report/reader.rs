@@ -5,6 +5,8 @@ use std::{fs::File, io::BufReader, path::Path};
 pub(crate) fn listed_files(path: &Path) -> Vec<String> {
     #[derive(Deserialize)]
     struct Report {
+        #[serde(default)]
+        earlier: Vec<String>,
         frames: Vec<Entry>,
     }
 
@@ -15,5 +17,6 @@ pub(crate) fn listed_files(path: &Path) -> Vec<String> {
 
     // Streamed, since a crowded scene's report can be larger than we would hold in memory.
     let report = File::open(path).ok().and_then(|file| serde_json::from_reader::<_, Report>(BufReader::new(file)).ok());
-    report.into_iter().flat_map(|report| report.frames).map(|entry| entry.file).collect()
+    let Some(Report { earlier, frames }) = report else { return Vec::new() };
+    frames.into_iter().map(|entry| entry.file).chain(earlier).collect()
 }

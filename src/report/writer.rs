@@ -41,11 +41,21 @@ pub(crate) struct ReportSink {
 }
 
 impl ReportSink {
-    pub fn new(mut file: OutputFile, scene: &Scene, frames: &Range<u32>, detail: Detail) -> Result<Self> {
+    /// `earlier` names the other frames of ours in the report's folder.
+    pub fn new(
+        mut file: OutputFile,
+        scene: &Scene,
+        frames: &Range<u32>,
+        detail: Detail,
+        earlier: &[String],
+    ) -> Result<Self> {
         let (header, mut start) = (Header::new(scene, frames), Vec::new());
         field(&mut start, "", &header);
         // The object goes on.
         start.pop();
+        if !earlier.is_empty() {
+            field(&mut start, ",\n\"earlier\":", earlier);
+        }
         start.extend(b",\n\"frames\":[");
         file.write(&start)?;
         Ok(Self {

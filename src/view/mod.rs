@@ -7,8 +7,8 @@ mod embed;
 mod junit;
 mod overlay;
 mod player;
-mod text;
 
+use crate::text;
 pub use check_page::check_page;
 pub use junit::junit;
 pub use overlay::add_overlay;

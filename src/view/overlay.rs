@@ -4,6 +4,7 @@ use crate::{
     Result,
     codec::{PngEffort, PngEncoder},
     geometry::{Point, Rect, Size},
+    output,
     pipeline::Frame,
     raster::{Cell, Placement, Rgb, Surface, Transform},
     render::{Picture, Render},
@@ -28,11 +29,19 @@ struct Overlay {
     marks: Vec<Rect>,
     wash: Cell,
     encoder: PngEncoder,
+    /// No report lists overlays, so each says that it is ours.
+    signed: Vec<u8>,
 }
 
 impl Overlay {
     fn new(view: Size, encoder: PngEncoder) -> Self {
-        Self { marked: Surface::new(view), marks: Vec::new(), wash: Cell::solid(view, PRESENTED), encoder }
+        Self {
+            marked: Surface::new(view),
+            marks: Vec::new(),
+            wash: Cell::solid(view, PRESENTED),
+            encoder,
+            signed: Vec::new(),
+        }
     }
 
     fn outline(&mut self, rect: Rect, color: Rgb) {
@@ -69,6 +78,8 @@ impl Picture for Overlay {
             .chain(update.draw.iter().map(|draw| draw.rect))
             .collect();
         changed.extend(&self.marks);
-        self.encoder.encode(&self.marked, &changed)
+        self.signed.clear();
+        output::sign(self.encoder.encode(&self.marked, &changed), &mut self.signed);
+        &self.signed
     }
 }

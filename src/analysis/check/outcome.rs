@@ -71,7 +71,7 @@ impl CheckResult {
             }
         }
         let [inputs, mut claims] = [(); 2].map(|()| Claims::new(&self.inputs));
-        files.iter().try_for_each(|(path, _)| claims.claim_file(path))?;
+        files.iter().try_for_each(|(path, _)| claims.claim_own_file(path))?;
         for folder in self.scenes.iter().map(|scene| folder.join(&scene.name)) {
             let names = fs::read_dir(&folder)
                 .into_iter()
