@@ -3,6 +3,7 @@
 /// Implements `JsonSchema` from one JSON literal.
 macro_rules! inline_schema {
     ([$($generics:tt)*] $type:ty, |$generator:pat_param| $($schema:tt)+) => {
+        #[cfg(feature = "schema")]
         impl<$($generics)*> schemars::JsonSchema for $type {
             fn inline_schema() -> bool {
                 true

@@ -3,7 +3,6 @@
 use super::{inline_schema, visit_plain_values, visited_by};
 use crate::raster::Rgb;
 use rustc_hash::FxHashSet;
-use schemars::JsonSchema;
 use serde::{
     Deserialize, Deserializer,
     de::{self, MapAccess, SeqAccess, Unexpected, Visitor, value::MapAccessDeserializer},
@@ -146,7 +145,7 @@ impl<'de, T: Deserialize<'de> + Copy> Deserialize<'de> for Pair<T> {
     }
 }
 
-inline_schema!([T: JsonSchema] Pair<T>, |types| {"anyOf": [types.subschema_for::<T>(), types.subschema_for::<[T; 2]>()]});
+inline_schema!([T: schemars::JsonSchema] Pair<T>, |types| {"anyOf": [types.subschema_for::<T>(), types.subschema_for::<[T; 2]>()]});
 
 /// A list, or one value of another form.
 #[derive(Debug)]
@@ -176,7 +175,7 @@ impl<'de, T: Deserialize<'de>, One: Deserialize<'de>> Visitor<'de> for OneOrMany
 }
 
 visited_by!([T: Deserialize<'de>, One: Deserialize<'de>] OneOrMany<T, One>, OneOrManyVisitor(PhantomData));
-inline_schema!([T: JsonSchema] OneOrMany<T>, |types| {"anyOf": [types.subschema_for::<T>(), types.subschema_for::<Vec<T>>()]});
+inline_schema!([T: schemars::JsonSchema] OneOrMany<T>, |types| {"anyOf": [types.subschema_for::<T>(), types.subschema_for::<Vec<T>>()]});
 
 /// An object whose keys are the user's names. It keeps their order and refuses to hold one twice.
 #[derive(Debug)]
@@ -214,4 +213,4 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Named<T> {
 }
 
 visited_by!([T: Deserialize<'de>] Named<T>, Self::default());
-inline_schema!([T: JsonSchema] Named<T>, |types| {"type": "object", "additionalProperties": types.subschema_for::<T>()});
+inline_schema!([T: schemars::JsonSchema] Named<T>, |types| {"type": "object", "additionalProperties": types.subschema_for::<T>()});

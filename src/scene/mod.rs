@@ -72,7 +72,8 @@ impl Scene {
     }
 }
 
-/// A JSON Schema of the scene file, made from the types that parse it.
+/// A JSON Schema of the scene file, made from the types that parse it. It needs the `schema` feature.
+#[cfg(feature = "schema")]
 pub fn schema() -> serde_json::Value {
     schemars::schema_for!(format::SceneSpec).to_value()
 }

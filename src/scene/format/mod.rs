@@ -16,7 +16,6 @@ use crate::{
     geometry::Size,
     input::{Named, OneOrMany, OpaqueColor, Real, Whole, limits},
 };
-use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -28,9 +27,10 @@ pub(super) type FrameNumber = Whole<0, { u32::MAX as i64 }>;
 pub(super) type Number = Real<{ limits::COORDINATE }>;
 
 /// A ronin-render scene. Paths are relative to this file.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a scene, which is an object")]
-#[schemars(title = "ronin-render scene")]
+#[cfg_attr(feature = "schema", schemars(title = "ronin-render scene"))]
 pub(super) struct SceneSpec<'text> {
     /// For editors; ignored.
     #[serde(rename = "$schema")]
@@ -56,7 +56,7 @@ pub(super) struct SceneSpec<'text> {
     /// The things that move.
     // They are most of a large file, so they are set aside to be parsed in parallel.
     #[serde(default, borrow)]
-    #[schemars(with = "Vec<SpriteSpec>")]
+    #[cfg_attr(feature = "schema", schemars(with = "Vec<SpriteSpec>"))]
     pub sprites: Vec<&'text RawValue>,
     /// A recorded run in JSON Lines, which adds more sprites.
     pub trace: Option<String>,
@@ -71,7 +71,8 @@ pub(super) struct SceneSpec<'text> {
     pub budget: BudgetSpec,
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with an \"x\" and a \"y\" track")]
 pub(super) struct CameraSpec {
     /// The left edge of the view. Default: 0.

@@ -4,7 +4,6 @@ use crate::{
     input::{Whole, inline_schema, visit_plain_values, visited_by},
     pipeline::Deadline,
 };
-use schemars::JsonSchema;
 use serde::{
     Deserialize,
     de::{self, MapAccess, Visitor, value::MapAccessDeserializer},
@@ -13,13 +12,14 @@ use std::fmt;
 
 type Count = Whole<0, { 1 << 53 }>;
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object of engine settings")]
 pub(crate) struct EngineSpec {
     /// How many surfaces the engine paints. Default: double.
     pub buffer: Option<Buffering>,
     /// Which rects it repaints. Default: ronin.
-    #[schemars(extend("enum" = ["ronin", "full", "bbox", "region", "grid", "merge", "optimal", null]))]
+    #[cfg_attr(feature = "schema", schemars(extend("enum" = ["ronin", "full", "bbox", "region", "grid", "merge", "optimal", null])))]
     pub strategy: Option<String>,
     /// What a rect costs: spi-lcd, memory-lcd, epaper, remote, the path of a display file, or its content.
     pub display: Option<DisplayChoice>,
@@ -28,7 +28,8 @@ pub(crate) struct EngineSpec {
 }
 
 /// What it costs to send pixels to a screen.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a display, which is an object")]
 pub(crate) struct DisplaySpec {
     /// What starting a rect costs, in pixels' worth. Default: 128.
@@ -86,7 +87,8 @@ impl Visitor<'_> for DeadlineSpec {
 visited_by!([] DeadlineSpec, Self(Deadline::Pixels(0)));
 inline_schema!([] DeadlineSpec, |_| {"type": ["integer", "string"], "minimum": 0, "pattern": "^([0-9]+|[0-9.]+ ?ms)$"});
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"frame\", \"refresh\" or \"total\"")]
 pub(crate) struct BudgetSpec {
     /// Limits for each frame but frame 0.
@@ -97,7 +99,8 @@ pub(crate) struct BudgetSpec {
     pub total: Option<LimitsSpec>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object of counts and their limits")]
 pub(crate) struct LimitsSpec {
     /// Pixels copied from the backdrop.

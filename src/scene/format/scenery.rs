@@ -3,7 +3,6 @@ use crate::{
     geometry::{Point, round},
     input::{Pair, Real, Whole, inline_schema, limits, visit_plain_values, visited_by},
 };
-use schemars::JsonSchema;
 use serde::{
     Deserialize,
     de::{self, Visitor},
@@ -11,7 +10,8 @@ use serde::{
 use std::fmt;
 
 /// Scenery, if it has a "sheet" or a "map"; otherwise a layer for sprites.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a layer, which is an object")]
 pub(crate) struct LayerSpec {
     /// What sprites and reports call it.
@@ -61,7 +61,8 @@ impl LayerSpec {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Sort {
     /// By z, then by place in the file.
@@ -70,7 +71,8 @@ pub(crate) enum Sort {
     Y,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an edit, which is an object with \"frame\", \"at\" and \"tile\"")]
 pub(crate) struct EditSpec {
     /// The first frame that shows it.

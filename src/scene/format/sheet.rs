@@ -1,12 +1,12 @@
 use super::Side;
 use crate::input::{Color, Named, OneOrMany, OpaqueColor, Whole, limits};
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 type Gap = Whole<0, { limits::SIDE }>;
 
 /// Numbered cells, from exactly one of "image", "images", "color" and "atlas".
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a sheet, which is an object")]
 pub(crate) struct SheetSpec {
     /// One picture: a single cell, or with "cell" a grid numbered row by row from 0.
@@ -32,7 +32,8 @@ pub(crate) struct SheetSpec {
     pub animations: Named<AnimationSpec>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an animation, which is an object with \"cells\"")]
 pub(crate) struct AnimationSpec {
     /// The cells to show in turn.
@@ -44,7 +45,8 @@ pub(crate) struct AnimationSpec {
     pub repeat: AnimationRepeat,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum AnimationRepeat {
     /// Start again.

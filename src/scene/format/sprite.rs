@@ -1,6 +1,5 @@
 use super::{FrameNumber, Number, Track};
 use crate::input::{OpaqueColor, Whole, inline_schema, limits, visit_plain_values, visited_by};
-use schemars::JsonSchema;
 use serde::{
     Deserialize,
     de::{self, Visitor},
@@ -10,7 +9,8 @@ use std::fmt;
 type Anchor = [Whole<{ -limits::ANCHOR }, { limits::ANCHOR }>; 2];
 
 /// A cell that moves. From "x" on, each key is a track: a value, a list with one for each frame, or keys.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a sprite, which is an object")]
 pub(crate) struct SpriteSpec {
     /// The sheet that its cells come from.

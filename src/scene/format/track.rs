@@ -1,5 +1,4 @@
 use crate::input::{Whole, inline_schema, visit_plain_values, visited_by};
-use schemars::JsonSchema;
 use serde::{
     Deserialize,
     de::{
@@ -18,9 +17,10 @@ pub(crate) enum Track<T> {
 }
 
 /// Values at rising scene frames.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(inline)]
+#[cfg_attr(feature = "schema", schemars(inline))]
 pub(crate) struct Keys<T> {
     /// Each is [frame, value], or [frame, value, ease] with the ease from that key to the next.
     pub keys: Vec<Key<T>>,
@@ -39,14 +39,15 @@ pub(crate) struct Key<T>(pub KeyFrame, pub T, #[serde(default)] pub Option<Ease>
 
 type KeyFrame = Whole<{ i32::MIN as i64 }, { i32::MAX as i64 }>;
 
-inline_schema!([T: JsonSchema] Key<T>, |types| {
+inline_schema!([T: schemars::JsonSchema] Key<T>, |types| {
     "type": "array",
     "prefixItems": [types.subschema_for::<KeyFrame>(), types.subschema_for::<T>(), types.subschema_for::<Ease>()],
     "minItems": 2,
     "maxItems": 3,
 });
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Ease {
     /// Hold, then jump.
@@ -61,7 +62,8 @@ pub(crate) enum Ease {
     InOut,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Repeat {
     /// The last value holds.
@@ -94,7 +96,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for TrackVisitor<T> {
 }
 
 visited_by!([T: Deserialize<'de>] Track<T>, TrackVisitor(PhantomData));
-inline_schema!([T: JsonSchema] Track<T>, |types| {
+inline_schema!([T: schemars::JsonSchema] Track<T>, |types| {
     "anyOf": [
         types.subschema_for::<T>(),
         {"type": "array", "items": types.subschema_for::<T>(), "minItems": 1},
