@@ -17,6 +17,21 @@ fn init_prints_a_command_that_works_and_overwrites_nothing() {
 }
 
 #[test]
+fn init_writes_a_kit_alone_and_keeps_one_that_is_there() {
+    for (kit, name) in [("pygame", "ronin_capture.py"), ("lvgl", "ronin_capture.h")] {
+        let project = Project::new();
+        project.run(&format!("init --kit {kit} 'my tests'")).exits(0).says(name);
+        assert_eq!(project.names("my tests"), [name]);
+        let written = fs::read(project.path("my tests").join(name)).unwrap();
+        assert_eq!(written, fs::read(repository().join("kits").join(name)).unwrap());
+
+        project.write(name, "mine").run(&format!("init --kit {kit}")).exits(2).says("already exists");
+        assert_eq!(fs::read_to_string(project.path(name)).unwrap(), "mine");
+    }
+    Project::new().run("init --kit godot").exits(2).says("pygame, lvgl");
+}
+
+#[test]
 fn the_schema_accepts_the_examples_and_refuses_mistakes() {
     let schema = Project::new().run("schema").exits(0).json();
     let validator = jsonschema::validator_for(&schema).unwrap();
