@@ -10,11 +10,13 @@ mod tests;
 
 pub(crate) use apng::{ApngFrame, ApngWriter};
 pub use deflate::Tuning;
+pub use small::golden_png;
 
 use crate::{
     geometry::{Rect, Size},
-    raster::Surface,
+    raster::{Palette, Surface},
 };
+use std::sync::Arc;
 
 /// What a PNG is made for. Both kinds are lossless and standard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,8 +50,8 @@ pub enum PngEffort {
 pub struct PngEncoder {
     effort: PngEffort,
     tuning: Tuning,
-    /// The size and depth of the last canvas.
-    shape: (Size, usize),
+    /// The size and palette of the last canvas.
+    shape: (Size, Option<Arc<Palette>>),
     fast: Option<fast::FastPng>,
     small: Vec<u8>,
 }
@@ -63,13 +65,13 @@ impl PngEncoder {
     /// The file for `canvas`, which must not be empty. After the first call, `changed` must hold every pixel that
     /// differs from the last, unless the size does too.
     pub fn encode(&mut self, canvas: &Surface, changed: &[Rect]) -> &[u8] {
-        let shape = (canvas.size(), canvas.format().depth());
-        if std::mem::replace(&mut self.shape, shape) != shape {
-            (self.fast, self.small) = (None, Vec::new());
+        let shape = (canvas.size(), canvas.format().palette.clone());
+        if self.shape != shape {
+            (self.shape, self.fast, self.small) = (shape, None, Vec::new());
         }
         if self.effort == PngEffort::Small {
             if !changed.is_empty() || self.small.is_empty() {
-                self.small = small::encode(canvas);
+                self.small = small::smallest_png(canvas);
             }
             return &self.small;
         }

@@ -101,5 +101,18 @@ proptest! {
         let ours = PngEncoder::new(PngEffort::Small, Tuning::default()).encode(&canvas, &[]).to_vec();
         prop_assert!(decode(&ours) == canvas.to_image());
         prop_assert!(ours.len() <= theirs.len());
+        prop_assert!(decode(&golden_png(&canvas)) == canvas.to_image());
+    }
+}
+
+#[test]
+fn an_encoder_notices_a_new_palette() {
+    for effort in [PngEffort::Fast, PngEffort::Small] {
+        let mut encoder = PngEncoder::new(effort, Tuning::default());
+        for background in [[255, 0, 0], [0, 0, 255]] {
+            let format = Format::new(Palette::of([], background).map(Arc::new));
+            let canvas = Surface::with_format(Size::new(2, 2), format);
+            assert_eq!(decode(encoder.encode(&canvas, &[]))[(1, 1)].0, background);
+        }
     }
 }

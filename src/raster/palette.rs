@@ -2,7 +2,7 @@ use super::{Cell, Rgb};
 use rustc_hash::FxHashMap;
 
 /// The at most 256 colours that a run can show.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Palette {
     /// Padded to a word each and to every index, so that expanding needs no checks.
     colors: [[u8; 4]; 256],
