@@ -9,6 +9,9 @@ use crate::{
 /// Pixels painted between two looks at the clock: some microseconds' worth.
 const PIXELS_PER_POLL: u64 = 1 << 15;
 
+/// Rects that start within this many rows of each other are near enough to share the cache, and need no order.
+const BAND_ROWS: i32 = 32;
+
 pub(super) struct Buffers {
     /// The finished picture. With `Single` the sprites really land on `painted[0]`, and this copy, which is no
     /// part of the model, holds the old frame for as long as we need it to count changes.
@@ -38,11 +41,14 @@ impl Buffers {
         cancelled: &dyn Fn() -> bool,
     ) -> bool {
         let mut unpolled = 0;
-        let carry_on = |_: &Surface, rect: Rect| {
+        blit(plan, camera, backdrop, &mut self.painted[0], |_, rect| {
             unpolled += rect.area();
-            unpolled < PIXELS_PER_POLL || (std::mem::take(&mut unpolled) > 0 && !cancelled())
-        };
-        blit(plan, camera, backdrop, &mut self.painted[0], carry_on) && !cancelled()
+            if unpolled < PIXELS_PER_POLL {
+                return true;
+            }
+            unpolled = 0;
+            !cancelled()
+        })
     }
 
     /// Between painting and presenting: how many pixels showed neither their old nor their new colour on the way.
@@ -61,8 +67,10 @@ impl Buffers {
 
     /// Copies `rects` to the canvas and passes the turn on. Returns how many pixels changed, and rects around them.
     pub fn present(&mut self, rects: impl Iterator<Item = Rect>) -> (u64, Vec<Rect>) {
-        let (mut count, mut changed) = (0, Vec::new());
-        for (pixels, rect) in top_down(rects).filter_map(|rect| self.canvas.update_from(&self.painted[0], rect)) {
+        let mut count = 0;
+        let mut changed = Vec::new();
+        for rect in top_down(rects) {
+            let Some((pixels, rect)) = self.canvas.update_from(&self.painted[0], rect) else { continue };
             count += pixels;
             changed.push(rect);
         }
@@ -72,10 +80,10 @@ impl Buffers {
 }
 
 /// Copies from one source give the same result in any order, and in this one those that overlap share the cache.
-fn top_down(rects: impl Iterator<Item = Rect>) -> impl Iterator<Item = Rect> {
+fn top_down(rects: impl Iterator<Item = Rect>) -> Vec<Rect> {
     let mut rects: Vec<Rect> = rects.collect();
-    rects.sort_unstable_by_key(|rect| rect.top >> 5);
-    rects.into_iter()
+    rects.sort_unstable_by_key(|rect| rect.top / BAND_ROWS);
+    rects
 }
 
 /// Calls `carry_on` after each blit, and stops if it says so.
@@ -86,11 +94,11 @@ fn blit(
     target: &mut Surface,
     mut carry_on: impl FnMut(&Surface, Rect) -> bool,
 ) -> bool {
-    let (mut erases, mut drawn) = (plan.painting.erase.clone(), 0);
-    if plan.painting.draws_before.last() == Some(&0) {
-        erases = top_down(erases.into_iter()).collect();
-    }
-    let mut erases = plan.painting.draws_before.iter().zip(&erases).peekable();
+    let is_erased_first = plan.painting.draws_before.last() == Some(&0);
+    let sorted = is_erased_first.then(|| top_down(plan.painting.erase.iter().copied()));
+    let erases = sorted.as_ref().unwrap_or(&plan.painting.erase);
+    let mut drawn = 0;
+    let mut erases = plan.painting.draws_before.iter().zip(erases).peekable();
     loop {
         let rect = if let Some((_, &rect)) = erases.next_if(|&(&draws_before, _)| draws_before == drawn) {
             backdrop.copy_out(camera, rect, target);

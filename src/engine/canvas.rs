@@ -132,7 +132,7 @@ impl<'art, S: Sprite<'art>, B: Backdrop> SpriteCanvas<'art, S, B> {
         };
         let mut stamps: Vec<_> = self.sprites.iter().filter_map(stamp).collect();
         sort_for_drawing(&mut stamps);
-        self.compositor.update(stamps, self.position, &mut self.backdrop, &|| false)
+        self.compositor.update(stamps.into(), self.position, &mut self.backdrop, &|| false)
     }
 
     /// Repaints the whole view, as after something else has drawn on the screen.

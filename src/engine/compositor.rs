@@ -1,4 +1,4 @@
-use super::{Backdrop, Buffering, Planner, Settings, Stamp, Update, buffers::Buffers, strategy::Repaint};
+use super::{Backdrop, Buffering, Planner, Settings, Stamp, Update, buffers::Buffers, plan::Plan, strategy::Repaint};
 use crate::{
     geometry::{Point, Size},
     raster::{Format, Surface},
@@ -25,50 +25,126 @@ impl<'art> Compositor<'art> {
         self.planner.forget_canvas();
     }
 
-    /// Brings the canvas to `stamps`, which are in drawing order. If `cancelled` turns true while painting, the
-    /// update is dropped and the canvas of a buffered engine stays as it was.
+    /// Brings the canvas to `stamps`, which are in drawing order. If `cancelled` turns true before they are
+    /// presented, the update is dropped and the canvas of a buffered engine stays as it was.
     pub fn update(
         &mut self,
-        stamps: Vec<Stamp<'art>>,
+        stamps: Arc<Vec<Stamp<'art>>>,
         camera: Point,
         backdrop: &mut dyn Backdrop,
         cancelled: &dyn Fn() -> bool,
     ) -> Update<'art> {
         let view = self.canvas().size();
-        let first = !self.planner.knows_canvas();
-        let mut plan = self.planner.plan(Arc::new(stamps), camera, backdrop.take_changes(camera, view));
-        if !self.buffers.paint(&plan, camera, backdrop, cancelled) {
+        let is_first = !self.planner.knows_canvas();
+        let mut plan = self.planner.plan(stamps, camera, backdrop.take_changes(camera, view));
+        let is_painted = self.buffers.paint(&plan, camera, backdrop, cancelled);
+        if is_painted && !is_first {
+            self.refine(&mut plan);
+        }
+        if !is_painted || cancelled() {
             self.planner.abandon(&plan);
             return Update::dropped();
         }
 
-        let flicker = self.buffers.flicker(&plan, camera, backdrop);
-        let Settings { buffering, strategy, display } = &self.planner.settings;
-        let (changed, changed_rects) = if *buffering == Buffering::Single {
-            self.buffers.present(plan.painting.rects())
-        } else {
-            let (old, new) = (&self.buffers.canvas, &self.buffers.painted[0]);
-            let repaint =
-                || Repaint { old, new, damage: &plan.present, display, change: self.planner.change_on_canvas(&plan) };
-            if let Some(mut refined) = (!first).then(|| strategy.refine(&repaint())).flatten() {
-                display.fit(&mut refined, view);
-                plan.present = refined;
-            }
-            self.buffers.present(plan.present.iter().copied())
-        };
-        self.planner.commit(&plan);
-
         let mut counts = self.planner.count(&plan);
-        (counts.pixels.changed, counts.pixels.flicker) = if first { (view.area(), 0) } else { (changed, flicker) };
+        if !is_first {
+            counts.pixels.flicker = self.buffers.flicker(&plan, camera, backdrop);
+        }
+        let (changed_pixels, changed_rects) = match self.planner.settings.buffering {
+            Buffering::Single => self.buffers.present(plan.painting.rects()),
+            Buffering::Double | Buffering::Triple => self.buffers.present(plan.present.iter().copied()),
+        };
+        counts.pixels.changed = if is_first { view.area() } else { changed_pixels };
+        self.planner.commit(&plan);
         Update {
             refresh: plan.refresh,
             dropped: false,
             erase: plan.painting.erase,
             draw: plan.painting.draw,
             present: plan.present,
-            changed: if first { vec![view.rect()] } else { changed_rects },
+            changed: if is_first { vec![view.rect()] } else { changed_rects },
             stamps: plan.stamps,
             counts,
         }
+    }
+
+    /// Lets the strategy choose again what to present, now that it can see the new frame.
+    fn refine(&self, plan: &mut Plan<'art>) {
+        let settings = &self.planner.settings;
+        let Some(refiner) = settings.refiner() else { return };
+        plan.present = refiner.refine(&Repaint {
+            old: &self.buffers.canvas,
+            new: &self.buffers.painted[0],
+            damage: &plan.present,
+            display: &settings.display,
+            change: self.planner.change_on_canvas(plan),
+        });
+        settings.display.fit(&mut plan.present, self.canvas().size());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        engine::strategy,
+        raster::{Cell, Placement, Transform},
+    };
+
+    const VIEW: Size = Size::new(320, 200);
+
+    /// Says yes from its `patience`th call on.
+    fn after(patience: u32) -> impl Fn() -> bool {
+        let calls = std::cell::Cell::new(0);
+        move || calls.replace(calls.get() + 1) >= patience
+    }
+
+    #[test]
+    fn an_update_cancelled_at_any_point_leaves_the_canvas_whole_and_the_next_one_right() {
+        // Each is large enough for the engine to ask after drawing it.
+        let veils = [[255, 0, 0, 128], [0, 0, 255, 128]].map(|color| Cell::solid(Size::new(200, 170), color));
+        let stamps = |step: i64| {
+            let place = |(id, veil)| {
+                let position = Point::new(step * 9 + id as i64 * 50, id as i64 * 20);
+                Stamp::new(id, 0, Placement::new(veil, position, &Transform::IDENTITY, VIEW.rect()).unwrap())
+            };
+            Arc::new((0..).zip(&veils).map(place).collect::<Vec<_>>())
+        };
+        let new_engine = |settings| Compositor::new(VIEW, &Format::new(None), settings);
+        let truth = [0, 1, 2, 3, 4].map(|step| {
+            let mut engine = new_engine(Settings::default());
+            engine.update(stamps(step), Point::default(), &mut [9; 3], &|| false);
+            engine.canvas().to_image()
+        });
+        for buffering in [Buffering::Double, Buffering::Triple] {
+            for strategy in strategy::all() {
+                for patience in 0.. {
+                    let mut engine =
+                        new_engine(Settings { buffering, strategy: strategy.clone(), ..Settings::default() });
+                    let mut show = |step: usize, patience| {
+                        let update =
+                            engine.update(stamps(step as i64), Point::default(), &mut [9; 3], &after(patience));
+                        let shown = engine.canvas().to_image();
+                        assert!(shown == truth[step - usize::from(update.dropped)], "{}", strategy.name());
+                        update.dropped
+                    };
+                    let dropped = [(0, u32::MAX), (1, u32::MAX), (2, patience), (3, u32::MAX), (4, u32::MAX)];
+                    if !dropped.map(|(step, patience)| show(step, patience))[2] {
+                        assert!(patience > 1, "it was never cancelled in mid-paint");
+                        break;
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_cancelled_refresh_is_owed_but_does_not_count_as_a_change() {
+        let mut engine = Compositor::new(VIEW, &Format::new(None), Settings::default());
+        let mut pan = |x, cancelled| engine.update(Arc::default(), Point::new(x, 0), &mut [9; 3], &|| cancelled);
+        pan(0, false);
+        assert!(pan(1, true).dropped);
+        let update = pan(0, false);
+        assert_eq!((update.refresh, update.counts.pixels.changed), (true, 0));
     }
 }

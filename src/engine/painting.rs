@@ -1,7 +1,8 @@
 use super::{Draw, Stamp};
-use crate::geometry::{Rect, RectIndex, Size};
+use crate::geometry::{MAX_RECTS, Rect, RectIndex, Size};
 
 /// The erases and draws of one update, and how they interleave.
+#[derive(Default)]
 pub(crate) struct Painting {
     pub erase: Vec<Rect>,
     pub draw: Vec<Draw>,
@@ -17,16 +18,25 @@ impl Painting {
     }
 
     /// Each rect of `erase` in turn, followed by the parts of the stamps in it. Nothing is blended twice.
+    ///
+    /// Many small rects under many large stamps make very many parts. Past [`MAX_RECTS`] of them, one rect around
+    /// all of `erase` is repainted instead.
     pub fn clipped_sprites(erase: Vec<Rect>, stamps: &[Stamp], view: Size) -> Self {
-        let (mut draw, mut draws_before) = (Vec::new(), Vec::with_capacity(erase.len()));
-        if !erase.is_empty() {
-            let index = RectIndex::of(view, stamps.iter().map(Stamp::bounds));
-            for &rect in &erase {
-                let first = draw.len();
-                index.overlapping(rect, |stamp, rect| draw.push(Draw { stamp, rect }));
-                draw[first..].sort_unstable_by_key(|draw| draw.stamp);
-                draws_before.push(first);
+        if erase.is_empty() {
+            return Self::default();
+        }
+        let index = RectIndex::of(view, stamps.iter().map(Stamp::bounds));
+        let mut draw = Vec::new();
+        let mut draws_before = Vec::with_capacity(erase.len());
+        for &rect in &erase {
+            let first = draw.len();
+            if first >= MAX_RECTS {
+                let hull = erase.iter().copied().fold(rect, Rect::hull);
+                return Self::clipped_sprites(vec![hull], stamps, view);
             }
+            index.overlapping(rect, |stamp, rect| draw.push(Draw { stamp, rect }));
+            draw[first..].sort_unstable_by_key(|draw| draw.stamp);
+            draws_before.push(first);
         }
         Self { erase, draw, draws_before }
     }

@@ -11,12 +11,12 @@ pub(crate) struct Plan<'art> {
     pub painting: Painting,
     pub present: Vec<Rect>,
     camera: Point,
-    tiles: Vec<Rect>,
+    backdrop_changes: Vec<Rect>,
 }
 
 /// What a surface was last painted with.
 #[derive(Clone, Default)]
-struct Holding<'art> {
+struct Contents<'art> {
     /// `None` while its pixels are of no use.
     stamps: Option<Arc<Vec<Stamp<'art>>>>,
     /// Rects that have gone out of date since, whatever the sprites do.
@@ -29,27 +29,27 @@ pub(crate) struct Planner<'art> {
     camera: Point,
     /// Whether a refresh was cancelled, which leaves no buffer fit to repair.
     owes_refresh: bool,
-    canvas: Holding<'art>,
+    canvas: Contents<'art>,
     /// The one whose turn it is comes first.
-    buffers: Vec<Holding<'art>>,
+    buffers: Vec<Contents<'art>>,
 }
 
 impl<'art> Planner<'art> {
     pub fn new(view: Size, settings: Settings) -> Self {
-        let buffers = vec![Holding::default(); settings.buffering.turns()];
-        Self { settings, view, camera: Point::default(), owes_refresh: false, canvas: Holding::default(), buffers }
+        let buffers = vec![Contents::default(); settings.buffering.turns()];
+        Self { settings, view, camera: Point::default(), owes_refresh: false, canvas: Contents::default(), buffers }
     }
 
     /// Makes the next update a refresh that takes nothing on the canvas for granted.
     pub fn forget_canvas(&mut self) {
-        self.canvas = Holding::default();
+        self.canvas = Contents::default();
     }
 
-    /// Plans the way to `stamps`, which are in drawing order, given the backdrop's changed `tiles`.
-    pub fn plan(&self, stamps: Arc<Vec<Stamp<'art>>>, camera: Point, tiles: Vec<Rect>) -> Plan<'art> {
+    /// Plans the way to `stamps`, which are in drawing order, given where the backdrop has changed.
+    pub fn plan(&self, stamps: Arc<Vec<Stamp<'art>>>, camera: Point, backdrop_changes: Vec<Rect>) -> Plan<'art> {
         let Settings { buffering, strategy, display } = &self.settings;
         let refresh = !self.knows_canvas() || self.owes_refresh || camera != self.camera;
-        let change_from = |holding| self.change(holding, &stamps, &tiles).filter(|_| !refresh);
+        let change_from = |holding| self.change(holding, &stamps, &backdrop_changes).filter(|_| !refresh);
 
         let to_canvas = change_from(&self.canvas);
         let present = match &to_canvas {
@@ -68,7 +68,7 @@ impl<'art> Planner<'art> {
         if *buffering == Buffering::Single {
             painting.draw.iter_mut().for_each(|draw| draw.rect = display.aligned(draw.rect, self.view));
         }
-        Plan { stamps, refresh, painting, present: present.unwrap_or_default(), camera, tiles }
+        Plan { stamps, refresh, painting, present: present.unwrap_or_default(), camera, backdrop_changes }
     }
 
     fn repaint(&self, change: &Change, known_damage: Option<&Vec<Rect>>) -> Painting {
@@ -87,7 +87,7 @@ impl<'art> Planner<'art> {
 
     /// What takes the canvas to `plan`, unless that is a refresh.
     pub fn change_on_canvas<'a>(&'a self, plan: &'a Plan<'art>) -> Option<Change<'a>> {
-        self.change(&self.canvas, &plan.stamps, &plan.tiles).filter(|_| !plan.refresh)
+        self.change(&self.canvas, &plan.stamps, &plan.backdrop_changes).filter(|_| !plan.refresh)
     }
 
     /// Whether the canvas shows what the last update left there.
@@ -95,11 +95,16 @@ impl<'art> Planner<'art> {
         self.canvas.stamps.is_some()
     }
 
-    fn change<'a>(&'a self, from: &'a Holding<'art>, after: &'a [Stamp<'art>], tiles: &[Rect]) -> Option<Change<'a>> {
+    fn change<'a>(
+        &'a self,
+        from: &'a Contents<'art>,
+        after: &'a [Stamp<'art>],
+        backdrop_changes: &[Rect],
+    ) -> Option<Change<'a>> {
         Some(Change {
             before: from.stamps.as_deref()?,
             after,
-            backdrop: [&from.owed[..], tiles].concat(),
+            backdrop: [&from.owed[..], backdrop_changes].concat(),
             view: self.view,
             buffering: self.settings.buffering,
             display: &self.settings.display,
@@ -108,11 +113,12 @@ impl<'art> Planner<'art> {
 
     /// Notes that `plan` was carried out.
     pub fn commit(&mut self, plan: &Plan<'art>) {
-        (self.camera, self.owes_refresh) = (plan.camera, false);
-        self.canvas = Holding { stamps: Some(plan.stamps.clone()), owed: Vec::new() };
+        self.camera = plan.camera;
+        self.owes_refresh = false;
+        self.canvas = Contents { stamps: Some(plan.stamps.clone()), owed: Vec::new() };
         self.buffers[0] = self.canvas.clone();
         for other in &mut self.buffers[1..] {
-            other.owed.extend(&plan.tiles);
+            other.owed.extend(&plan.backdrop_changes);
             other.stamps.take_if(|_| plan.refresh);
         }
         self.buffers.rotate_left(1);
@@ -121,15 +127,16 @@ impl<'art> Planner<'art> {
     /// Notes that `plan` stopped somewhere in its painting, so its buffer owes all that it might have touched.
     pub fn abandon(&mut self, plan: &Plan<'art>) {
         self.owes_refresh = plan.refresh;
-        self.canvas.owed.extend(&plan.tiles);
-        self.buffers[1..].iter_mut().for_each(|other| other.owed.extend(&plan.tiles));
+        self.canvas.owed.extend(&plan.backdrop_changes);
+        self.buffers[1..].iter_mut().for_each(|other| other.owed.extend(&plan.backdrop_changes));
         self.buffers[0].owed.extend(plan.painting.rects());
     }
 
     /// The counts of `plan` that need no pixels.
     pub fn count(&self, plan: &Plan) -> Counts {
         let area = |rects: &[Rect]| rects.iter().map(|rect| rect.area()).sum::<u64>();
-        let (erased, presented) = (area(&plan.painting.erase), area(&plan.present));
+        let erased = area(&plan.painting.erase);
+        let presented = area(&plan.present);
         let drawn: u64 = plan.painting.draw.iter().map(|draw| draw.rect.area()).sum();
         let (screen, rects) = match self.settings.buffering {
             Buffering::Single => (erased + drawn, (plan.painting.erase.len() + plan.painting.draw.len()) as u64),

@@ -1,6 +1,9 @@
-use super::{DisplayModel, Strategy, strategy};
+use super::{
+    DisplayModel, Strategy,
+    strategy::{self, Refiner},
+};
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 /// How many surfaces the engine paints.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +36,23 @@ pub struct Settings {
     pub strategy: Arc<dyn Strategy>,
     /// What the canvas charges for a rect.
     pub display: DisplayModel,
+}
+
+impl Settings {
+    /// The strategy's, if there is an offscreen buffer for it to look at.
+    pub(crate) fn refiner(&self) -> Option<&dyn Refiner> {
+        self.strategy.refiner().filter(|_| self.buffering != Buffering::Single)
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settings")
+            .field("buffering", &self.buffering)
+            .field("strategy", &self.strategy.name())
+            .field("display", &self.display)
+            .finish()
+    }
 }
 
 impl Default for Settings {

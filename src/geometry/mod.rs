@@ -12,6 +12,10 @@ pub use rect::{Point, Rect, Size};
 pub(crate) use region::{disjoint_union, disjoint_union_within, merge_overlapping};
 pub(crate) use tree::RectTree;
 
+/// The most pieces into which one update's rects are cut. Where there would be more, the rect around them stands in.
+/// It is above what the limits on sprites and scenery let a frame show, and takes about 100 MB.
+pub(crate) const MAX_RECTS: usize = 1 << 22;
+
 /// The one rounding rule: halves go up, below zero too, so motion is even across the origin.
 #[inline]
 pub(crate) fn round(value: f64) -> i64 {

@@ -1,19 +1,25 @@
 //! Two ways to turn overlapping rects into disjoint ones.
 
-use super::{Rect, RectIndex, Size};
+use super::{MAX_RECTS, Rect, RectIndex, Size};
 
 /// The pixels of `rects` as disjoint rects in bands, top to bottom and left to right. A band that has the same
-/// columns as the one just above it joins that one, so the result depends on the pixels alone.
+/// columns as the one just above it joins that one, so the result depends on the pixels alone. If that takes
+/// more than [`MAX_RECTS`], it gives one rect around them all.
 pub(crate) fn disjoint_union(rects: Vec<Rect>) -> Vec<Rect> {
-    disjoint_union_within(rects, usize::MAX).unwrap_or_default()
+    let hull = rects.iter().copied().reduce(Rect::hull);
+    disjoint_union_within(rects, MAX_RECTS).unwrap_or_else(|| hull.into_iter().collect())
 }
 
 /// The same, giving up once it has more than `most` rects.
 pub(crate) fn disjoint_union_within(mut rects: Vec<Rect>, most: usize) -> Option<Vec<Rect>> {
     rects.sort_unstable_by_key(|rect| (rect.top, rect.left));
     let mut waiting = rects.into_iter().peekable();
-    let (mut union, mut open) = (Vec::<Rect>::new(), Vec::<Rect>::new());
-    let (mut top, mut last_band) = (0, 0);
+    let mut union = Vec::<Rect>::new();
+    // Where in `union` the band above starts.
+    let mut last_band = 0;
+    // The row at which the next band starts, and the rects that cross it.
+    let mut top = 0;
+    let mut open = Vec::<Rect>::new();
     while union.len() <= most {
         open.retain(|rect| rect.bottom > top);
         if open.is_empty() {
@@ -55,14 +61,16 @@ pub(crate) fn merge_overlapping(view: Size, rects: &[Rect]) -> Vec<Rect> {
     let mut owners: Vec<usize> = (0..rects.len()).collect();
     // Each rect that is still listed, with its place in the list.
     let mut listed: Vec<Option<(usize, Rect)>> = vec![None; rects.len()];
-    let (mut absorbed, mut last_key) = (Vec::new(), 0);
+    let mut absorbed = Vec::new();
+    let mut last_key = 0;
     for (turn, mut rect) in rects.iter().copied().enumerate() {
         if let Some((place, _)) = listed[last_key].as_mut().filter(|(_, last)| last.contains(rect)) {
             *place = turn;
             continue;
         }
         // The largest of those absorbed, which nothing else overlaps.
-        let (mut key, mut settled) = (turn, Rect::default());
+        let mut settled = Rect::default();
+        let mut key = turn;
         loop {
             for part in rect.without(settled) {
                 index.overlapping(part, |mut other, _| {
@@ -78,13 +86,16 @@ pub(crate) fn merge_overlapping(view: Size, rects: &[Rect]) -> Vec<Rect> {
             for (other, its_rect) in absorbed.drain(..) {
                 rect = rect.hull(its_rect);
                 if its_rect.area() > settled.area() {
-                    (owners[key], key, settled) = (other, other, its_rect);
+                    owners[key] = other;
+                    key = other;
+                    settled = its_rect;
                 }
                 owners[other] = key;
             }
         }
         rect.without(settled).for_each(|part| index.insert(key, part));
-        (listed[key], last_key) = (Some((turn, rect)), key);
+        listed[key] = Some((turn, rect));
+        last_key = key;
     }
     let mut merged: Vec<_> = listed.into_iter().flatten().collect();
     merged.sort_unstable_by_key(|&(turn, _)| turn);

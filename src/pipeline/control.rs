@@ -7,6 +7,7 @@ use std::{
         Arc, OnceLock,
         atomic::{AtomicBool, Ordering},
     },
+    time::Instant,
 };
 
 /// A switch that stops every run that was given a clone of it, with [`Error::Interrupted`].
@@ -42,6 +43,11 @@ impl Control {
         if self.is_sound() { Ok(()) } else { Err(Error::Interrupted) }
     }
 
+    /// Whether to give up on a frame whose time runs out at `expiry`. Once true, it stays so.
+    pub fn cancels(&self, expiry: Option<Instant>) -> bool {
+        self.check().is_err() || expiry.is_some_and(|expiry| Instant::now() >= expiry)
+    }
+
     pub fn is_sound(&self) -> bool {
         self.failure.get().is_none()
     }
@@ -55,7 +61,7 @@ impl Control {
         outcome.map_err(|error| self.failure.set(error)).ok()
     }
 
-    pub fn into_result(self) -> Result<()> {
-        self.failure.into_inner().map_or(Ok(()), Err)
+    pub fn take_result(&mut self) -> Result<()> {
+        self.failure.take().map_or(Ok(()), Err)
     }
 }

@@ -1,14 +1,15 @@
-//! Starts runs when there is room, and hands their frames to the sinks in order.
+//! The calling thread's part in a run: it starts batches when there is room, and feeds the sinks in order.
 
 use super::{
-    Deadline, FrameQueue, Joiner, Metrics, Sink, Stage, Stop,
+    Deadline, Joiner, Metrics, QueueMetrics, Sink, Stage, Stop,
+    context::Context,
     control::Control,
-    crew::Start,
-    floor::{Bench, Floor},
+    delivery::Delivery,
+    dispatcher::{Dispatcher, Job, Order},
     pacing::Load,
-    refresh::RefreshPainter,
-    schedule::{Run, Schedule},
-    sorter::Shared,
+    resources::Resources,
+    schedule::Schedule,
+    stepper::Stepper,
 };
 use crate::{
     Error, Result,
@@ -16,13 +17,6 @@ use crate::{
     raster::{Format, Surface},
 };
 use std::{cell::OnceCell, collections::VecDeque, num::NonZeroUsize, ops::Range, time::Instant};
-
-/// What the surfaces of all lanes together may take, unless one lane needs more.
-const LANE_MEMORY: u64 = 1 << 30;
-/// A lane's surfaces and encoder, in bytes for each pixel of an RGB view.
-const LANE_BYTES_PER_PIXEL: u64 = 15;
-/// Runs in flight for each lane, so that a slow run or sink leaves no lane idle.
-const RUNS_PER_LANE: usize = 3;
 
 /// A stage wired up to be painted.
 pub(crate) struct Pipeline<'a> {
@@ -39,10 +33,16 @@ pub(crate) struct Pipeline<'a> {
 
 impl<'a> Pipeline<'a> {
     pub fn new(stage: &'a dyn Stage, frames: Range<u32>) -> Self {
-        let joiner = Joiner::default();
-        joiner.enlist(|crew, frame| crew.sources.extend(stage.layers().into_iter().map(|layer| (frame, layer))));
-        let (settings, stop) = Default::default();
-        Self { stage, joiner, format: OnceCell::new(), settings, deadline: None, frames, threads: None, stop }
+        Self {
+            stage,
+            joiner: Joiner::of(stage),
+            format: OnceCell::new(),
+            settings: Settings::default(),
+            deadline: None,
+            frames,
+            threads: None,
+            stop: Stop::default(),
+        }
     }
 
     pub fn sink(&mut self, sink: impl Sink<'a> + 'a) {
@@ -64,89 +64,105 @@ impl<'a> Pipeline<'a> {
         super::sketch::sketch(self.stage, self.format(), frame)
     }
 
+    /// Instead of running: gives the frames one by one, on the calling thread. Sinks take no part.
+    #[allow(dead_code)]
+    pub fn into_stepper(self) -> Result<Stepper<'a>> {
+        Ok(Stepper::new(self.context(), self.joiner.painters(), self.frames))
+    }
+
     /// Paints every frame. The first error or panic in any painter stops them all, and is the result.
     pub fn run(self) -> Result<Metrics> {
         let start = Instant::now();
-        let (pixel_limit, time_limit) = match self.deadline {
-            Some(Deadline::Pixels(pixels)) => (Some(pixels), None),
-            Some(Deadline::Time(time)) => (None, Some(time)),
-            None => (None, None),
-        };
-        debug_assert!(time_limit.is_none() || self.settings.buffering != Buffering::Single, "it would tear");
-        // Under a clock each frame depends on how the last one went, so they cannot overlap.
-        let lanes = if time_limit.is_some() { 1 } else { self.lane_count() };
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(lanes).build().map_err(|cause| Error::Painter(cause.into()))?;
-        let floor = Floor {
-            shared: Shared { stage: self.stage, control: Control::new(self.stop.clone()), watches: Default::default() },
-            format: self.format().clone(),
-            settings: self.settings.clone(),
-            time_limit,
-            benches: (0..lanes).map(|_| Bench::default()).collect(),
-            finished: FrameQueue::new(if time_limit.is_some() { 1 } else { lanes * RUNS_PER_LANE }, self.frames.start),
-        };
-        let mut refresh = RefreshPainter::default();
-        pool.in_place_scope_fifo(|scope| {
-            let schedule = Schedule::new(&floor.shared, &self.settings, pixel_limit, self.frames.start);
-            let floor = &floor;
-            let spawn = |run| scope.spawn_fifo(move |_| floor.work(run));
-            floor.shared.control.guard(|| self.coordinate(floor, schedule, &mut refresh, spawn));
-        });
+        let mut context = self.context();
+        let sources = self.joiner.painters().sources.len();
+        let resources = Resources::acquire(&context, self.threads, self.frames.len(), sources);
+        let mut delivery = Delivery { next_frame: self.frames.start, ..Delivery::default() };
+        let finished_queue = self.paint(&context, &resources, &mut delivery);
+        let wall = start.elapsed();
 
-        let (wall, Floor { shared, finished, benches, .. }) = (start.elapsed(), floor);
-        // Workers tidy up before any sink says that its output is complete.
-        drop(benches);
-        if shared.control.is_sound() {
+        // The workers are gone by now, so they have tidied up before any sink says that its output is complete.
+        if context.control.is_sound() {
             // Those that came after the last frame had started are finished too.
-            refresh.sinks.append(&mut self.joiner.roster().new_sinks);
-            shared.control.guard(|| refresh.sinks.iter_mut().try_for_each(|sink| sink.finish_any()));
+            delivery.sinks.extend(self.joiner.take_new_sinks());
+            context.control.guard(|| delivery.sinks.iter_mut().try_for_each(|sink| sink.finish_any()));
         }
-        shared.control.into_result()?;
+        context.control.take_result()?;
         Ok(Metrics {
             wall_ms: wall.as_secs_f64() * 1e3,
-            lanes,
+            lanes: resources.lanes,
             frames: self.frames.len() as u64,
-            dropped: refresh.dropped,
-            replayed: refresh.replayed,
-            stages: shared.watches.read(wall, lanes),
-            queues: [("paint", refresh.paint_queue), ("finished", finished.metrics())].into(),
+            dropped: delivery.metrics.dropped,
+            replayed: delivery.metrics.replayed,
+            stages: context.watches.read(wall, resources.lanes),
+            queues: [("paint", delivery.metrics.paint_queue), ("finished", finished_queue)].into(),
         })
     }
 
-    fn lane_count(&self) -> usize {
-        let wanted = self.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let affordable = LANE_MEMORY / (self.stage.view().area() * LANE_BYTES_PER_PIXEL);
-        wanted.min(affordable as usize).min(self.frames.len()).clamp(1, 256)
+    fn context(&self) -> Context<'a> {
+        let is_timed = matches!(self.deadline, Some(Deadline::Time(_)));
+        debug_assert!(!is_timed || self.settings.buffering != Buffering::Single, "it would tear");
+        Context {
+            stage: self.stage,
+            format: self.format().clone(),
+            settings: self.settings.clone(),
+            deadline: self.deadline,
+            control: Control::new(self.stop.clone()),
+            watches: Default::default(),
+        }
+    }
+
+    /// Takes every frame to the sinks, and tells how the queue before them was used.
+    fn paint(&self, context: &Context<'a>, resources: &Resources, delivery: &mut Delivery<'a>) -> QueueMetrics {
+        let pool = resources.pool.as_ref();
+        let dispatcher = &Dispatcher::new(context, pool, resources.lanes, resources.batches, self.frames.start);
+        let mut coordinate = |start: &dyn Fn(Job<'a>)| {
+            context.control.guard(|| self.coordinate(context, resources, dispatcher, delivery, start));
+        };
+        match pool {
+            Some(pool) => pool.in_place_scope(|scope| coordinate(&|job| scope.spawn(|_| dispatcher.work(job)))),
+            None => coordinate(&|job| dispatcher.work(job)),
+        }
+        dispatcher.finished.metrics()
     }
 
     fn coordinate(
         &self,
-        floor: &Floor<'a>,
-        mut schedule: Schedule<'_, 'a>,
-        refresh: &mut RefreshPainter<'a>,
-        spawn: impl Fn(Run<'a>),
+        context: &Context<'a>,
+        resources: &Resources,
+        dispatcher: &Dispatcher<'_, 'a>,
+        delivery: &mut Delivery<'a>,
+        start: &dyn Fn(Job<'a>),
     ) -> Result<()> {
-        let (mut next, mut in_flight) = (self.frames.start, VecDeque::new());
-        loop {
-            while next < self.frames.end && in_flight.len() < floor.finished.metrics().capacity {
-                let lanes = floor.benches.len();
-                let end = next + Load::of(self.stage, refresh).run_length(self.frames.end - next, lanes);
-                match self.joiner.start_frames_until(end) {
-                    Start::With(crew) => {
-                        let run = || schedule.run(next..end, crew, refresh.sinks.len());
-                        spawn(floor.shared.watches.schedule.time(run)?);
-                        in_flight.push_back(std::mem::replace(&mut next, end)..end);
-                    }
-                    Start::AfterAdmitting(sinks) => {
-                        sinks.iter().for_each(|sink| floor.hire(&**sink));
-                        refresh.sinks.extend(sinks);
-                    }
+        let start_jobs = || std::iter::from_fn(|| dispatcher.next_job()).for_each(start);
+        let stamps = self.stage.crowd();
+        let mut schedule = Schedule::new(context, self.frames.start);
+        let mut unstarted = self.frames.clone();
+        // Where each batch that is under way ends.
+        let mut batch_ends = VecDeque::new();
+        while delivery.next_frame < self.frames.end {
+            while !unstarted.is_empty() && batch_ends.len() < resources.batches {
+                for sink in self.joiner.take_new_sinks() {
+                    dispatcher.add_workers(&*sink);
+                    delivery.sinks.push(sink);
                 }
+                let part_bytes = delivery.part_bytes(self.stage.view());
+                let load = Load { stamps, part_bytes, is_measured: delivery.next_frame > self.frames.start };
+                let end = unstarted.start + load.batch_length(unstarted.len() as u32, resources.lanes);
+                let Some(painters) = self.joiner.start_frames_until(end) else { continue };
+                let batch =
+                    context.watches.schedule.time(|| schedule.batch(context, unstarted.start..end, painters))?;
+                dispatcher.submit(Order { batch, sinks: delivery.sinks.len(), part_bytes });
+                start_jobs();
+                batch_ends.push_back(end);
+                unstarted.start = end;
             }
-            let Some(frames) = in_flight.pop_front() else { return Ok(()) };
-            floor.finished.listen_for(frames.start);
-            let finished = floor.finished.pop().ok_or(Error::Interrupted)?;
-            floor.shared.watches.refresh.time(|| refresh.hand_on(frames, finished, &floor.shared.control))?;
+            let finished = dispatcher.finished.pop().ok_or(Error::Interrupted)?;
+            let bytes = finished.bytes;
+            context.watches.deliver.time(|| delivery.hand_on(finished, &context.control))?;
+            batch_ends.retain(|&end| end > delivery.next_frame);
+            dispatcher.note_delivery(bytes, delivery.next_frame);
+            start_jobs();
         }
+        Ok(())
     }
 }

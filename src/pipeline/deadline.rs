@@ -4,9 +4,9 @@ use std::{fmt, str::FromStr, time::Duration};
 /// When a frame is dropped. The first frame never is, nor one that follows a dropped frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deadline {
-    /// When its plan would blit more pixels than this. Every run drops the same frames.
+    /// When it would blit more pixels than this. Every run drops the same frames.
     Pixels(u64),
-    /// When painting it takes longer than this. Runs differ, and need an offscreen buffer.
+    /// When it takes longer than this, from asking the sources to presenting. Runs differ, and need an offscreen buffer.
     Time(Duration),
 }
 

@@ -1,132 +1,130 @@
-//! One thread's engine and workers.
+//! An engine that paints one batch after another, wherever in the scene each lies.
 
-use super::{
-    Frame, QueueMetrics, TimedBackdrop, Worker,
-    schedule::Run,
-    sink::AnyPart,
-    sorter::{Shared, Sorter},
-};
+use super::{TimedBackdrop, context::Context, metrics::LaneMetrics, schedule::Batch, sorter::Sorter};
 use crate::{
     Result,
-    engine::{Compositor, Settings, Update},
+    engine::{Compositor, Update},
     geometry::Rect,
-    raster::Format,
+    raster::Surface,
 };
-use std::time::{Duration, Instant};
+use rayon::ThreadPool;
+use std::{ops::ControlFlow, time::Instant};
 
-/// A run, ready for the sinks.
-pub(super) struct Finished {
-    /// For each frame, a part for each sink.
-    pub parts: Vec<Vec<AnyPart>>,
-    pub dropped: u64,
-    pub replayed: u64,
-    pub paint_queue: QueueMetrics,
+/// A frame as it leaves the engine.
+pub(super) struct Painted<'l, 'a> {
+    pub number: u32,
+    pub update: Update<'a>,
+    pub canvas: &'l Surface,
+    /// Around all that has changed on the canvas since the lane last gave a frame.
+    pub unseen: &'l [Rect],
 }
 
 pub(super) struct Lane<'a> {
     compositor: Compositor<'a>,
     backdrop: Box<dyn TimedBackdrop + 'a>,
-    time_limit: Option<Duration>,
-    /// The last update that ran to its end.
-    last: Option<u32>,
-    /// Whether it blitted so much that a refresh would have been about as quick.
+    /// The frame of the last update that ran to its end.
+    last_update: Option<u32>,
+    /// Whether that blitted so much that a refresh would have been about as quick.
     was_heavy: bool,
-    /// The end of the last run.
-    reached: Option<u32>,
-    /// What has changed on the canvas since the workers saw it.
+    /// The frame that it could go on to without replaying any.
+    next_frame: Option<u32>,
     unseen: Vec<Rect>,
-    /// How many workers saw it.
-    audience: usize,
 }
 
 impl<'a> Lane<'a> {
-    pub fn new(shared: &Shared<'a>, format: &Format, settings: Settings, time_limit: Option<Duration>) -> Self {
-        let compositor = Compositor::new(shared.stage.view(), format, settings);
+    pub fn new(context: &Context<'a>) -> Self {
         Self {
-            compositor,
-            backdrop: shared.stage.backdrop(),
-            time_limit,
-            last: None,
+            compositor: context.new_compositor(),
+            backdrop: context.stage.backdrop(),
+            last_update: None,
             was_heavy: false,
-            reached: None,
+            next_frame: None,
             unseen: Vec::new(),
-            audience: 0,
         }
     }
 
-    pub fn take(
+    pub fn canvas(&self) -> &Surface {
+        self.compositor.canvas()
+    }
+
+    /// Has the next frame count the whole view as unseen.
+    pub fn mark_all_unseen(&mut self) {
+        self.unseen.push(self.canvas().size().rect());
+    }
+
+    /// Paints the frames of `batch` and gives each to `take`, until that breaks off.
+    pub fn paint(
         &mut self,
-        shared: &Shared<'a>,
-        run: &Run<'a>,
-        sorter: &Sorter<'_, 'a>,
-        workers: &mut [Worker<'a, AnyPart>],
-    ) -> Result<Finished> {
-        let (mut parts, mut dropped) = (Vec::with_capacity(run.frames.len()), 0);
-        let replayed = self.catch_up(shared, run, sorter)?;
-        if std::mem::replace(&mut self.audience, workers.len()) < workers.len() {
-            self.unseen.push(shared.stage.view().rect());
-        }
-        for number in run.frames.clone() {
-            let update = if run.updates.binary_search(&number).is_ok() {
-                let droppable = self.last.is_some_and(|last| last + 1 == number);
-                self.update(shared, number, sorter, self.time_limit.filter(|_| droppable))?
-            } else {
-                Update::dropped()
-            };
-            dropped += u64::from(update.dropped);
-            let (canvas, unseen) = (self.compositor.canvas(), &self.unseen);
-            let frame = Frame {
-                number,
-                canvas,
-                update: &update,
-                unseen,
-                namer: &|stamp, name| run.crew.write_name(stamp, name),
-            };
-            let work = |worker: &mut Worker<'a, AnyPart>| shared.control.check().and_then(|()| worker(&frame));
-            parts.push(shared.watches.encode.time(|| workers.iter_mut().map(work).collect::<Result<_>>())?);
-            self.unseen.clear();
-        }
-        self.reached = Some(run.frames.end);
-        Ok(Finished { parts, dropped, replayed, paint_queue: sorter.metrics() })
+        context: &Context<'a>,
+        batch: &Batch<'a>,
+        pool: Option<&ThreadPool>,
+        mut take: impl FnMut(Painted<'_, 'a>) -> Result<ControlFlow<()>>,
+    ) -> Result<LaneMetrics> {
+        let replays = self.prepare_for(batch);
+        let frames = [replays, &batch.updates].concat();
+        let (dropped, paint_queue) = Sorter::scope(context, &batch.painters, &frames, pool, |sorter| {
+            for &frame in replays {
+                self.update(context, sorter, frame, None)?;
+            }
+            let mut dropped = 0;
+            for number in batch.frames.clone() {
+                let update = match batch.updates.binary_search(&number) {
+                    Ok(_) => self.update(context, sorter, number, self.expiry_of(context, number))?,
+                    Err(_) => Update::dropped(),
+                };
+                dropped += u64::from(update.dropped);
+                self.next_frame = Some(number + 1);
+                let flow = take(Painted { number, update, canvas: self.canvas(), unseen: &self.unseen })?;
+                self.unseen.clear();
+                if flow.is_break() {
+                    break;
+                }
+            }
+            Ok(dropped)
+        })?;
+        Ok(LaneMetrics { dropped, replayed: replays.len() as u64, paint_queue })
     }
 
-    /// Brings every buffer to where a single engine would be at the start of `run`. Unless its updates are heavy,
-    /// the lane goes there from wherever it stands, and pays only for what differs. Returns how many it took.
-    fn catch_up(&mut self, shared: &Shared<'a>, run: &Run<'a>, sorter: &Sorter<'_, 'a>) -> Result<u64> {
-        if self.reached == Some(run.frames.start) {
-            return Ok(0);
+    /// The updates that bring every buffer to where a single engine would be at the start of `batch`. Unless its
+    /// updates are heavy, the lane goes there from wherever it stands, and pays only for what differs.
+    fn prepare_for<'b>(&mut self, batch: &'b Batch) -> &'b [u32] {
+        if self.next_frame == Some(batch.frames.start) {
+            return &[];
         }
         // At the start of the scene a buffer that is still new has to be new here too.
-        let is_near_the_start = run.history.first().is_none_or(|&frame| frame == 0);
+        let is_near_the_start = batch.history.first().is_none_or(|&frame| frame == 0);
         if is_near_the_start || self.was_heavy {
             self.compositor.start_over();
-            self.last = None;
+            self.last_update = None;
         }
-        for &frame in &run.history {
-            self.update(shared, frame, sorter, None)?;
-        }
-        Ok(run.history.len() as u64)
+        &batch.history
+    }
+
+    /// When the time of `frame` runs out, if it starts now and may be dropped.
+    fn expiry_of(&self, context: &Context, frame: u32) -> Option<Instant> {
+        let follows_an_update = self.last_update.is_some_and(|last| last + 1 == frame);
+        let limit = context.time_limit().filter(|_| follows_an_update)?;
+        Instant::now().checked_add(limit)
     }
 
     fn update(
         &mut self,
-        shared: &Shared<'a>,
+        context: &Context<'a>,
+        sorter: &Sorter<'_, '_, 'a>,
         frame: u32,
-        sorter: &Sorter<'_, 'a>,
-        limit: Option<Duration>,
+        expiry: Option<Instant>,
     ) -> Result<Update<'a>> {
-        let timer = limit.map(|limit| (Instant::now(), limit));
-        let cancelled =
-            || shared.control.check().is_err() || timer.is_some_and(|(start, limit)| start.elapsed() > limit);
-        let stamps = sorter.stamps(frame)?;
+        let Some(stamps) = sorter.stamps(frame, expiry)? else { return Ok(Update::dropped()) };
         self.backdrop.seek(frame);
-        let camera = shared.stage.camera(frame);
-        let update =
-            shared.watches.composite.time(|| self.compositor.update(stamps, camera, &mut *self.backdrop, &cancelled));
-        shared.control.check()?;
+        let camera = context.stage.camera(frame);
+        let cancelled = || context.control.cancels(expiry);
+        let composite = || self.compositor.update(stamps.into(), camera, &mut *self.backdrop, &cancelled);
+        let update = context.watches.composite.time(composite);
+        context.control.check()?;
         if !update.dropped {
-            self.last = Some(frame);
-            self.was_heavy = update.counts.pixels.blitted > shared.stage.view().area() * 3 / 2;
+            self.last_update = Some(frame);
+            // A refresh blits the view twice over, to erase and to present, but in the cheapest way.
+            self.was_heavy = update.counts.pixels.blitted > context.stage.view().area() * 3 / 2;
         }
         self.unseen.extend(&update.changed);
         Ok(update)

@@ -9,25 +9,27 @@ use std::{
 
 /// Measurements of one run.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Metrics {
     /// From start to finish.
     pub wall_ms: f64,
-    /// Threads that painted.
+    /// Engines that painted side by side.
     pub lanes: usize,
     /// Frames handed to the sinks.
     pub frames: u64,
     /// Those of them that missed their deadline.
     pub dropped: u64,
-    /// Updates run only to catch up with the start of a run.
+    /// Updates run only to catch up with the start of a batch.
     pub replayed: u64,
-    /// By stage: `schedule`, `layers`, `sort`, `composite`, `encode` and `refresh`.
+    /// By stage: `schedule`, `layers`, `sort`, `composite`, `encode` and `deliver`.
     pub stages: BTreeMap<&'static str, StageMetrics>,
-    /// By queue: `paint` holds the layers' events, and `finished` holds runs of frames.
+    /// By queue: `paint` holds the layers' events, and `finished` holds batches of frames.
     pub queues: BTreeMap<&'static str, QueueMetrics>,
 }
 
 /// One stage's time, summed over threads.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct StageMetrics {
     /// Spent working.
     pub busy_ms: f64,
@@ -37,6 +39,7 @@ pub struct StageMetrics {
 
 /// How a queue was used.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct QueueMetrics {
     /// The events that it has room for.
     pub capacity: usize,
@@ -47,12 +50,28 @@ pub struct QueueMetrics {
 }
 
 impl QueueMetrics {
-    pub(super) fn merged(self, other: Self) -> Self {
+    fn merged(self, other: Self) -> Self {
         Self {
             capacity: self.capacity.max(other.capacity),
             peak_depth: self.peak_depth.max(other.peak_depth),
             discarded: self.discarded + other.discarded,
         }
+    }
+}
+
+/// What a lane counts on its way through some frames.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LaneMetrics {
+    pub dropped: u64,
+    pub replayed: u64,
+    pub paint_queue: QueueMetrics,
+}
+
+impl LaneMetrics {
+    pub fn add(&mut self, other: Self) {
+        self.dropped += other.dropped;
+        self.replayed += other.replayed;
+        self.paint_queue = self.paint_queue.merged(other.paint_queue);
     }
 }
 
@@ -76,7 +95,7 @@ pub(super) struct Stopwatches {
     pub sort: Stopwatch,
     pub composite: Stopwatch,
     pub encode: Stopwatch,
-    pub refresh: Stopwatch,
+    pub deliver: Stopwatch,
 }
 
 impl Stopwatches {
@@ -91,7 +110,7 @@ impl Stopwatches {
             stage("sort", &self.sort, lanes),
             stage("composite", &self.composite, lanes),
             stage("encode", &self.encode, lanes),
-            stage("refresh", &self.refresh, 1),
+            stage("deliver", &self.deliver, 1),
         ])
     }
 }

@@ -2,38 +2,50 @@
 //!
 //! ```text
 //! sources ──▶ queue ──▶ sorter ──▶ filters ──▶ compositor ──▶ sinks' workers ──▶ queue ──▶ sinks
-//! (concurrent)          └──────────────── a lane, one for each thread ───────┘            (in order)
+//! (any thread)          └──────────────────────── a lane ────────────────────┘            (in order)
 //! ```
 //!
-//! Work moves in *runs* of frames, since a small frame costs less than waking a thread. A lane takes a run through
-//! to its files while the pixels are still in that core's cache. It first replays the last update or two before the
-//! run, and that one mechanism gives both threads and shards. Pool tasks never block: the calling thread waits,
-//! hands finished frames on in order, and starts a run when there is room.
+//! A small frame costs less than waking a thread, so work moves in *batches* of consecutive frames. This is the life
+//! of one:
 //!
-//! [`Render`](crate::render::Render) is the way in.
+//! 1. The calling thread cuts it from the frames that are left, and notes which of them a pixel deadline drops.
+//! 2. It waits for a *lane*: an engine with its own surfaces and a worker of each sink.
+//! 3. Unless the lane has just painted the frames before, it replays the last update or two before the batch. That
+//!    one mechanism gives both threads and shards.
+//! 4. For each frame, the sources post their stamps to a queue, and the lane sorts, filters and paints them. The
+//!    workers make their parts while the pixels are still in that core's cache.
+//! 5. The calling thread hands the parts to the sinks in order, which makes room for another batch.
+//!
+//! Where no thread can be started, the calling thread does all of it. [`Render`](crate::render::Render) is the way in.
 
+mod context;
 mod control;
 mod coordinator;
-mod crew;
 mod deadline;
-mod floor;
+mod delivery;
+mod dispatcher;
+mod drops;
+mod joiner;
 mod lane;
 mod metrics;
 mod pacing;
 mod painter;
 mod queue;
-mod refresh;
+mod resources;
 mod schedule;
 mod sink;
 mod sketch;
 mod sorter;
+mod stepper;
 
 pub use control::Stop;
 pub(crate) use coordinator::Pipeline;
-pub use crew::Joiner;
 pub use deadline::Deadline;
+pub use joiner::Joiner;
 pub use metrics::{Metrics, QueueMetrics, StageMetrics};
 pub use painter::{Filter, Moment, Source};
 pub(crate) use painter::{Stage, TimedBackdrop};
 pub use queue::FrameQueue;
 pub use sink::{Frame, Sink, Worker};
+#[allow(unused_imports)]
+pub(crate) use stepper::Stepper;

@@ -29,8 +29,8 @@ impl Moment<'_> {
         Self { frame, camera, view, cancelled: &|| false }
     }
 
-    /// Whether this frame's stamps are no longer wanted. A slow painter should ask now and then, and return early
-    /// if so. What it has added by then is thrown away.
+    /// Whether the frame has run out of [time](super::Deadline::Time), or the run is stopping. A slow painter should
+    /// ask now and then, and return early if so. What it has added by then is thrown away.
     pub fn is_cancelled(&self) -> bool {
         (self.cancelled)()
     }

@@ -2,6 +2,7 @@ use super::QueueMetrics;
 use std::{
     collections::{BTreeMap, VecDeque},
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    time::Instant,
 };
 
 /// A bounded queue whose events carry their frame. Events of the frame that it is listening for are delivered,
@@ -18,6 +19,7 @@ use std::{
 /// queue.listen_for(6);
 /// assert_eq!(queue.pop(), Some("held"));
 /// ```
+#[derive(Debug)]
 pub struct FrameQueue<T> {
     capacity: usize,
     state: Mutex<State<T>>,
@@ -25,6 +27,7 @@ pub struct FrameQueue<T> {
     room: Condvar,
 }
 
+#[derive(Debug)]
 struct State<T> {
     current: u32,
     events: BTreeMap<u32, VecDeque<T>>,
@@ -52,7 +55,7 @@ impl<T> FrameQueue<T> {
     /// Adds an event, sleeping while the queue is full. So that later frames cannot lock the listener out, there
     /// is always room for one event of the current frame. Returns `false` if the queue is closed.
     pub fn push(&self, frame: u32, event: T) -> bool {
-        let mut state = self.wait(&self.room, |state| {
+        let mut state = self.wait(&self.room, None, |state| {
             let starved = frame == state.current && state.current_events() == 0;
             state.length >= self.capacity && frame >= state.current && !starved
         });
@@ -71,9 +74,17 @@ impl<T> FrameQueue<T> {
 
     /// The oldest event of the current frame, sleeping until there is one. `None` once the queue is closed.
     pub fn pop(&self) -> Option<T> {
-        let mut state = self.wait(&self.delivery, |state| state.current_events() == 0);
-        let (current, open) = (state.current, !state.closed);
-        let event = state.events.get_mut(&current).filter(|_| open)?.pop_front()?;
+        self.pop_before(None)
+    }
+
+    /// The same, but it also gives `None` if it is still waiting at `expiry`.
+    pub(super) fn pop_before(&self, expiry: Option<Instant>) -> Option<T> {
+        let mut state = self.wait(&self.delivery, expiry, |state| state.current_events() == 0);
+        if state.closed {
+            return None;
+        }
+        let current = state.current;
+        let event = state.events.get_mut(&current)?.pop_front()?;
         state.length -= 1;
         wake(&state, &self.room);
         Some(event)
@@ -108,11 +119,19 @@ impl<T> FrameQueue<T> {
         crate::lock(&self.state)
     }
 
-    fn wait(&self, signal: &Condvar, blocked: impl Fn(&State<T>) -> bool) -> MutexGuard<'_, State<T>> {
+    fn wait(
+        &self,
+        signal: &Condvar,
+        expiry: Option<Instant>,
+        blocked: impl Fn(&State<T>) -> bool,
+    ) -> MutexGuard<'_, State<T>> {
         let mut state = self.lock();
         state.sleepers += 1;
-        let waited = signal.wait_while(state, |state| !state.closed && blocked(state));
-        let mut state = waited.unwrap_or_else(PoisonError::into_inner);
+        let must_wait = |state: &mut State<T>| !state.closed && blocked(state);
+        let mut state = match expiry.map(|expiry| expiry.saturating_duration_since(Instant::now())) {
+            None => signal.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner),
+            Some(time) => signal.wait_timeout_while(state, time, must_wait).unwrap_or_else(PoisonError::into_inner).0,
+        };
         state.sleepers -= 1;
         state
     }
@@ -160,7 +179,8 @@ mod tests {
         let queue = FrameQueue::new(1, 0);
         queue.push(1, ());
         thread::scope(|scope| {
-            let (reader, writer) = (scope.spawn(|| queue.pop()), scope.spawn(|| queue.push(2, ())));
+            let reader = scope.spawn(|| queue.pop());
+            let writer = scope.spawn(|| queue.push(2, ()));
             queue.close();
             assert_eq!((reader.join().unwrap(), writer.join().unwrap()), (None, false));
         });

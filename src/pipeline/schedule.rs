@@ -1,92 +1,84 @@
-//! Cuts the frames into runs, and finds those that a pixel deadline drops.
+//! Cuts the frames into batches, each with all that a lane needs to paint it alone.
 
-use super::{
-    TimedBackdrop,
-    crew::Crew,
-    sorter::{Shared, Sorter},
-};
-use crate::{
-    Result,
-    engine::{Planner, Settings},
-};
+use super::{Deadline, context::Context, drops::DropFinder, joiner::Painters};
+use crate::Result;
 use std::{ops::Range, sync::Arc};
 
 /// Consecutive frames for one lane.
-pub(super) struct Run<'a> {
+pub(super) struct Batch<'a> {
     pub frames: Range<u32>,
-    /// The last updates before them, from which a lane can rebuild what each buffer holds.
+    /// The last updates before them, one for each offscreen buffer, from which a lane can rebuild what each holds.
     pub history: Vec<u32>,
-    /// Those of `frames` that are not dropped.
+    /// Those of `frames` that no pixel deadline drops.
     pub updates: Vec<u32>,
-    pub crew: Arc<Crew<'a>>,
-    /// How many sinks had joined when it started.
-    pub sinks: usize,
+    pub painters: Arc<Painters<'a>>,
 }
 
-pub(super) struct Schedule<'r, 'a> {
-    shared: &'r Shared<'a>,
-    /// One update for each offscreen buffer.
-    history_length: usize,
+impl Batch<'_> {
+    /// Takes the frames before `start` out, once a lane has painted them.
+    pub fn advance_to(&mut self, start: u32, context: &Context) {
+        self.frames.start = start;
+        let painted = self.updates.partition_point(|&frame| frame < start);
+        for frame in self.updates.drain(..painted) {
+            remember(&mut self.history, frame, context);
+        }
+    }
+}
+
+fn remember(history: &mut Vec<u32>, update: u32, context: &Context) {
+    if history.len() == context.settings.buffering.turns() {
+        history.remove(0);
+    }
+    history.push(update);
+}
+
+pub(super) struct Schedule<'a> {
     history: Vec<u32>,
-    next: u32,
-    rehearsal: Option<Rehearsal<'a>>,
+    /// The first frame of which it is not yet known whether it is dropped.
+    next_frame: u32,
+    drop_finder: Option<DropFinder<'a>>,
 }
 
-/// Plans every frame from the first and paints none, since each drop depends on those before it.
-struct Rehearsal<'a> {
-    pixel_limit: u64,
-    planner: Planner<'a>,
-    backdrop: Box<dyn TimedBackdrop + 'a>,
-}
-
-impl<'r, 'a> Schedule<'r, 'a> {
-    pub fn new(shared: &'r Shared<'a>, settings: &Settings, pixel_limit: Option<u64>, start: u32) -> Self {
-        let history_length = settings.buffering.turns();
-        let rehearsal = pixel_limit.map(|pixel_limit| Rehearsal {
-            pixel_limit,
-            planner: Planner::new(shared.stage.view(), settings.clone()),
-            backdrop: shared.stage.backdrop(),
-        });
-        let next = if rehearsal.is_some() { 0 } else { start.saturating_sub(history_length as u32) };
-        Self { shared, history_length, history: Vec::new(), next, rehearsal }
-    }
-
-    /// The run of `frames`, which follow those of the last call.
-    pub fn run(&mut self, frames: Range<u32>, crew: Arc<Crew<'a>>, sinks: usize) -> Result<Run<'a>> {
-        self.advance(frames.start, &crew, |_| {})?;
-        let (history, mut updates) = (self.history.clone(), Vec::new());
-        self.advance(frames.end, &crew, |frame| updates.push(frame))?;
-        Ok(Run { frames, history, updates, crew, sinks })
-    }
-
-    fn advance(&mut self, end: u32, crew: &Crew<'a>, mut updated: impl FnMut(u32)) -> Result<()> {
-        for frame in std::mem::replace(&mut self.next, end)..end {
-            if self.keeps(frame, crew)? {
-                self.history.push(frame);
-                self.history.drain(..self.history.len().saturating_sub(self.history_length));
-                updated(frame);
-            }
-        }
-        Ok(())
-    }
-
-    fn keeps(&mut self, frame: u32, crew: &Crew<'a>) -> Result<bool> {
-        let Some(Rehearsal { pixel_limit, planner, backdrop }) = &mut self.rehearsal else { return Ok(true) };
-        self.shared.control.check()?;
-        let stage = self.shared.stage;
-        let mut changes_on_reaching = |frame| {
-            backdrop.seek(frame);
-            backdrop.take_changes(stage.camera(frame), stage.view())
+impl<'a> Schedule<'a> {
+    /// For a run whose first frame is `start`.
+    pub fn new(context: &Context<'a>, start: u32) -> Self {
+        let drop_finder = match context.deadline {
+            Some(Deadline::Pixels(limit)) => Some(DropFinder::new(context, limit)),
+            _ => None,
         };
-        let stamps = Sorter::gather(self.shared, crew, &[frame], false)?.stamps(frame)?;
-        let plan = planner.plan(Arc::new(stamps), stage.camera(frame), changes_on_reaching(frame));
-        let droppable = self.history.last().is_some_and(|&last| last + 1 == frame);
-        if droppable && planner.count(&plan).pixels.blitted > *pixel_limit {
-            // The next update repairs from the last one that ran.
-            changes_on_reaching(frame - 1);
-            return Ok(false);
+        let history_length = context.settings.buffering.turns() as u32;
+        let next_frame = if drop_finder.is_some() { 0 } else { start.saturating_sub(history_length) };
+        Self { history: Vec::new(), next_frame, drop_finder }
+    }
+
+    /// The batch of `frames`, which follow those of the last call.
+    pub fn batch(
+        &mut self,
+        context: &Context<'a>,
+        frames: Range<u32>,
+        painters: Arc<Painters<'a>>,
+    ) -> Result<Batch<'a>> {
+        while self.next_frame < frames.start {
+            self.step(context, &painters)?;
         }
-        planner.commit(&plan);
-        Ok(true)
+        let history = self.history.clone();
+        let mut updates = Vec::new();
+        while self.next_frame < frames.end {
+            updates.extend(self.step(context, &painters)?);
+        }
+        Ok(Batch { frames, history, updates, painters })
+    }
+
+    /// Passes the next frame, and returns it unless it is dropped.
+    fn step(&mut self, context: &Context<'a>, painters: &Painters<'a>) -> Result<Option<u32>> {
+        let frame = self.next_frame;
+        self.next_frame += 1;
+        if let Some(finder) = &mut self.drop_finder
+            && finder.drops(context, painters, frame)?
+        {
+            return Ok(None);
+        }
+        remember(&mut self.history, frame, context);
+        Ok(Some(frame))
     }
 }

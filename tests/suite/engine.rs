@@ -1,11 +1,13 @@
 //! The engine as a library, and the rects of the default strategy.
 
-use crate::support::{Project, letters, record};
+use crate::support::{Project, Recorder, letters, record, record_with};
 use ronin_render::{
-    engine::{Buffering, Settings, Sprite, SpriteCanvas, TileGrid, TiledBackdrop},
+    Result,
+    engine::{Buffering, Settings, Sprite, SpriteCanvas, Stamp, TileGrid, TiledBackdrop, strategy},
     geometry::{Point, Rect, Size},
-    pipeline::Deadline,
-    raster::Cell,
+    pipeline::{Deadline, Moment, Source},
+    raster::{Cell, Placement, Transform},
+    render::{Render, RunOptions},
 };
 use serde_json::json;
 
@@ -73,7 +75,8 @@ fn walker() -> Project {
 
 #[test]
 fn each_buffer_is_repaired_from_what_it_last_held() {
-    let (mut scene, whole) = (walker().scene(), span(0, 10));
+    let mut scene = walker().scene();
+    let whole = span(0, 10);
     let mut erased = |buffering| {
         scene.settings.buffering = buffering;
         record(&scene).into_iter().flat_map(|shot| shot.erase).collect::<Vec<_>>()
@@ -104,6 +107,68 @@ fn a_pixel_deadline_never_drops_two_frames_running() {
     assert_eq!([dropped(22), dropped(8), dropped(7)], [vec![], vec![4], vec![1, 3, 5]]);
     let shots = record(&scene);
     assert_eq!((&shots[1].picture, &shots[2].present[..]), (&shots[0].picture, &[span(0, 2), span(2, 2)][..]));
+}
+
+#[test]
+fn a_pixel_deadline_counts_what_a_refiner_really_presents() {
+    let mut scene = Project::with_scene(&json!({
+        "size": [40, 1], "frames": 6,
+        "sheets": {"bar": {"color": "#f00", "size": [20, 1]}},
+        "sprites": [{"sheet": "bar", "x": [0, 1, 2, 5, 6, 7]}],
+    }))
+    .scene();
+    scene.settings.strategy = strategy::named("optimal").unwrap();
+    scene.settings.display.rect_cost = 0;
+    let mut dropped = |pixels, frames| {
+        scene.deadline = Some(Deadline::Pixels(pixels));
+        let shots = record_with(&scene, &RunOptions { frames: Some(frames), ..RunOptions::default() });
+        shots.iter().filter(|shot| shot.dropped).map(|shot| shot.number).collect::<Vec<_>>()
+    };
+    // A step of one erases 21 pixels, draws 20 and presents 2. The step of three takes 23, 20 and 6.
+    assert_eq!(dropped(49, 0..6), [0; 0]);
+    assert_eq!([dropped(48, 0..6), dropped(43, 0..6), dropped(43, 3..5)], [[3]; 3]);
+    assert_eq!(dropped(42, 0..6), [1, 3, 5]);
+}
+
+/// Shows cells that tie in every way, in an order that changes with the frame.
+struct Shuffled<'art> {
+    cells: &'art [Cell; 3],
+    lefts: [i64; 3],
+}
+
+impl<'art> Source<'art> for Shuffled<'art> {
+    fn paint(&self, moment: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
+        for id in [[0, 1, 2], [1, 0, 2], [2, 1, 0], [2, 1, 0], [0, 1, 2]][moment.frame as usize] {
+            let placed =
+                Placement::new(&self.cells[id], Point::new(self.lefts[id], 0), &Transform::IDENTITY, moment.view);
+            stamps.push(Stamp::new(id as u64, 0, placed.unwrap()));
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn tied_stamps_that_swap_order_are_damage_where_they_overlap() {
+    let cells = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]].map(|color| Cell::solid(Size::new(2, 1), color));
+    let mut scene = Project::with_scene(&json!({"size": [6, 1], "frames": 5})).scene();
+    let mut shots = |settings, lefts| {
+        scene.settings = settings;
+        let mut recorder = Recorder::default();
+        let mut render = Render::new(&scene, &RunOptions::default()).unwrap();
+        render.joiner().source(Shuffled { cells: &cells, lefts });
+        render.add_sink(&mut recorder);
+        render.run().unwrap();
+        recorder.0
+    };
+    for buffering in [Buffering::Single, Buffering::Double, Buffering::Triple] {
+        for strategy in strategy::all() {
+            let shots = shots(Settings { buffering, strategy, ..Settings::default() }, [0, 1, 2]);
+            let pictures: Vec<_> = shots.iter().map(|shot| letters(&shot.picture)).collect();
+            assert_eq!(pictures, ["RGBB..", "RRBB..", "RRGB..", "RRGB..", "RGBB.."]);
+        }
+    }
+    let region = Settings { strategy: strategy::named("region").unwrap(), ..Settings::default() };
+    assert!(shots(region, [0, 2, 4])[1..].iter().all(|shot| shot.counts.pixels.blitted == 0));
 }
 
 #[test]

@@ -1,12 +1,18 @@
 use crate::{
     engine::{Buffering, DisplayModel, Stamp},
-    geometry::{Rect, Size},
+    geometry::{Rect, RectIndex, Size},
     raster::Surface,
 };
 use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
 
+/// A sprite that has lost its place in the order and overlaps more than this many others counts as changed without a
+/// look at each of them, so that a pile takes linear time.
+const MAX_NEIGHBOURS: usize = 256;
+
 /// The step from what a surface shows to what it should show, under one camera.
+#[derive(Debug)]
+#[non_exhaustive]
 pub struct Change<'a> {
     /// The sprites that it shows, in drawing order.
     pub before: &'a [Stamp<'a>],
@@ -24,28 +30,57 @@ pub struct Change<'a> {
 
 impl Change<'_> {
     /// Where anything changed, aligned for the display: the new and then the old bounds of each sprite that
-    /// differs in any way, in drawing order; then those of sprites that are gone; then the backdrop's rects.
+    /// differs in any way, in drawing order; then those of sprites that are gone; then those that have only risen
+    /// over a sprite that covered them; then the backdrop's rects.
     pub fn dirty_rects(&self) -> Vec<Rect> {
         let by_key = LazyCell::new(|| self.before.iter().map(Stamp::key).zip(0..).collect::<FxHashMap<_, usize>>());
-        let mut gone = vec![true; self.before.len()];
-        let (mut dirty, mut expected) = (Vec::new(), 0);
+        let mut is_gone = vec![true; self.before.len()];
+        let mut unchanged = Vec::new();
+        let mut dirty = Vec::new();
+        let mut expected = 0;
         for new in self.after {
             // Most updates keep their order, and never need the map.
             let in_step = self.before.get(expected).is_some_and(|old| old.key() == new.key());
             let found = if in_step { Some(expected) } else { by_key.get(&new.key()).copied() };
-            let old = found.map(|index| {
-                (gone[index], expected) = (false, index + 1);
-                &self.before[index]
-            });
-            if old != Some(new) {
+            let Some(index) = found else {
                 dirty.push(new.bounds());
-                dirty.extend(old.map(Stamp::bounds));
+                continue;
+            };
+            is_gone[index] = false;
+            expected = index + 1;
+            if self.before[index] == *new {
+                unchanged.push(index);
+            } else {
+                dirty.extend([new.bounds(), self.before[index].bounds()]);
             }
         }
-        dirty.extend(self.before.iter().zip(gone).filter(|(_, gone)| *gone).map(|(old, _)| old.bounds()));
+        dirty.extend(self.before.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone).map(|(old, _)| old.bounds()));
+        self.add_risen(&unchanged, &mut dirty);
         dirty.extend(&self.backdrop);
         self.display.fit(&mut dirty, self.view);
         dirty
+    }
+
+    /// Stamps that tie are drawn in the order given, so two may trade places while neither changes. `unchanged`
+    /// holds the old place of each stamp that is as it was, in the new order.
+    fn add_risen(&self, unchanged: &[usize], dirty: &mut Vec<Rect>) {
+        if unchanged.is_sorted() {
+            return;
+        }
+        let index = RectIndex::of(self.view, unchanged.iter().map(|&old_place| self.before[old_place].bounds()));
+        let mut highest_so_far = 0;
+        for (place, &old_place) in unchanged.iter().enumerate() {
+            highest_so_far = old_place.max(highest_so_far);
+            let bounds = self.before[old_place].bounds();
+            let mut neighbours = 0;
+            let has_risen_over = |other: usize, _| {
+                neighbours += 1;
+                (other < place && unchanged[other] > old_place) || neighbours > MAX_NEIGHBOURS
+            };
+            if old_place < highest_so_far && index.any_overlapping(bounds, has_risen_over) {
+                dirty.push(bounds);
+            }
+        }
     }
 
     /// For two changes of one update.
@@ -55,6 +90,7 @@ impl Change<'_> {
 }
 
 /// A new frame that is painted but not yet presented.
+#[non_exhaustive]
 pub struct Repaint<'a> {
     /// The canvas.
     pub old: &'a Surface,

@@ -49,10 +49,16 @@ pub trait Strategy: Send + Sync {
         None
     }
 
-    /// Instead of presenting the damage: rects chosen once the new frame is painted offscreen.
-    fn refine(&self, _repaint: &Repaint) -> Option<Vec<Rect>> {
+    /// Instead of presenting the damage: what chooses the rects once the new frame is painted offscreen.
+    fn refiner(&self) -> Option<&dyn Refiner> {
         None
     }
+}
+
+/// The part of a [`Strategy`] that looks at pixels. It is not asked on the first update, nor with a single buffer.
+pub trait Refiner {
+    /// Rects to present, which hold every pixel that differs between the two surfaces.
+    fn refine(&self, repaint: &Repaint) -> Vec<Rect>;
 }
 
 /// Every built-in strategy, the default first.

@@ -1,7 +1,7 @@
-use super::{Change, Merge, Repaint, Strategy, cheapest_cover, cover::join_neighbours};
+use super::{Change, Merge, Refiner, Repaint, Strategy, cheapest_cover, cover::join_neighbours};
 use crate::{
     engine::{Buffering, painting::Painting},
-    geometry::{Rect, disjoint_union, disjoint_union_within, merge_overlapping},
+    geometry::{MAX_RECTS, Rect, disjoint_union, disjoint_union_within, merge_overlapping},
     raster::PixelMask,
 };
 
@@ -33,15 +33,21 @@ impl Strategy for Optimal {
         [merged, region, bounding_box].into_iter().chain(joined).min_by_key(cost).unwrap_or_default()
     }
 
-    fn refine(&self, &Repaint { old, new, damage, display, ref change }: &Repaint) -> Option<Vec<Rect>> {
+    fn refiner(&self) -> Option<&dyn Refiner> {
+        Some(self)
+    }
+}
+
+impl Refiner for Optimal {
+    fn refine(&self, &Repaint { old, new, damage, display, ref change }: &Repaint) -> Vec<Rect> {
         let mut changed = PixelMask::new(new.size());
         let floor: u64 = damage.iter().map(|&rect| new.mark_differences([old], rect, &mut changed)).sum();
         let cover = cheapest_cover(&changed, new.size(), display);
         // With more rects than this, the region cannot be cheaper.
         let most = (display.cost(&cover) - floor)
             .checked_div(display.rect_cost.into())
-            .map_or(usize::MAX, |most| most as usize);
+            .map_or(MAX_RECTS, |most| MAX_RECTS.min(most as usize));
         let region = change.as_ref().and_then(|change| disjoint_union_within(change.dirty_rects(), most));
-        [cover].into_iter().chain(region).min_by_key(|rects| display.cost(rects))
+        region.filter(|region| display.cost(region) < display.cost(&cover)).unwrap_or(cover)
     }
 }

@@ -1,0 +1,39 @@
+//! How many lanes and threads a run gets.
+
+use super::context::Context;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::num::NonZeroUsize;
+
+/// What all lanes together may take, unless one needs more.
+const MAX_LANES_BYTES: u64 = 1 << 30;
+/// A lane's surfaces and encoder, for each pixel of an RGB view.
+const LANE_BYTES_PER_PIXEL: u64 = 15;
+/// More would only wait for the one thread that feeds the sinks.
+const MAX_THREADS: usize = 256;
+/// So that a slow batch or sink leaves no lane idle.
+const BATCHES_PER_LANE: usize = 3;
+
+pub(super) struct Resources {
+    /// `None` if the system will start no thread.
+    pub pool: Option<ThreadPool>,
+    pub lanes: usize,
+    /// How many may be under way at once.
+    pub batches: usize,
+}
+
+impl Resources {
+    pub fn acquire(context: &Context, most_threads: Option<NonZeroUsize>, frames: usize, sources: usize) -> Self {
+        let threads = most_threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        let threads = threads.min(MAX_THREADS);
+        let affordable = MAX_LANES_BYTES / (context.stage.view().area() * LANE_BYTES_PER_PIXEL);
+        // Under a clock each frame depends on how the last one went, so they cannot overlap.
+        let is_timed = context.time_limit().is_some();
+        let lanes = if is_timed { 1 } else { threads.min(frames).min(affordable as usize).max(1) };
+        // Threads without a lane run sources.
+        let threads = threads.min(lanes * sources.max(1));
+        match ThreadPoolBuilder::new().num_threads(threads).build() {
+            Ok(pool) => Self { pool: Some(pool), lanes, batches: if is_timed { 1 } else { lanes * BATCHES_PER_LANE } },
+            Err(_) => Self { pool: None, lanes: 1, batches: 1 },
+        }
+    }
+}
