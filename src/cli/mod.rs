@@ -5,12 +5,14 @@ mod check;
 mod compare;
 mod flags;
 mod init;
+mod mistakes;
 mod render;
 mod signals;
 mod terminal;
+mod watch;
 
-use clap::{CommandFactory, Parser, error::ContextValue};
-use ronin_render::{Error, Result, pipeline::Stop, scene, text::legible};
+use clap::{CommandFactory, FromArgMatches, Parser};
+use ronin_render::{Error, Result, pipeline::Stop, scene};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -18,6 +20,7 @@ Examples:
   ronin-render init                                       write a small scene to start from
   ronin-render scene.json --out frames/                   PNG frames and report.json
   ronin-render scene.json --html run.html                 a page that plays them, with their rects
+  ronin-render scene.json --html run.html --watch         the same, following each save
   ronin-render level.tmx --out frames/                    a Tiled map, whole
   ronin-render check scenes/ --golden golden/ --update    accept today's frames and counts
   ronin-render check scenes/ --golden golden/             fail if they have changed
@@ -67,8 +70,7 @@ impl Verdict {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|error| legible_error(error).exit());
-    ExitCode::from(match run(cli, signals::stop_on_signal()) {
+    ExitCode::from(match parse().and_then(|cli| run(cli, signals::stop_on_signal())) {
         Ok(Verdict::Passed) => 0,
         Ok(Verdict::Failed) => 1,
         Err(error) => {
@@ -82,9 +84,19 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// It exits by itself after printing help, or most kinds of mistake.
+fn parse() -> Result<Cli> {
+    let mut parser = Cli::command();
+    if let Some(first_word) = std::env::args_os().nth(1) {
+        mistakes::check_command(&parser, &first_word)?;
+    }
+    let parsed = parser.try_get_matches_from_mut(std::env::args_os()).and_then(|words| Cli::from_arg_matches(&words));
+    Ok(parsed.unwrap_or_else(|error| mistakes::legible_error(error).exit()))
+}
+
 fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
     match cli.command {
-        None => render::run(cli.render, stop),
+        None => render::run(&cli.render, stop),
         Some(Command::Check(args)) => check::run(args, stop),
         Some(Command::Compare(args)) => compare::run(&args, stop),
         Some(Command::Audit(args)) => audit::run(&args, stop),
@@ -96,16 +108,4 @@ fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
             terminal::print(String::from_utf8_lossy(&script)).map(|()| Verdict::Passed)
         }
     }
-}
-
-/// The parser's errors quote arguments as they are, control characters included.
-fn legible_error(mut error: clap::Error) -> clap::Error {
-    let quoted = error.context().filter_map(|(kind, value)| match value {
-        ContextValue::String(text) => Some((kind, ContextValue::String(legible(text)))),
-        _ => None,
-    });
-    for (kind, value) in quoted.collect::<Vec<_>>() {
-        error.insert(kind, value);
-    }
-    error
 }

@@ -20,6 +20,7 @@ pub use lock::FolderLock;
 pub use partial::discard_partial_files;
 pub(crate) use partial::remove_abandoned;
 pub use stream::is_standard_output;
+pub(crate) use stream::is_stream;
 
 use crate::{Error, Result};
 use std::{fs, io::ErrorKind, path::Path};

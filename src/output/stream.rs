@@ -11,7 +11,7 @@ use std::{
 pub(super) type Identity = (u64, u64);
 
 /// Whether `path` is a stream, and so is written in place.
-pub(super) fn is_stream(path: &Path) -> bool {
+pub(crate) fn is_stream(path: &Path) -> bool {
     let Ok(metadata) = fs::metadata(path) else { return false };
     !metadata.is_file()
         || standard_stream(&metadata).is_some()

@@ -9,6 +9,7 @@ mod blend;
 mod blit;
 mod cell;
 mod compare;
+mod enlarge;
 mod mask;
 mod palette;
 mod placement;

@@ -1,6 +1,7 @@
+use super::{pictures::Encoding, scale::Enlarger};
 use crate::{
     Result,
-    codec::{ApngFrame, ApngWriter, PngEffort, Tuning},
+    codec::{ApngFrame, ApngWriter},
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
@@ -12,14 +13,13 @@ pub(super) struct ApngSink {
     file: OutputFile,
     writer: ApngWriter,
     first: u32,
-    effort: PngEffort,
-    tuning: Tuning,
+    encoding: Encoding,
 }
 
 impl ApngSink {
-    pub fn new(file: OutputFile, scene: &Scene, frames: Range<u32>, effort: PngEffort, tuning: Tuning) -> Self {
+    pub fn new(file: OutputFile, scene: &Scene, frames: Range<u32>, encoding: Encoding) -> Self {
         let writer = ApngWriter::new(frames.len() as u32, scene.fps());
-        Self { file, writer, first: frames.start, effort, tuning }
+        Self { file, writer, first: frames.start, encoding }
     }
 }
 
@@ -27,11 +27,15 @@ impl<'a> Sink<'a> for ApngSink {
     type Part = ApngFrame;
 
     fn worker(&self) -> Worker<'a, ApngFrame> {
-        let (first, effort, tuning) = (self.first, self.effort, self.tuning.clone());
+        let first = self.first;
+        let Encoding { effort, tuning, scale } = self.encoding.clone();
+        let mut enlarger = Enlarger::new(scale);
         Box::new(move |frame| {
+            let (canvas, _) = enlarger.enlarge(frame.canvas, frame.unseen);
             let whole = [frame.canvas.size().rect()];
             let changed = if frame.number == first { &whole[..] } else { &frame.update.changed };
-            Ok(ApngFrame::new(frame.canvas, changed, effort, &tuning))
+            let changed: Vec<_> = changed.iter().map(|&rect| scale.rect(rect)).collect();
+            Ok(ApngFrame::new(canvas, &changed, effort, &tuning))
         })
     }
 
@@ -44,6 +48,6 @@ impl<'a> Sink<'a> for ApngSink {
     }
 
     fn part_bytes(&self, view: Size) -> u64 {
-        view.area() / 2
+        self.encoding.scale.size(view).area() / 2
     }
 }

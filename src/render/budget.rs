@@ -1,6 +1,6 @@
 //! Holds frames and runs to the scene's budget.
 
-use super::{SpriteCost, costs::Costs};
+use super::{SpriteCost, SpriteCosts};
 use crate::{
     engine::Counts,
     pipeline::Frame,
@@ -14,6 +14,7 @@ pub(super) const CULPRITS: usize = 5;
 
 /// A limit of the budget that a run went over.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Overrun {
     /// The block of the budget: `frame`, `refresh` or `total`.
     pub block: &'static str,
@@ -55,9 +56,9 @@ pub(super) fn judge_frame(budget: &Budget, frame: &Frame) -> Vec<Overrun> {
     };
     let mut over: Vec<Overrun> = overruns(block, limits, &frame.update.counts, frame.number).collect();
     if !over.is_empty() {
-        let mut costs = Costs::default();
-        costs.add(frame);
-        let culprits: Vec<_> = Costs::ranked([costs]).into_iter().take(CULPRITS).collect();
+        let mut costs = SpriteCosts::default();
+        costs.add_frame(frame);
+        let culprits: Vec<_> = costs.dearest_first().into_iter().take(CULPRITS).collect();
         over.iter_mut().for_each(|overrun| overrun.sprites.clone_from(&culprits));
     }
     over

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 
 /// The pixels drawn for one sprite or scenery tile.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct SpriteCost {
     /// What the report calls it.
     pub sprite: String,
@@ -14,31 +15,46 @@ pub struct SpriteCost {
     pub drawn: u64,
 }
 
-/// By name, which all the repeats of a tile share.
+/// Sums by name, which all the repeats of a tile share. Sprites are numbered in the order in which they are met.
 #[derive(Default)]
-pub(super) struct Costs(FxHashMap<String, u64>);
+pub(crate) struct SpriteCosts {
+    numbers: FxHashMap<String, usize>,
+    costs: Vec<SpriteCost>,
+}
 
-impl Costs {
-    pub fn add(&mut self, frame: &Frame) {
+impl SpriteCosts {
+    /// Counts `drawn` pixels for a sprite, and returns its number.
+    pub fn add(&mut self, sprite: &str, drawn: u64) -> usize {
+        let number = self.numbers.get(sprite).copied().unwrap_or_else(|| {
+            self.numbers.insert(sprite.to_owned(), self.costs.len());
+            self.costs.push(SpriteCost { sprite: sprite.to_owned(), drawn: 0 });
+            self.costs.len() - 1
+        });
+        self.costs[number].drawn += drawn;
+        number
+    }
+
+    pub fn add_frame(&mut self, frame: &Frame) {
         let mut name = String::new();
         for draw in &frame.update.draw {
             name.clear();
             frame.write_name(&frame.update.stamps[draw.stamp], &mut name);
-            match self.0.get_mut(&name) {
-                Some(drawn) => *drawn += draw.rect.area(),
-                None => _ = self.0.insert(name.clone(), draw.rect.area()),
-            }
+            self.add(&name, draw.rect.area());
         }
     }
 
-    /// The sums, dearest first.
-    pub fn ranked(all: impl IntoIterator<Item = Self>) -> Vec<SpriteCost> {
-        let mut by_name = FxHashMap::<String, u64>::default();
-        for (sprite, drawn) in all.into_iter().flat_map(|costs| costs.0) {
-            *by_name.entry(sprite).or_default() += drawn;
+    pub fn add_all(&mut self, other: &Self) {
+        for cost in &other.costs {
+            self.add(&cost.sprite, cost.drawn);
         }
-        let mut ranked: Vec<_> = by_name.into_iter().map(|(sprite, drawn)| SpriteCost { sprite, drawn }).collect();
-        ranked.sort_unstable_by(|a, b| (Reverse(a.drawn), &a.sprite).cmp(&(Reverse(b.drawn), &b.sprite)));
-        ranked
+    }
+
+    pub fn by_number(self) -> Vec<SpriteCost> {
+        self.costs
+    }
+
+    pub fn dearest_first(mut self) -> Vec<SpriteCost> {
+        self.costs.sort_unstable_by(|a, b| (Reverse(a.drawn), &a.sprite).cmp(&(Reverse(b.drawn), &b.sprite)));
+        self.costs
     }
 }

@@ -7,11 +7,13 @@ mod folder;
 mod pictures;
 mod raw;
 mod run;
+mod scale;
 mod tally;
 
 pub use budget::Overrun;
 pub use costs::SpriteCost;
+pub(crate) use costs::SpriteCosts;
 pub use folder::OVERLAY_FOLDER;
-pub(crate) use pictures::Picture;
+pub(crate) use pictures::{FrameEncoder, ScaledEncoder};
 pub use run::{Render, RunOptions};
 pub use tally::Summary;

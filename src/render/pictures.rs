@@ -1,20 +1,53 @@
 //! A folder with a PNG for each frame.
 
+use super::scale::{Enlarger, Scale};
 use crate::{
     Result,
-    codec::PngEncoder,
+    codec::{PngEffort, PngEncoder, Tuning},
+    geometry::Rect,
     output::FolderWriter,
     pipeline::{Frame, Sink, Worker},
+    raster::Surface,
     report::FrameNames,
 };
 use std::path::PathBuf;
 
+/// How a run's pictures are to be written.
+#[derive(Clone)]
+pub(crate) struct Encoding {
+    pub effort: PngEffort,
+    /// For the pictures at their scale.
+    pub tuning: Tuning,
+    pub scale: Scale,
+}
+
 /// Turns each frame that a lane sees into a file.
-pub(crate) trait Picture: Send {
+pub(crate) trait FrameEncoder: Send {
     fn png(&mut self, frame: &Frame) -> &[u8];
 }
 
-impl Picture for PngEncoder {
+/// A [`PngEncoder`] that enlarges first.
+pub(crate) struct ScaledEncoder {
+    enlarger: Enlarger,
+    encoder: PngEncoder,
+}
+
+impl ScaledEncoder {
+    pub fn new(encoding: &Encoding) -> Self {
+        Self {
+            enlarger: Enlarger::new(encoding.scale),
+            encoder: PngEncoder::new(encoding.effort, encoding.tuning.clone()),
+        }
+    }
+
+    /// `changes` must hold every pixel that differs from the last call's canvas, and so at first the whole of it.
+    pub fn encode(&mut self, canvas: &Surface, changes: &[Rect]) -> &[u8] {
+        let (canvas, changes) = self.enlarger.enlarge(canvas, changes);
+        self.encoder.encode(canvas, changes)
+    }
+}
+
+impl FrameEncoder for ScaledEncoder {
     fn png(&mut self, frame: &Frame) -> &[u8] {
         self.encode(frame.canvas, frame.unseen)
     }
@@ -23,16 +56,17 @@ impl Picture for PngEncoder {
 pub(super) struct PictureSink<F> {
     pub folder: PathBuf,
     pub names: FrameNames,
-    pub picture: F,
+    pub new_encoder: F,
 }
 
-impl<'a, P: Picture + 'a, F: Fn() -> P + Send> Sink<'a> for PictureSink<F> {
+impl<'a, E: FrameEncoder + 'a, F: Fn() -> E + Send> Sink<'a> for PictureSink<F> {
     type Part = ();
 
     fn worker(&self) -> Worker<'a, ()> {
-        let (names, mut picture) = (self.names, (self.picture)());
+        let names = self.names;
+        let mut encoder = (self.new_encoder)();
         let mut files = FolderWriter::for_disposable_files(&self.folder);
-        Box::new(move |frame| files.save(&names.of(frame.number), picture.png(frame)))
+        Box::new(move |frame| files.save(&names.of(frame.number), encoder.png(frame)))
     }
 
     fn receive(&mut self, _frame: u32, (): ()) -> Result<()> {

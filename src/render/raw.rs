@@ -1,3 +1,4 @@
+use super::scale::{Enlarger, Scale};
 use crate::{
     Error, Result,
     geometry::Size,
@@ -9,13 +10,15 @@ use std::{io::Write, path::PathBuf};
 pub(super) struct RawSink<W> {
     pub stream: W,
     pub name: PathBuf,
+    pub scale: Scale,
 }
 
 impl<'a, W: Write + Send> Sink<'a> for RawSink<W> {
     type Part = Vec<u8>;
 
     fn worker(&self) -> Worker<'a, Vec<u8>> {
-        Box::new(|frame| Ok(frame.canvas.to_image().into_raw()))
+        let mut enlarger = Enlarger::new(self.scale);
+        Box::new(move |frame| Ok(enlarger.enlarge(frame.canvas, frame.unseen).0.to_image().into_raw()))
     }
 
     fn receive(&mut self, _frame: u32, pixels: Vec<u8>) -> Result<()> {
@@ -23,6 +26,6 @@ impl<'a, W: Write + Send> Sink<'a> for RawSink<W> {
     }
 
     fn part_bytes(&self, view: Size) -> u64 {
-        view.area() * 3
+        self.scale.size(view).area() * 3
     }
 }

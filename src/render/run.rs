@@ -1,7 +1,15 @@
-use super::{Picture, Summary, apng, folder::UnfinishedFolder, pictures, raw, tally};
+use super::{
+    FrameEncoder, ScaledEncoder, Summary,
+    apng::ApngSink,
+    folder::UnfinishedFolder,
+    pictures::{Encoding, PictureSink},
+    raw::RawSink,
+    scale::{Enlarger, Scale},
+    tally::Tally,
+};
 use crate::{
     Error, Result,
-    codec::{PngEffort, PngEncoder, Tuning},
+    codec::{PngEffort, Tuning},
     engine::{Buffering, Settings},
     output::{Claims, FolderLock, OutputFile, resolved},
     pipeline::{Deadline, Joiner, Pipeline, Sink, Stop},
@@ -10,8 +18,9 @@ use crate::{
 };
 use std::{
     cell::OnceCell,
+    fmt,
     io::Write,
-    num::NonZeroUsize,
+    num::{NonZeroU32, NonZeroUsize},
     ops::Range,
     path::{Path, PathBuf},
 };
@@ -26,6 +35,11 @@ pub struct RunOptions {
     /// Stops the run from another thread.
     pub stop: Stop,
 }
+
+/// What the enlarged pictures of all lanes together may take, unless one lane needs more.
+const ENLARGED_MEMORY: u64 = 1 << 29;
+/// An RGB surface, and an encoder's last file and next.
+const ENLARGED_BYTES_PER_PIXEL: u64 = 6;
 
 /// Opens an output and plugs it in.
 type Opener<'a> = Box<dyn FnOnce(&mut Pipeline<'a>) -> Result<()> + 'a>;
@@ -57,7 +71,14 @@ pub struct Render<'a> {
     /// All that get pictures, each once.
     folders_to_lock: Vec<PathBuf>,
     counts_by_sprite: bool,
+    scale: Scale,
     tuning: OnceCell<Tuning>,
+}
+
+impl fmt::Debug for Render<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Render").field("frames", &self.frames()).field("scale", &self.scale).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Render<'a> {
@@ -67,11 +88,13 @@ impl<'a> Render<'a> {
     }
 
     pub(crate) fn with_settings(scene: &'a Scene, settings: Settings, options: &RunOptions) -> Result<Self> {
-        let (all, frames) = (0..scene.frames(), options.frames.clone().unwrap_or(0..scene.frames()));
+        let all = 0..scene.frames();
+        let frames = options.frames.clone().unwrap_or(all.clone());
         if frames.is_empty() || frames.end > all.end {
-            return Err(Error::Usage(format!(
-                "frames {frames:?} are not some of the scene's {all:?}; a range leaves its end out"
-            )));
+            return Err(Error::Usage(match frames.len() {
+                1 => format!("the scene has no frame {}; its frames are 0 to {}", frames.start, all.end - 1),
+                _ => format!("frames {frames:?} are not some of the scene's {all:?}; a range leaves its end out"),
+            }));
         }
         if matches!(scene.deadline, Some(Deadline::Time(_))) && settings.buffering == Buffering::Single {
             return Err(Error::Usage(
@@ -79,17 +102,19 @@ impl<'a> Render<'a> {
             ));
         }
         let mut pipeline = Pipeline::new(scene, frames);
-        (pipeline.settings, pipeline.deadline) = (settings, scene.deadline);
-        (pipeline.threads, pipeline.stop) = (options.threads, options.stop.clone());
-        let (claims, counts_by_sprite) = (Claims::new(&scene.inputs), !scene.budget.total.is_empty());
+        pipeline.settings = settings;
+        pipeline.deadline = scene.deadline;
+        pipeline.threads = options.threads;
+        pipeline.stop = options.stop.clone();
         Ok(Self {
             scene,
             pipeline,
-            claims,
+            claims: Claims::new(&scene.inputs),
             openers: Vec::new(),
             folders: Vec::new(),
             folders_to_lock: Vec::new(),
-            counts_by_sprite,
+            counts_by_sprite: !scene.budget.total.is_empty(),
+            scale: Scale::ONE,
             tuning: OnceCell::new(),
         })
     }
@@ -111,42 +136,67 @@ impl<'a> Render<'a> {
         self.tuning.get_or_init(learn).clone()
     }
 
+    /// Enlarges the frames, overlays, animations and raw streams that are added from now on. Counts, rects and what
+    /// sinks see stay as they are. It fails if the pictures would be over the limits of a view.
+    pub fn enlarge(&mut self, factor: NonZeroU32) -> Result<()> {
+        self.scale = Scale::new(factor, self.scene.size())?;
+        let lane_bytes = self.scale.size(self.scene.size()).area() * ENLARGED_BYTES_PER_PIXEL;
+        let affordable = NonZeroUsize::new((ENLARGED_MEMORY / lane_bytes) as usize).unwrap_or(NonZeroUsize::MIN);
+        let wanted = self.pipeline.threads.or(std::thread::available_parallelism().ok());
+        self.pipeline.threads = wanted.map(|threads| threads.min(affordable));
+        Ok(())
+    }
+
+    pub(crate) fn encoding(&self, effort: PngEffort) -> Encoding {
+        let scale = self.scale;
+        if scale == Scale::ONE {
+            return Encoding { effort, tuning: self.tuning(), scale };
+        }
+        let sketch = self.pipeline.sketch(self.scene.frames() / 2);
+        let tile_width = self.scene.tile_width().map(|width| scale.length(width));
+        let tuning = Tuning::of(Enlarger::new(scale).enlarge(&sketch, &[sketch.size().rect()]).0, tile_width);
+        Encoding { effort, tuning, scale }
+    }
+
     /// Writes a PNG for each frame into `folder`, and last of all the report. It deletes the folder's earlier
     /// report, and the frames and overlays of earlier runs that would be stale, and nothing else.
     pub fn add_folder(&mut self, folder: &Path, effort: PngEffort, detail: Detail) -> Result<()> {
-        let tuning = self.tuning();
+        let encoding = self.encoding(effort);
         self.claims.claim_names(folder, |name| name == report::FILE_NAME)?;
         self.folders.push((folder.to_owned(), detail));
-        self.add_pictures(folder, move || PngEncoder::new(effort, tuning.clone()))
+        self.add_pictures(folder, move || ScaledEncoder::new(&encoding))
     }
 
-    /// Writes what each lane's `picture` makes of each frame into `folder`, under the frame's name.
-    pub(crate) fn add_pictures<P: Picture + 'a>(
+    /// Writes what each lane's encoder makes of each frame into `folder`, under the frame's name.
+    pub(crate) fn add_pictures<E: FrameEncoder + 'a>(
         &mut self,
         folder: &Path,
-        picture: impl Fn() -> P + Send + 'a,
+        new_encoder: impl Fn() -> E + Send + 'a,
     ) -> Result<()> {
-        let (names, frames) = (FrameNames::new(self.scene.frames()), self.frames());
+        let names = FrameNames::new(self.scene.frames());
+        let frames = self.frames();
         self.claims
             .claim_names(folder, move |name| names.frame_called(name).is_some_and(|frame| frames.contains(&frame)))?;
         if self.folders_to_lock.iter().all(|known| resolved(known) != resolved(folder)) {
             self.folders_to_lock.push(folder.to_owned());
         }
-        self.pipeline.sink(pictures::PictureSink { folder: folder.to_owned(), names, picture });
+        self.pipeline.sink(PictureSink { folder: folder.to_owned(), names, new_encoder });
         Ok(())
     }
 
     /// Writes all the frames as one animated PNG.
     pub fn add_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
-        let (scene, frames, tuning) = (self.scene, self.frames(), self.tuning());
+        let scene = self.scene;
+        let frames = self.frames();
+        let encoding = self.encoding(effort);
         self.claims.claim_picture(path)?;
-        self.open_later(path, move |file| Ok(apng::ApngSink::new(file, scene, frames, effort, tuning)));
+        self.open_later(path, move |file| Ok(ApngSink::new(file, scene, frames, encoding)));
         Ok(())
     }
 
     /// Writes each frame to `stream` as packed RGB24. Errors call it `name`.
     pub fn add_raw(&mut self, stream: impl Write + Send + 'a, name: &Path) {
-        self.pipeline.sink(raw::RawSink { stream, name: name.to_owned() });
+        self.pipeline.sink(RawSink { stream, name: name.to_owned(), scale: self.scale });
     }
 
     /// Adds the sink that `open` makes of a new file at `path`, when the run starts.
@@ -207,7 +257,7 @@ impl<'a> Render<'a> {
             self.pipeline.sink(ReportSink::new(file, self.scene, &frames, *detail, folder.earlier())?);
             unfinished.push(folder);
         }
-        let tally = tally::Tally::new(&self.scene.budget, self.counts_by_sprite);
+        let tally = Tally::new(&self.scene.budget, self.counts_by_sprite);
         self.pipeline.sink(tally.clone());
         let metrics = self.pipeline.run()?;
         unfinished.into_iter().try_for_each(UnfinishedFolder::finish)?;

@@ -1,9 +1,8 @@
 //! What every run adds up, whatever it writes.
 
 use super::{
-    Overrun, SpriteCost,
+    Overrun, SpriteCost, SpriteCosts,
     budget::{CULPRITS, judge_frame, overruns},
-    costs::Costs,
 };
 use crate::{
     Result,
@@ -17,6 +16,7 @@ use std::sync::{Arc, Mutex};
 
 /// The outcome of a run that got to its end.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Summary {
     /// The counts, as in the report.
     pub sums: Sums,
@@ -36,7 +36,7 @@ struct State {
     worst: Option<(u32, u64)>,
     overruns: Vec<Overrun>,
     /// One for each lane, so that they need not wait for each other.
-    costs: Vec<Arc<Mutex<Costs>>>,
+    costs: Vec<Arc<Mutex<SpriteCosts>>>,
 }
 
 /// Clones share their sums.
@@ -54,7 +54,9 @@ impl<'a> Tally<'a> {
 
     pub fn into_summary(self, metrics: Metrics) -> Summary {
         let State { sums, worst, mut overruns, costs } = std::mem::take(&mut *lock(&self.state));
-        let sprites = Costs::ranked(costs.iter().map(|costs| std::mem::take(&mut *lock(costs))));
+        let mut sprites = SpriteCosts::default();
+        costs.iter().for_each(|of_lane| sprites.add_all(&lock(of_lane)));
+        let sprites = sprites.dearest_first();
         for total in overruns.iter_mut().filter(|overrun| overrun.block == "total") {
             total.sprites = sprites.iter().take(CULPRITS).cloned().collect();
         }
@@ -66,10 +68,11 @@ impl<'a> Sink<'a> for Tally<'a> {
     type Part = (Counts, Vec<Overrun>);
 
     fn worker(&self) -> Worker<'a, Self::Part> {
-        let (budget, costs) = (self.budget, self.by_sprite.then(Arc::<Mutex<Costs>>::default));
+        let budget = self.budget;
+        let costs = self.by_sprite.then(Arc::<Mutex<SpriteCosts>>::default);
         lock(&self.state).costs.extend(costs.clone());
         Box::new(move |frame| {
-            costs.iter().for_each(|costs| lock(costs).add(frame));
+            costs.iter().for_each(|costs| lock(costs).add_frame(frame));
             Ok((frame.update.counts, judge_frame(budget, frame)))
         })
     }

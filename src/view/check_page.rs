@@ -10,7 +10,7 @@ use crate::{
 };
 use askama::Template;
 
-const MODULES: &[Module] = modules!["check.js", "dom.js", "zoom.js"];
+const MODULES: &[Module] = modules!["check.js", "address.js", "dom.js", "keys.js", "zoom.js"];
 
 /// A check's result as one self-contained page.
 pub fn check_page(result: &CheckResult) -> String {

@@ -12,4 +12,4 @@ use crate::text;
 pub use check_page::check_page;
 pub use junit::junit;
 pub use overlay::add_overlay;
-pub use player::add_player;
+pub use player::{WatchedPlayer, add_player};

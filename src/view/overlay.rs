@@ -2,12 +2,12 @@
 
 use crate::{
     Result,
-    codec::{PngEffort, PngEncoder},
+    codec::PngEffort,
     geometry::{Point, Rect, Size},
     output,
     pipeline::Frame,
     raster::{Cell, Placement, Rgb, Surface, Transform},
-    render::{Picture, Render},
+    render::{FrameEncoder, Render, ScaledEncoder},
 };
 use std::path::Path;
 
@@ -19,8 +19,9 @@ const PRESENTED: [u8; 4] = [32, 96, 255, 64];
 /// Has a run also write each frame into `folder`, with presented rects washed in blue, erased rects outlined in red,
 /// and drawn rects outlined in green one pixel further in.
 pub fn add_overlay(render: &mut Render, folder: &Path, effort: PngEffort) -> Result<()> {
-    let (view, tuning) = (render.scene().size(), render.tuning());
-    render.add_pictures(folder, move || Overlay::new(view, PngEncoder::new(effort, tuning.clone())))
+    let view = render.scene().size();
+    let encoding = render.encoding(effort);
+    render.add_pictures(folder, move || Overlay::new(view, ScaledEncoder::new(&encoding)))
 }
 
 struct Overlay {
@@ -28,13 +29,13 @@ struct Overlay {
     /// The rects that hold the last frame's marks.
     marks: Vec<Rect>,
     wash: Cell,
-    encoder: PngEncoder,
+    encoder: ScaledEncoder,
     /// No report lists overlays, so each says that it is ours.
     signed: Vec<u8>,
 }
 
 impl Overlay {
-    fn new(view: Size, encoder: PngEncoder) -> Self {
+    fn new(view: Size, encoder: ScaledEncoder) -> Self {
         Self {
             marked: Surface::new(view),
             marks: Vec::new(),
@@ -56,9 +57,10 @@ impl Overlay {
     }
 }
 
-impl Picture for Overlay {
+impl FrameEncoder for Overlay {
     fn png(&mut self, frame: &Frame) -> &[u8] {
-        let (update, view) = (frame.update, frame.canvas.size().rect());
+        let update = frame.update;
+        let view = frame.canvas.size().rect();
         let mut changed = [frame.unseen, &self.marks].concat();
         changed.iter().for_each(|&rect| self.marked.copy_from(frame.canvas, [rect.left, rect.top], rect));
 

@@ -61,6 +61,17 @@ fn the_schema_accepts_the_examples_and_refuses_mistakes() {
 }
 
 #[test]
+fn a_mistyped_command_is_suggested_unless_it_is_a_file() {
+    let project = Project::new();
+    for (words, meant) in [("chek scenes --golden g", "check"), ("Comapre a.json", "compare"), ("int", "init")] {
+        project.run(words).exits(2).says(&format!("did you mean {meant:?}?"));
+    }
+    project.run("render scene.json --out out").exits(2).says("needs no command");
+    project.run("scene --out out").exits(2).says("cannot be read");
+    project.write("chek", r#"{"size": [1, 1], "frames": 1}"#).run("chek --out out").exits(0);
+}
+
+#[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         Project::new().run(&format!("completions {shell}")).exits(0).says("strategy").says("golden");

@@ -22,3 +22,4 @@ mod random_scene;
 mod strategies;
 mod support;
 mod traces;
+mod watching;

@@ -1,7 +1,7 @@
 //! The files and streams of a render.
 
 use crate::support::{Project, example, example_word, letters, record};
-use image::{AnimationDecoder, codecs::png::PngDecoder};
+use image::{AnimationDecoder, RgbImage, codecs::png::PngDecoder};
 use ronin_render::scene::Scene;
 use serde_json::json;
 use std::{
@@ -50,6 +50,54 @@ fn every_form_of_output_holds_the_same_pixels() {
             assert!(shot.picture == image::DynamicImage::from(animated.into_buffer()).into_rgb8());
         }
     }
+}
+
+#[test]
+fn a_scale_enlarges_every_picture_and_leaves_the_report_alone() {
+    // One with a palette and one without; factors with a loop of their own and without.
+    for (name, factor) in [("hello", 2), ("hello", 5), ("layers", 3), ("layers", 4)] {
+        let project = Project::new();
+        let words = format!("{} --frames 3..8 --overlay --threads 2", example_word(name));
+        project.run(&format!("{words} --out small")).exits(0);
+        let enlarged = format!("{words} --out large --scale {factor} --apng all.png --raw");
+        let raw = project.command(&enlarged).output().unwrap().stdout;
+        let files = project.files(".");
+        assert!(files["small/report.json"] == files["large/report.json"]);
+
+        let expected = |file: &str| {
+            let small = project.picture(&format!("small/{file}"));
+            RgbImage::from_fn(small.width() * factor, small.height() * factor, |x, y| small[(x / factor, y / factor)])
+        };
+        let mut animation = PngDecoder::new(Cursor::new(&files["all.png"])).unwrap().apng().unwrap().into_frames();
+        for (frame, raw) in (3..8).zip(raw.chunks(raw.len() / 5)) {
+            let file = format!("frame_{frame:04}.png");
+            let picture = expected(&file);
+            assert!(project.picture(&format!("large/{file}")) == picture && *raw == *picture);
+            assert!(image::DynamicImage::from(animation.next().unwrap().unwrap().into_buffer()).into_rgb8() == picture);
+            assert!(project.picture(&format!("large/overlay/{file}")) == expected(&format!("overlay/{file}")));
+        }
+    }
+    let project = Project::with_scene(&json!({"size": [64, 64], "frames": 1}));
+    for factor in ["0", "1.5", "513", "4294967295"] {
+        project.run(&format!("scene.json --out out --scale {factor}")).exits(2);
+    }
+    assert_eq!(project.names("."), ["scene.json"]);
+}
+
+#[test]
+fn one_frame_can_be_asked_for() {
+    let project = Project::with_scene(&json!({"size": [1, 1], "frames": 9}));
+    project.run("scene.json --out out --frame 8").exits(0);
+    assert_eq!(project.names("out"), ["frame_0008.png", "report.json"]);
+    project.run("scene.json --out out --frame 9").exits(2).says("no frame 9; its frames are 0 to 8");
+    project.run("scene.json --out out --frame 1 --frames 1..2").exits(2);
+}
+
+#[test]
+fn metrics_need_no_other_output() {
+    let project = Project::with_scene(&json!({"size": [1, 1], "frames": 9}));
+    project.run("scene.json --metrics metrics.json").exits(0);
+    assert_eq!(project.json("metrics.json")["frames"], 9);
 }
 
 #[test]

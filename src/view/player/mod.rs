@@ -6,7 +6,9 @@
 
 mod picture;
 mod record;
-mod roster;
+mod watch;
+
+pub use watch::WatchedPlayer;
 
 use super::{
     embed::{self, Module, modules},
@@ -15,43 +17,61 @@ use super::{
 use crate::{
     Result,
     codec::Tuning,
-    engine::Counts,
+    engine::{Counts, DisplayModel},
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
-    render::Render,
+    render::{Render, SpriteCost, SpriteCosts},
     report::Header,
 };
 use askama::Template;
-use picture::Photographer;
+use picture::PatchEncoder;
 use record::Record;
-use roster::Roster;
-use serde_json::{Value, json};
+use serde::Serialize;
 use std::path::Path;
 
 const MODULES: &[Module] = modules![
     "player.js",
+    "address.js",
     "chart.js",
     "counts.js",
     "dom.js",
+    "keys.js",
     "marks.js",
+    "probe.js",
     "recording.js",
     "screen.js",
     "sprites.js",
     "transport.js",
+    "watch.js",
     "zoom.js"
 ];
 
 /// Has a run write one self-contained page that plays its frames, and shows their rects and counts.
 pub fn add_player(render: &mut Render, page: &Path, title: &str) -> Result<()> {
-    let (scene, frames, tuning) = (render.scene(), render.frames(), render.tuning());
-    let header = json!(Header::new(scene, &frames));
-    let count_names = Counts::default().named().map(|(name, _)| name);
-    let start = embed::html(&PageStart { title, size: scene.size(), header, count_names: &count_names });
+    add_page(render, page, title, None)
+}
+
+fn add_page(render: &mut Render, page: &Path, title: &str, watched_run: Option<u64>) -> Result<()> {
+    let scene = render.scene();
+    let frames = render.frames();
+    let tuning = render.tuning();
+    let start = embed::html(&PageStart { title, size: scene.size(), header: Header::new(scene, &frames), watched_run });
     render.add_file(page, move |mut file| {
         file.write(start.as_bytes())?;
-        Ok(PlayerSink { file, tuning, first: frames.start, roster: Roster::default() })
+        Ok(PlayerSink {
+            file,
+            tuning,
+            display: scene.settings.display.clone(),
+            first: frames.start,
+            totals: Counts::default(),
+            sprites: SpriteCosts::default(),
+        })
     })
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("plain values can be written to memory")
 }
 
 #[derive(Template)]
@@ -60,37 +80,47 @@ struct PageStart<'a> {
     title: &'a str,
     size: Size,
     /// As in the report.
-    header: Value,
-    count_names: &'a [&'a str],
+    header: Header,
+    /// Under `--watch`, when the run began.
+    watched_run: Option<u64>,
 }
 
 #[derive(Template)]
 #[template(path = "player_end.html", config = "src/view/askama.toml")]
-struct PageEnd<'a> {
-    roster: &'a Roster,
+struct PageEnd {
+    sprites: Vec<SpriteCost>,
+    /// As JSON.
+    totals: String,
 }
 
 struct PlayerSink {
     file: OutputFile,
     tuning: Tuning,
+    display: DisplayModel,
     first: u32,
-    roster: Roster,
+    totals: Counts,
+    sprites: SpriteCosts,
 }
 
 impl<'a> Sink<'a> for PlayerSink {
     type Part = Record;
 
     fn worker(&self) -> Worker<'a, Record> {
-        let mut photographer = Photographer::new(self.first, self.tuning.clone());
-        Box::new(move |frame| Ok(Record::new(frame, &photographer.picture(frame))))
+        let display = self.display.clone();
+        let mut encoder = PatchEncoder::new(self.first, self.tuning.clone());
+        Box::new(move |frame| Ok(Record::new(frame, &encoder.encode(frame), &display)))
     }
 
     fn receive(&mut self, _frame: u32, record: Record) -> Result<()> {
-        record.write(&mut self.roster, &mut self.file)
+        self.totals += record.counts;
+        record.write(&mut self.sprites, &mut self.file)
     }
 
     fn finish(&mut self) -> Result<()> {
-        self.file.write(embed::html(&PageEnd { roster: &self.roster }).as_bytes())?;
+        let mut sprites = std::mem::take(&mut self.sprites).by_number();
+        sprites.iter_mut().for_each(|cost| cost.sprite = text::legible(&cost.sprite));
+        let totals = json(&self.totals.on(&self.display));
+        self.file.write(embed::html(&PageEnd { sprites, totals }).as_bytes())?;
         self.file.commit()
     }
 

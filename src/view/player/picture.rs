@@ -15,7 +15,7 @@ const WHOLE_EVERY: u32 = 24;
 
 /// Parts of a PNG to copy over the frame before.
 #[derive(Default)]
-pub(super) struct Picture {
+pub(super) struct Patches {
     /// Whether they cover the view.
     pub whole: bool,
     /// Empty if nothing changed.
@@ -26,8 +26,8 @@ pub(super) struct Picture {
     pub targets: Vec<Rect>,
 }
 
-/// Takes the pictures of one lane.
-pub(super) struct Photographer {
+/// Makes the patches of the frames that one lane sees.
+pub(super) struct PatchEncoder {
     first: u32,
     /// For whole pictures.
     encoder: PngEncoder,
@@ -35,12 +35,12 @@ pub(super) struct Photographer {
     unseen: Vec<Rect>,
 }
 
-impl Photographer {
+impl PatchEncoder {
     pub fn new(first: u32, tuning: Tuning) -> Self {
         Self { first, encoder: PngEncoder::new(PngEffort::Fast, tuning), unseen: Vec::new() }
     }
 
-    pub fn picture(&mut self, frame: &Frame) -> Picture {
+    pub fn encode(&mut self, frame: &Frame) -> Patches {
         let view = frame.canvas.size().rect();
         let is_due = (frame.number - self.first).is_multiple_of(WHOLE_EVERY);
         if !is_due && let Some(patches) = patches(frame.canvas, &frame.update.changed) {
@@ -50,14 +50,14 @@ impl Photographer {
         self.unseen.extend(frame.unseen);
         let png = self.encoder.encode(frame.canvas, &self.unseen).to_vec();
         self.unseen.clear();
-        Picture { whole: true, png, sources: vec![view], targets: vec![view] }
+        Patches { whole: true, png, sources: vec![view], targets: vec![view] }
     }
 }
 
 /// The `changed` rects of `canvas`, unless they are so large that the whole of it costs little more.
-fn patches(canvas: &Surface, changed: &[Rect]) -> Option<Picture> {
+fn patches(canvas: &Surface, changed: &[Rect]) -> Option<Patches> {
     if changed.is_empty() {
-        return Some(Picture::default());
+        return Some(Patches::default());
     }
     let mut targets = changed.to_vec();
     targets.sort_by_key(|rect| Reverse(rect.height()));
@@ -68,20 +68,24 @@ fn patches(canvas: &Surface, changed: &[Rect]) -> Option<Picture> {
         sheet.copy_from(canvas, [target.left, target.top], source);
     }
     let png = PngEncoder::new(PngEffort::Fast, Tuning::default()).encode(&sheet, &[]).to_vec();
-    Some(Picture { whole: false, png, sources, targets })
+    Some(Patches { whole: false, png, sources, targets })
 }
 
 /// Lays rects out in rows as wide as the view. Returns their places and the room that they take, if it is at most
 /// half of the view.
 fn shelve(rects: &[Rect], view: Size) -> Option<(Vec<Rect>, Size)> {
     let mut places = Vec::with_capacity(rects.len());
-    let (mut left, mut top, mut room) = (0, 0, Rect::from_xywh(0, 0, 1, 1));
+    let mut room = Rect::from_xywh(0, 0, 1, 1);
+    let mut left = 0;
+    let mut top = 0;
     for rect in rects {
         if left + rect.width() > view.rect().right {
-            (left, top) = (0, room.bottom);
+            left = 0;
+            top = room.bottom;
         }
         let place = Rect::from_xywh(left, top, rect.width(), rect.height());
-        (left, room) = (place.right, room.hull(place));
+        left = place.right;
+        room = room.hull(place);
         if room.area() > view.area() / 2 {
             return None;
         }

@@ -1,7 +1,15 @@
-//! One frame's element of the page. It holds only numbers and base64, so nothing in it needs escaping.
+//! One frame's element of the page. It holds only numbers, base64 and our own keys, so nothing in it needs escaping.
 
-use super::{picture::Picture, roster::Roster};
-use crate::{Result, codec::zlib, geometry::Rect, output::OutputFile, pipeline::Frame};
+use super::{json, picture::Patches};
+use crate::{
+    Result,
+    codec::zlib,
+    engine::{Counts, DisplayModel},
+    geometry::Rect,
+    output::OutputFile,
+    pipeline::Frame,
+    render::SpriteCosts,
+};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 /// The lowest at which zlib-rs fits its codes to the data.
@@ -9,37 +17,37 @@ const DEFLATE_LEVEL: i32 = 2;
 
 /// A frame, complete but for the numbers of its sprites, which depend on the frames before.
 pub(super) struct Record {
+    pub counts: Counts,
     start: String,
     /// The sprite and the area of each rect that was drawn.
     draws: Vec<(String, u64)>,
 }
 
 impl Record {
-    pub fn new(frame: &Frame, picture: &Picture) -> Self {
+    pub fn new(frame: &Frame, picture: &Patches, display: &DisplayModel) -> Self {
         let update = frame.update;
-        let counts = update.counts.named().map(|(_, count)| count);
         let drawn: Vec<Rect> = update.draw.iter().map(|draw| draw.rect).collect();
         let lists = [&update.erase, &drawn, &update.present, &picture.sources, &picture.targets];
 
         let start = format!(
             concat!(
-                r#"<script type="application/json" class="frame" data-counts="{:?}"{}>"#,
-                r#"{{"png":"{}","lengths":{:?},"rects":"{}","sprites":"#,
+                r#"<script type="application/json" class="frame" data-counts='{}'{}>"#,
+                r#"{{"png":"{}","lengths":{:?},"rects":"{}","owners":"#,
             ),
-            counts,
+            json(&update.counts.on(display)),
             if picture.whole { " data-whole" } else { "" },
             BASE64_STANDARD.encode(&picture.png),
             lists.map(Vec::len),
             BASE64_STANDARD.encode(packed(lists.into_iter().flatten())),
         );
         let draws = update.draw.iter().map(|draw| (frame.name(&update.stamps[draw.stamp]), draw.rect.area()));
-        Self { start, draws: draws.collect() }
+        Self { counts: update.counts, start, draws: draws.collect() }
     }
 
-    pub fn write(self, roster: &mut Roster, file: &mut OutputFile) -> Result<()> {
-        let sprites: Vec<usize> = self.draws.into_iter().map(|(name, area)| roster.add(name, area)).collect();
+    pub fn write(self, sprites: &mut SpriteCosts, file: &mut OutputFile) -> Result<()> {
+        let owners: Vec<usize> = self.draws.iter().map(|(name, area)| sprites.add(name, *area)).collect();
         file.write(self.start.as_bytes())?;
-        file.write(&serde_json::to_vec(&sprites).expect("numbers can be written to memory"))?;
+        file.write(json(&owners).as_bytes())?;
         file.write(b"}</script>\n")
     }
 }

@@ -1,38 +1,100 @@
 // Counts over time. In both of its drawings, frame `n` runs from `x = n` to `n + 1`.
 
-import { byId, grouped, onDrag } from "dom.js";
-import { counts, frameCount, header } from "recording.js";
+import { addressWith } from "address.js";
+import { byId, grouped, make, onDrag } from "dom.js";
+import { counts, firstFrame, frameCount } from "recording.js";
 
-/** Room above the peak for its label. */
-const HEADROOM = 1.2;
+const HEADROOM = 1.05;
+/** The least room for a label of the frame axis, in pixels of the page. */
+const TICK_ROOM = 64;
 
 export class Chart {
+  #chart = byId("chart", HTMLElement);
+  #peakLink = byId("peak", HTMLAnchorElement);
+  /** @type {string[]} */
+  #names = [];
+  #peakIndex = 0;
+  #shownIndex = 0;
+  /** @type {number | null} */
+  #pointedIndex = null;
+
   /** @param {(index: number) => void} onPick */
   constructor(onPick) {
-    const chart = byId("chart", HTMLElement);
-    onDrag(chart, ({ clientX }) => {
-      const { left, width } = chart.getBoundingClientRect();
-      onPick(Math.floor(((clientX - left) / width) * frameCount));
-    });
+    onDrag(this.#chart, (event) => onPick(this.#indexAt(event)));
+    this.#chart.addEventListener("pointermove", (event) => this.#point(this.#indexAt(event)));
+    this.#chart.addEventListener("pointerleave", () => this.#point(null));
+    // The link carries the rest of the state, which may have changed since it was made.
+    ["pointerenter", "focus", "click"].forEach((type) => this.#peakLink.addEventListener(type, () => this.#link()));
+    new ResizeObserver(() => labelAxis(this.#chart.clientWidth)).observe(this.#chart);
+
     byId("plot", SVGSVGElement).setAttribute("viewBox", `0 0 ${frameCount} 1`);
     byId("events", SVGSVGElement).setAttribute("viewBox", `0 0 ${frameCount} 2`);
-    markFrames("refresh-marks", counts.refreshes, 0);
-    markFrames("dropped-marks", counts.dropped, 1);
+    markFrames("refresh-marks", "refreshes", 0);
+    markFrames("dropped-marks", "dropped", 1);
   }
 
   /** @param {string[]} names The counts to draw. */
   plot(names) {
     // Frame 0 paints the whole view, and would flatten the rest.
-    const skipped = header.range[0] === 0 && frameCount > 1 ? 1 : 0;
-    const peak = names.flatMap((name) => counts[name].slice(skipped)).reduce((a, b) => Math.max(a, b), 0);
-    byId("peak", HTMLElement).textContent = `Peak${skipped ? " after frame 0" : ""}: ${grouped(peak)}`;
-    byId("plot", SVGSVGElement).replaceChildren(...names.map((name) => steps(name, (peak || 1) * HEADROOM)));
+    const skipped = firstFrame === 0 && frameCount > 1 ? 1 : 0;
+    let peak = { count: 0, name: "", index: 0 };
+    for (let index = skipped; index < frameCount; index++) {
+      for (const name of names) if (counts[index][name] > peak.count) peak = { count: counts[index][name], name, index };
+    }
+    this.#names = names;
+    this.#peakIndex = peak.index;
+    this.#peakLink.hidden = peak.count === 0;
+    this.#peakLink.textContent = `Peak: ${peak.name} ${grouped(peak.count)} on frame ${firstFrame + peak.index}`;
+    this.#link();
+    byId("plot", SVGSVGElement).replaceChildren(...names.map((name) => steps(name, (peak.count || 1) * HEADROOM)));
+    this.#point(this.#pointedIndex);
   }
 
   /** @param {number} index */
   show(index) {
-    byId("cursor", HTMLElement).style.left = `${(100 * (index + 0.5)) / frameCount}%`;
+    this.#shownIndex = index;
+    byId("cursor", HTMLElement).style.left = centreOf(index);
+    this.#point(this.#pointedIndex);
   }
+
+  #link() {
+    this.#peakLink.href = addressWith({ frame: String(firstFrame + this.#peakIndex), playing: "" });
+  }
+
+  /** @param {PointerEvent} event */
+  #indexAt({ clientX }) {
+    const { left, width } = this.#chart.getBoundingClientRect();
+    return Math.min(Math.max(Math.floor(((clientX - left) / width) * frameCount), 0), frameCount - 1);
+  }
+
+  /** @param {number | null} pointed The frame whose values to give in place of the shown one's. */
+  #point(pointed) {
+    this.#pointedIndex = pointed;
+    const index = pointed ?? this.#shownIndex;
+    const values = this.#names.map((name) => make("span", `count-${name}`, `${name} ${grouped(counts[index][name])}`));
+    byId("values", HTMLElement).replaceChildren(make("strong", "", `Frame ${firstFrame + index}`), ...values);
+    byId("pointed", HTMLElement).style.left = centreOf(index);
+  }
+}
+
+/** @param {number} index */
+const centreOf = (index) => `${(100 * (index + 0.5)) / frameCount}%`;
+
+/**
+ * Labels the frames that are multiples of 1, 2, 5, 10, 20 and so on: the first of those that leaves enough room.
+ * @param {number} width
+ */
+function labelAxis(width) {
+  const least = Math.max((frameCount * TICK_ROOM) / Math.max(width, TICK_ROOM), 1);
+  const power = 10 ** Math.floor(Math.log10(least));
+  const step = power * ([1, 2, 5].find((factor) => power * factor >= least) ?? 10);
+  const labels = [];
+  for (let frame = Math.ceil(firstFrame / step) * step; frame < firstFrame + frameCount; frame += step) {
+    const label = make("span", "", String(frame));
+    label.style.left = centreOf(frame - firstFrame);
+    labels.push(label);
+  }
+  byId("axis", HTMLElement).replaceChildren(...labels);
 }
 
 /**
@@ -41,7 +103,7 @@ export class Chart {
  */
 function steps(name, top) {
   const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
-  const treads = counts[name].map((count) => `V${Math.max(1 - count / top, -1).toFixed(4)}h1`);
+  const treads = counts.map((ofFrame) => `V${Math.max(1 - ofFrame[name] / top, -1).toFixed(4)}h1`);
   path.setAttribute("d", `M0 1${treads.join("")}V1`);
   path.setAttribute("class", `count-${name}`);
   return path;
@@ -49,10 +111,10 @@ function steps(name, top) {
 
 /**
  * @param {string} id
- * @param {number[]} flags 1 for each frame to mark.
+ * @param {string} name A count that is 1 on each frame to mark.
  * @param {number} row
  */
-function markFrames(id, flags, row) {
-  const marks = flags.map((flag, index) => (flag ? `M${index} ${row + 0.1}h1v0.8h-1z` : ""));
+function markFrames(id, name, row) {
+  const marks = counts.map((ofFrame, index) => (ofFrame[name] ? `M${index} ${row + 0.1}h1v0.8h-1z` : ""));
   byId(id, SVGPathElement).setAttribute("d", marks.join(""));
 }

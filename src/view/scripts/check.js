@@ -1,5 +1,6 @@
 // The check page: a frame's three pictures pan together, and zoom in on the pixels that differ.
 
+import { followAddress } from "address.js";
 import { centreOn, enableZoom } from "zoom.js";
 
 /** @param {Element} failure */
@@ -37,3 +38,4 @@ enableZoom((resize) => {
   resize();
   document.querySelectorAll("details[open]").forEach(centreOnBox);
 });
+followAddress();

@@ -1,9 +1,10 @@
-// The table of counts, which is also the chart's legend.
+// The table of counts, which also chooses those to chart.
 
-import { addRow, byId, grouped } from "dom.js";
-import { counts } from "recording.js";
+import { keepTicks } from "address.js";
+import { addRow, byId, grouped, make } from "dom.js";
+import { counts, totals } from "recording.js";
 
-/** The counts to list, and what each means. */
+/** The counts to list if the run has them, and what each means. */
 const MEANINGS = {
   erased: "Pixels copied from the backdrop",
   drawn: "Pixels in the rects of the sprites drawn",
@@ -14,22 +15,24 @@ const MEANINGS = {
   flicker: "Pixels that show neither their old nor their new colour at some point",
   rects: "Rects written to the canvas",
   cost: "Screen, plus the display's price for each rect",
+  bytes: "Screen, in bytes on the display's bus",
+  estimated_ms: "Milliseconds that the bus would take over the cost: arithmetic, not a measurement",
 };
 const CHARTED_AT_FIRST = ["blitted", "screen", "changed"];
 
 export class CountTable {
-  #rows = Object.entries(MEANINGS).map(([name, meaning]) => addCount(name, meaning));
+  #rows = Object.entries(MEANINGS)
+    .filter(([name]) => name in totals)
+    .map(([name, meaning]) => addCount(name, meaning));
 
-  /** @param {(names: string[]) => void} onChoice Told which counts to chart, now and at each change. */
+  /** @param {(names: string[]) => void} onChoice Told which counts to chart. */
   constructor(onChoice) {
-    const report = () => onChoice(this.#rows.filter(({ box }) => box.checked).map(({ name }) => name));
-    this.#rows.forEach(({ box }) => box.addEventListener("change", report));
-    report();
+    keepTicks("chart", this.#rows.map(({ box }) => box), onChoice);
   }
 
   /** @param {number} index */
   show(index) {
-    for (const { name, inFrame } of this.#rows) inFrame.textContent = grouped(counts[name][index]);
+    for (const { box, inFrame } of this.#rows) inFrame.textContent = grouped(counts[index][box.value]);
   }
 }
 
@@ -39,10 +42,10 @@ export class CountTable {
  */
 function addCount(name, meaning) {
   const { row, heading, inFrame, inRun } = addRow(byId("counts", HTMLTableSectionElement));
-  const box = document.createElement("input");
-  Object.assign(box, { type: "checkbox", checked: CHARTED_AT_FIRST.includes(name) });
+  const box = make("input", "");
+  Object.assign(box, { type: "checkbox", autocomplete: "off", value: name, checked: CHARTED_AT_FIRST.includes(name) });
   Object.assign(row, { className: `count-${name}`, title: meaning });
-  heading.appendChild(document.createElement("label")).append(box, name);
-  inRun.textContent = grouped(counts[name].reduce((sum, count) => sum + count));
-  return { name, box, inFrame };
+  heading.append(make("label", "", box, name));
+  inRun.textContent = grouped(totals[name]);
+  return { box, inFrame };
 }

@@ -13,24 +13,16 @@ export function byId(id, type) {
 }
 
 /**
- * Calls the action named by a key, unless the key means something else where it was pressed.
- * @param {Record<string, () => void>} actions By `KeyboardEvent.key`, or as in `Shift+ArrowLeft`.
+ * A new element. Strings among its children stay text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
  */
-export function onKeys(actions) {
-  document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event)) return;
-    const isShiftedName = event.shiftKey && event.key.length > 1;
-    const action = actions[isShiftedName ? `Shift+${event.key}` : event.key];
-    if (!action) return;
-    event.preventDefault();
-    action();
-  });
-}
-
-/** @param {KeyboardEvent} event */
-function belongsToControl({ key, target }) {
-  const controls = key === " " ? "[type=search], [type=checkbox], button, select" : "[type=search]";
-  return target instanceof Element && target.matches(controls);
+export function make(tag, className, ...children) {
+  const element = Object.assign(document.createElement(tag), { className });
+  element.append(...children);
+  return element;
 }
 
 /**

@@ -1,10 +1,12 @@
 // The rects over the picture. They are vectors, so their lines stay thin at any zoom and the canvas stays exact.
 
-import { byId, grouped, onKeys } from "dom.js";
+import { keepTicks } from "address.js";
+import { byId, grouped } from "dom.js";
+import { onKeys } from "keys.js";
+import { LISTS } from "recording.js";
 
 /** @import { Frame, Rect } from "recording.js" */
 
-const LISTS = /** @type {const} */ (["erase", "draw", "present"]);
 /** Over this many rects, wide or dashed lines would bury the picture and be slow to paint. */
 const CROWD = 500;
 
@@ -23,14 +25,12 @@ function outline(list, rects) {
 }
 
 export class Marks {
-  /** @type {Pick<Frame, "erase" | "draw" | "present" | "sprites">} */
-  #frame = { erase: [], draw: [], present: [], sprites: [] };
+  /** @type {Pick<Frame, "erase" | "draw" | "present" | "owners">} */
+  #frame = { erase: [], draw: [], present: [], owners: [] };
 
   constructor() {
-    for (const list of LISTS) {
-      toggleOf(list).addEventListener("change", () => this.#draw());
-      onKeys({ [list[0]]: () => toggleOf(list).click() });
-    }
+    keepTicks("show", LISTS.map(toggleOf), () => this.#draw());
+    LISTS.forEach((list) => onKeys({ [list[0]]: () => toggleOf(list).click() }));
   }
 
   /** @param {Frame} frame */
@@ -39,10 +39,10 @@ export class Marks {
     this.#draw();
   }
 
-  /** @param {number | undefined} sprite A place in the roster. */
+  /** @param {number | undefined} sprite A place in `sprites`. */
   highlight(sprite) {
-    const { draw, sprites } = this.#frame;
-    outline("highlight", draw.filter((_, place) => sprites[place] === sprite));
+    const { draw, owners } = this.#frame;
+    outline("highlight", draw.filter((_, place) => owners[place] === sprite));
   }
 
   #draw() {

@@ -1,49 +1,62 @@
 // The player page: joins its parts.
 
+import { followAddress } from "address.js";
 import { Chart } from "chart.js";
 import { CountTable } from "counts.js";
-import { byId, grouped, onKeys } from "dom.js";
+import { byId, grouped } from "dom.js";
+import { onKeys } from "keys.js";
 import { Marks } from "marks.js";
-import { counts, frameCount, header } from "recording.js";
+import { Probe } from "probe.js";
+import { counts, firstFrame, frameCount, header, totals } from "recording.js";
 import { Screen } from "screen.js";
 import { SpriteTable } from "sprites.js";
 import { Transport } from "transport.js";
+import { followWatch } from "watch.js";
 import { centreOf, centreOn, enableZoom } from "zoom.js";
 
 /** In pixels of the page. */
 const PAN_STEP = 64;
 
 function describeRun() {
-  const { size, fps, buffer, strategy, deadline } = header;
+  const { size, fps, buffer, strategy, display, deadline } = header;
+  const traits = Object.entries(display).map(([key, value]) => `${key} ${describeValue(value)}`);
   const facts = [
     size.join("×"),
     `${grouped(frameCount)} ${frameCount === 1 ? "frame" : "frames"} at ${fps} fps`,
     `${buffer} buffer`,
     `${strategy} strategy`,
+    `display: ${traits.join(", ")}`,
   ];
-  if (deadline !== null) facts.push(`deadline ${deadline}`, `${counts.dropped.filter(Boolean).length} dropped`);
+  if (deadline !== null) facts.push(`deadline ${deadline}`, `${totals.dropped} dropped`);
   return facts.join(" · ");
+}
+
+/** @param {unknown} value */
+function describeValue(value) {
+  if (Array.isArray(value)) return value.join("×");
+  return typeof value === "number" ? grouped(value) : JSON.stringify(value);
 }
 
 /** @param {number} index */
 function describeFrame(index) {
-  const kind = counts.dropped[index] ? " (dropped)" : counts.refreshes[index] ? " (refresh)" : "";
-  return `Frame ${header.range[0] + index}${kind}`;
+  const kind = counts[index].dropped ? " (dropped)" : counts[index].refreshes ? " (refresh)" : "";
+  const description = `Frame ${firstFrame + index}${kind}`;
+  byId("kind", HTMLElement).textContent = kind;
+  byId("position", HTMLElement).textContent = description;
+  byId("screen", HTMLElement).ariaLabel = description;
 }
 
+const transport = new Transport((index) => screen.show(index));
 const marks = new Marks();
 const spriteTable = new SpriteTable((sprite) => marks.highlight(sprite));
+const probe = new Probe((sprite) => spriteTable.choose(sprite));
 const chart = new Chart((index) => transport.seek(index));
 const countTable = new CountTable((names) => chart.plot(names));
 const screen = new Screen((index, frame) => {
-  marks.show(frame);
-  spriteTable.show(frame);
-  countTable.show(index);
-  chart.show(index);
-  byId("position", HTMLElement).textContent = describeFrame(index);
-  byId("screen", HTMLElement).ariaLabel = describeFrame(index);
+  [marks, spriteTable, probe].forEach((part) => part.show(frame));
+  [countTable, chart].forEach((part) => part.show(index));
+  describeFrame(index);
 });
-const transport = new Transport((index) => screen.show(index));
 
 const viewport = byId("viewport", HTMLElement);
 enableZoom((resize) => {
@@ -60,4 +73,5 @@ onKeys({
 
 byId("settings", HTMLElement).textContent = describeRun();
 byId("player", HTMLElement).ariaBusy = null;
-transport.seek(0);
+followAddress();
+followWatch();

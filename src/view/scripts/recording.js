@@ -5,41 +5,44 @@ import { byId } from "dom.js";
 /**
  * @typedef {[x: number, y: number, width: number, height: number]} Rect
  *
- * @typedef {object} Frame
+ * @typedef {object} Rects
  * @property {Rect[]} erase
  * @property {Rect[]} draw
  * @property {Rect[]} present
- * @property {number[]} sprites For each rect of `draw`, a place in `roster`.
- * @property {ImageBitmap | null} picture Null if nothing changed. The caller closes it.
- * @property {Rect[]} sources The parts of the picture to copy over the frame before.
+ * @property {number[]} owners For each rect of `draw`, a place in `sprites`.
+ * @property {Rect[]} sources The parts of the frame's picture to copy over the frame before.
  * @property {Rect[]} targets Where each goes.
+ *
+ * @typedef {Rects & {ownerOf: (rect: Rect) => number | undefined}} Frame
  */
+
+export const LISTS = /** @type {const} */ (["erase", "draw", "present"]);
+/** With three buffers, a frame erases what was drawn this many updates before. */
+const UPDATES_BACK = 2;
 
 /** @param {string} id */
 const readJson = (id) => JSON.parse(byId(id, HTMLScriptElement).text);
 
 /**
  * @type {{size: [number, number], fps: number, range: [number, number], buffer: string, strategy: string,
- *   deadline: number | string | null}}
+ *   display: Record<string, unknown>, deadline: number | string | null}}
  */
 export const header = readJson("header");
 
+export const firstFrame = header.range[0];
+
 /** @type {{sprite: string, drawn: number}[]} */
-export const roster = readJson("roster");
+export const sprites = readJson("sprite-costs");
+
+/** @type {Record<string, number>} The counts of the run, by the report's names for them. */
+export const totals = readJson("totals");
 
 const elements = [...document.scripts].filter((script) => script.className === "frame");
 
 export const frameCount = elements.length;
 
-/** @type {string[]} */
-const countNames = readJson("count-names");
-/** @type {number[][]} */
-const countRows = elements.map((element) => JSON.parse(element.dataset.counts ?? ""));
-
-/** Each count on every frame, by the report's name for it. */
-export const counts = Object.fromEntries(
-  countNames.map((name, column) => [name, countRows.map((row) => row[column])]),
-);
+/** @type {Record<string, number>[]} The same for each frame. */
+export const counts = elements.map((element) => JSON.parse(element.dataset.counts ?? ""));
 
 /**
  * Whether a frame's picture covers the view, and so needs none before it.
@@ -48,18 +51,50 @@ export const counts = Object.fromEntries(
 export const isWhole = (index) => "whole" in elements[index].dataset;
 
 /**
+ * A frame's picture, which the caller closes; or null if nothing changed.
+ * @param {number} index
+ */
+export async function readPicture(index) {
+  const { png } = JSON.parse(elements[index].text);
+  return png ? createImageBitmap(fromBase64(png), { colorSpaceConversion: "none" }) : null;
+}
+
+/**
+ * @param {number} index
+ * @returns {Promise<Rects>}
+ */
+export async function readRects(index) {
+  /** @type {{lengths: number[], rects: string, owners: number[]}} */
+  const { lengths, rects, owners } = JSON.parse(elements[index].text);
+  const all = await unpackRects(fromBase64(rects));
+  const [erase, draw, present, sources, targets] = lengths.map((length) => all.splice(0, length));
+  return { erase, draw, present, owners, sources, targets };
+}
+
+/**
+ * A frame's rects. Only those of `draw` are stored with owners, so any other belongs to the sprite that was drawn in
+ * just that rect: in this update or, failing that, in those whose traces it may be clearing.
  * @param {number} index
  * @returns {Promise<Frame>}
  */
 export async function readFrame(index) {
-  /** @type {{png: string, lengths: number[], rects: string, sprites: number[]}} */
-  const { png, lengths, rects, sprites } = JSON.parse(elements[index].text);
-  const [picture, all] = await Promise.all([
-    png ? createImageBitmap(fromBase64(png), { colorSpaceConversion: "none" }) : null,
-    unpackRects(fromBase64(rects)),
-  ]);
-  const [erase, draw, present, sources, targets] = lengths.map((length) => all.splice(0, length));
-  return { erase, draw, present, sprites, picture, sources, targets };
+  const indexes = [index];
+  for (let earlier = index - 1; earlier >= 0 && indexes.length <= UPDATES_BACK; earlier--) {
+    if (!counts[earlier].dropped) indexes.push(earlier);
+  }
+  const updates = await Promise.all(indexes.map(readRects));
+  const [now, ...before] = updates;
+  /** @param {Rect} rect */
+  const ownerOf = (rect) => {
+    if (now.draw.includes(rect)) return now.owners[now.draw.indexOf(rect)];
+    if (counts[index].refreshes) return undefined;
+    for (const { draw, owners } of now.erase.includes(rect) ? [...before, now] : updates) {
+      const same = draw.findLastIndex((drawn) => drawn.every((number, place) => number === rect[place]));
+      if (same >= 0) return owners[same];
+    }
+    return undefined;
+  };
+  return { ...now, ownerOf };
 }
 
 /** @param {string} text */

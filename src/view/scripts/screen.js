@@ -1,13 +1,15 @@
 // Brings the canvas to a frame.
 
 import { byId } from "dom.js";
-import { isWhole, readFrame } from "recording.js";
+import { isWhole, readFrame, readPicture, readRects } from "recording.js";
 
 /** @import { Frame } from "recording.js" */
 
 export class Screen {
   #canvas = byId("screen", HTMLCanvasElement);
-  #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d", { alpha: false }));
+  #context = /** @type {CanvasRenderingContext2D} */ (
+    this.#canvas.getContext("2d", { alpha: false, willReadFrequently: true })
+  );
   #shown = -1;
   #wanted = -1;
   #isBusy = false;
@@ -39,13 +41,18 @@ export class Screen {
     const steps = [index];
     while (!isWhole(steps[0]) && steps[0] - 1 !== this.#shown) steps.unshift(steps[0] - 1);
     // All are decoded before any is drawn, so the frames on the way never show.
-    const frames = await Promise.all(steps.map(readFrame));
-    for (const { picture, sources, targets } of frames) {
+    const [frame, pictures, places] = await Promise.all([
+      readFrame(index),
+      Promise.all(steps.map(readPicture)),
+      Promise.all(steps.map(readRects)),
+    ]);
+    for (const [step, picture] of pictures.entries()) {
+      const { sources, targets } = places[step];
       if (!picture) continue;
       sources.forEach((source, part) => this.#context.drawImage(picture, ...source, ...targets[part]));
       picture.close();
     }
     this.#shown = index;
-    this.#onShown(index, frames[frames.length - 1]);
+    this.#onShown(index, frame);
   }
 }

@@ -1,10 +1,13 @@
-// Which frame is wanted: the buttons, the slider, their keys and the clock.
+// Which frame is wanted: the buttons, the slider, the typed number, their keys and the clock.
 
-import { byId, onKeys } from "dom.js";
-import { frameCount, header } from "recording.js";
+import { keepInAddress, saveAddress } from "address.js";
+import { byId } from "dom.js";
+import { onKeys } from "keys.js";
+import { firstFrame, frameCount, header } from "recording.js";
 
 export class Transport {
   #slider = byId("slider", HTMLInputElement);
+  #field = byId("frame", HTMLInputElement);
   #playButton = byId("play", HTMLButtonElement);
   #index = 0;
   /** The pending animation frame; 0 while paused. */
@@ -16,12 +19,16 @@ export class Transport {
     this.#onMove = onMove;
     this.#slider.max = String(frameCount - 1);
     this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
+    this.#field.style.width = `${String(firstFrame + frameCount).length + 3}ch`;
+    this.#field.addEventListener("focus", () => this.seek(this.#index));
+    ["focus", "click"].forEach((type) => this.#field.addEventListener(type, () => this.#field.select()));
+    this.#field.addEventListener("change", () => this.#seekNumber(this.#field.value));
 
     /** @type {[button: string, key: string, action: () => void][]} */
     const commands = [
       ["first", "Home", () => this.seek(0)],
       ["previous", "ArrowLeft", () => this.seek(this.#index - 1)],
-      ["play", " ", () => (this.#request ? this.#pause() : this.#play())],
+      ["play", " ", () => (this.#request ? this.seek(this.#index) : this.#play())],
       ["next", "ArrowRight", () => this.seek(this.#index + 1)],
       ["last", "End", () => this.seek(frameCount - 1)],
     ];
@@ -29,6 +36,9 @@ export class Transport {
       byId(button, HTMLButtonElement).addEventListener("click", action);
       onKeys({ [key]: action });
     }
+    onKeys({ g: () => this.#field.focus() });
+    keepInAddress("frame", () => String(firstFrame + this.#index), (number) => this.#seekNumber(number));
+    keepInAddress("playing", () => (this.#request ? "yes" : ""), (playing) => playing === "yes" && this.#play());
   }
 
   /**
@@ -38,6 +48,14 @@ export class Transport {
   seek(index) {
     this.#pause();
     this.#move(Math.min(Math.max(index, 0), frameCount - 1));
+    if (document.activeElement === this.#field) this.#field.select();
+    saveAddress();
+  }
+
+  /** @param {string} text A frame's number in the scene. */
+  #seekNumber(text) {
+    const number = Number.parseInt(text.replaceAll(",", ""));
+    this.seek(Number.isNaN(number) ? this.#index : number - firstFrame);
   }
 
   /** Loops at the scene's rate, skipping frames if the browser cannot keep up. */
@@ -50,6 +68,7 @@ export class Transport {
     };
     this.#playButton.textContent = "Pause";
     tick();
+    saveAddress();
   }
 
   #pause() {
@@ -62,7 +81,8 @@ export class Transport {
   #move(index) {
     this.#index = index;
     this.#slider.valueAsNumber = index;
-    this.#slider.ariaValueText = `Frame ${header.range[0] + index}`;
+    this.#slider.ariaValueText = `Frame ${firstFrame + index}`;
+    this.#field.value = String(firstFrame + index);
     this.#onMove(index);
   }
 }

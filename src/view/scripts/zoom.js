@@ -1,6 +1,8 @@
 // Zooming and panning. One setting holds for every picture on the page.
 
-import { byId, onDrag, onKeys } from "dom.js";
+import { keepInAddress, saveAddress } from "address.js";
+import { byId, onDrag } from "dom.js";
+import { onKeys } from "keys.js";
 
 const menu = byId("zoom", HTMLSelectElement);
 
@@ -17,10 +19,12 @@ export function enableZoom(keepingPlace) {
   const choose = (index) => {
     menu.selectedIndex = Math.min(Math.max(index, 0), menu.length - 1);
     keepingPlace(resize);
+    saveAddress();
   };
   const zoomIn = () => choose(menu.value === "fit" ? firstLargerThanFit() : menu.selectedIndex + 1);
   menu.addEventListener("change", () => choose(menu.selectedIndex));
   onKeys({ "+": zoomIn, "=": zoomIn, "-": () => choose(menu.selectedIndex - 1), 0: () => choose(0) });
+  keepInAddress("zoom", () => menu.value, (zoom) => choose([...menu.options].findIndex(({ value }) => value === zoom)));
 
   for (const picture of document.querySelectorAll(".picture")) {
     if (!(picture instanceof HTMLElement)) continue;
@@ -29,7 +33,7 @@ export function enableZoom(keepingPlace) {
 }
 
 function firstLargerThanFit() {
-  const picture = document.querySelector(".picture");
+  const picture = [...document.querySelectorAll(".picture")].find(({ clientWidth }) => clientWidth > 0);
   const fit = picture ? picture.clientWidth / Number(getComputedStyle(picture).getPropertyValue("--width")) : 0;
   return [...menu.options].findIndex((option) => Number(option.value) > fit || !option.nextElementSibling);
 }
