@@ -10,7 +10,7 @@ pub(crate) struct Lattice {
     pub extent: Size,
     /// The step between columns and between rows, in pixels. For diamonds, the size of one.
     pub pitch: Size,
-    /// Whether the grid goes on for ever along x and along y. Diamonds never do.
+    /// Whether the grid goes on for ever along x and along y. Diamonds and skewed grids never do.
     pub repeat: [bool; 2],
     pub pattern: Pattern,
 }
@@ -26,6 +26,9 @@ pub(crate) enum Pattern {
     StaggeredRows { parity: i64 },
     /// Every column of this parity is moved down by half a pitch, and drawn after the rest of its row.
     StaggeredColumns { parity: i64 },
+    /// Drawn like `Square`, but each row is `skew[0]` pixels further right than the last, and each column `skew[1]`
+    /// further down. The product of the two is not the area of the pitch, or all the sites would lie on a line.
+    Skewed { skew: [i32; 2], backwards: [bool; 2] },
 }
 
 /// One tile position.
@@ -55,6 +58,7 @@ impl Lattice {
             Pattern::Diamond => Point::new(((column - row) * width) >> 1, ((column + row) * height) >> 1),
             Pattern::StaggeredRows { parity } => Point::new(x + shift(row, parity, width), y),
             Pattern::StaggeredColumns { parity } => Point::new(x, y + shift(column, parity, height)),
+            Pattern::Skewed { skew, .. } => Point::new(x + row * i64::from(skew[0]), y + column * i64::from(skew[1])),
         }
     }
 
@@ -63,7 +67,7 @@ impl Lattice {
         match self.pattern {
             Pattern::StaggeredRows { .. } => Rect { right: reach.right + self.pitch.width as i32 / 2, ..reach },
             Pattern::StaggeredColumns { .. } => Rect { bottom: reach.bottom + self.pitch.height as i32 / 2, ..reach },
-            Pattern::Square { .. } | Pattern::Diamond => reach,
+            Pattern::Square { .. } | Pattern::Diamond | Pattern::Skewed { .. } => reach,
         }
     }
 
@@ -74,6 +78,13 @@ impl Lattice {
         let rows = u64::from((view.height + reach.height() as u32).div_ceil(self.pitch.height));
         if self.pattern == Pattern::Diamond {
             return (2 * columns * rows).min(self.extent.area());
+        }
+        if let Pattern::Skewed { skew, .. } = self.pattern {
+            let across = 0..i64::from(view.width) + i64::from(reach.width());
+            let down = 0..i64::from(view.height) + i64::from(reach.height());
+            let [top, bottom] = self.skewed_rows(skew, &across, &down);
+            let rows = (bottom - top + 1).min(self.extent.height.into()) as u64;
+            return rows * columns.min(self.extent.width.into());
         }
         let within = |sites: u64, count: u32, repeat: bool| if repeat { sites } else { sites.min(count.into()) };
         within(columns, self.extent.width, self.repeat[0]) * within(rows, self.extent.height, self.repeat[1])
@@ -100,8 +111,12 @@ impl Lattice {
         let reach = self.with_stagger(reach);
         let across = i64::from(area.left - reach.right) - origin.x..i64::from(area.right - reach.left) - origin.x;
         let down = i64::from(area.top - reach.bottom) - origin.y..i64::from(area.bottom - reach.top) - origin.y;
-        if self.pattern == Pattern::Diamond {
-            return self.visit_diamonds(origin, across, down, visit);
+        match self.pattern {
+            Pattern::Diamond => return self.visit_diamonds(origin, across, down, visit),
+            Pattern::Skewed { skew, backwards } => {
+                return self.visit_skewed(origin, skew, backwards, [across, down], visit);
+            }
+            _ => {}
         }
         let columns = multiples_between(across, self.pitch.width, self.extent.width, self.repeat[0]);
         let rows = multiples_between(down, self.pitch.height, self.extent.height, self.repeat[1]);
@@ -133,8 +148,10 @@ impl Lattice {
         visit: &mut impl FnMut(Site),
     ) {
         let wrap = |index: i64, count: u32| index.rem_euclid(count.into()) as u32;
-        let (width, mut index) = (self.extent.width, Point::new(first, row));
-        let (mut wrapped, wrapped_step) = ([wrap(first, width), wrap(row, self.extent.height)], wrap(step, width));
+        let width = self.extent.width;
+        let wrapped_step = wrap(step, width);
+        let mut index = Point::new(first, row);
+        let mut wrapped = [wrap(first, width), wrap(row, self.extent.height)];
         while columns.contains(&index.x) {
             visit(Site { index, wrapped, corner: origin + self.corner(index) });
             index.x += step;
@@ -142,6 +159,39 @@ impl Lattice {
             if wrapped[0] >= width {
                 wrapped[0] -= width;
             }
+        }
+    }
+
+    /// Rows between which lie all the skewed sites whose corners are within `across` and `down`.
+    fn skewed_rows(&self, skew: [i32; 2], across: &Range<i64>, down: &Range<i64>) -> [i128; 2] {
+        let [width, height] = [self.pitch.width, self.pitch.height].map(i128::from);
+        let [skew_x, skew_y] = skew.map(i128::from);
+        // `corner`, solved for the row.
+        let row =
+            |x: i64, y: i64| (width * i128::from(y) - skew_y * i128::from(x)) / (width * height - skew_x * skew_y);
+        let mut rows = [across.start, across.end].map(|x| [down.start, down.end].map(|y| row(x, y)));
+        let rows = rows.as_flattened_mut();
+        rows.sort_unstable();
+        [rows[0], rows[3]]
+    }
+
+    fn visit_skewed(
+        &self,
+        origin: Point,
+        skew: [i32; 2],
+        backwards: [bool; 2],
+        [across, down]: [Range<i64>; 2],
+        mut visit: impl FnMut(Site),
+    ) {
+        let [top, bottom] = self.skewed_rows(skew, &across, &down);
+        let [first, end] = [top, bottom + 1].map(|row| row.clamp(0, self.extent.height.into()) as i64);
+        for row in first..end {
+            let row = if backwards[1] { first + end - 1 - row } else { row };
+            let shift = row * i64::from(skew[0]);
+            let across = across.start - shift..across.end - shift;
+            let columns = multiples_between(across, self.pitch.width, self.extent.width, false);
+            let (start, step) = if backwards[0] { (columns.end - 1, -1) } else { (columns.start, 1) };
+            self.visit_run(origin, row, &columns, start, step, &mut visit);
         }
     }
 
@@ -176,6 +226,7 @@ mod tests {
         prop_oneof![
             any::<[bool; 2]>().prop_map(|backwards| Pattern::Square { backwards }),
             Just(Pattern::Diamond),
+            ([-9..9, -9..9], any::<[bool; 2]>()).prop_map(|(skew, backwards)| Pattern::Skewed { skew, backwards }),
             (0..2_i64).prop_map(|parity| Pattern::StaggeredRows { parity }),
             (0..2_i64).prop_map(|parity| Pattern::StaggeredColumns { parity }),
         ]
@@ -194,6 +245,7 @@ mod tests {
             area in rects(-40..60),
         ) {
             let (extent, pitch) = (Size::new(columns, rows), Size::new(width, height));
+            prop_assume!(!matches!(pattern, Pattern::Skewed { skew: [x, y], .. } if x * y == pitch.area() as i32));
             let lattice = Lattice { extent, pitch, repeat: [false; 2], pattern };
             let sites = |area| {
                 let mut sites = Vec::new();

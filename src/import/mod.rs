@@ -1,6 +1,9 @@
-//! Other programs' files, read into plain data: atlases, traces and Tiled maps.
+//! Other programs' files, read into plain data. Each format has a folder, and gives a [`map::Map`], an
+//! [`atlas::Atlas`] or a trace.
 
 pub(crate) mod atlas;
 pub(crate) mod grid;
+pub(crate) mod image;
+pub(crate) mod map;
 pub(crate) mod tiled;
 pub(crate) mod trace;

@@ -1,9 +1,10 @@
-use super::{JsonFile, TextFile, limits, text::read_bytes};
-use crate::{InputError, Result, geometry::Size, raster::Rgb};
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader, RgbaImage};
+//! The files of one load: each is noted, each image is decoded once, and the totals are held to the limits.
+
+use super::{Cause, JsonFile, Locate, TextFile, cause, decode_image, limits, text::read_bytes};
+use crate::{Result, geometry::Size};
+use image::{DynamicImage, RgbaImage};
 use rustc_hash::FxHashMap;
 use std::{
-    io::Cursor,
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex, PoisonError,
@@ -18,7 +19,7 @@ pub(crate) fn beside(asker: &Path, named: &str) -> PathBuf {
 
 type Slot = Arc<Mutex<Option<Arc<RgbaImage>>>>;
 
-/// Everything that one load reads. It decodes each image once, and keeps the totals within the limits.
+/// Everything that one load reads.
 #[derive(Default)]
 pub(crate) struct Files {
     /// Every path read, with its pixels if it is an image.
@@ -30,7 +31,7 @@ pub(crate) struct Files {
 
 impl Files {
     pub fn text(&self, path: &Path) -> Result<TextFile> {
-        self.slot(path);
+        self.note(path);
         TextFile::read(path)
     }
 
@@ -38,50 +39,44 @@ impl Files {
         self.text(path).map(JsonFile::new)
     }
 
-    /// Any image format that we know, told by content, as 8-bit straight RGBA.
-    fn image(&self, path: &Path) -> Result<Arc<RgbaImage>> {
+    /// Counts a file among the inputs, whether or not it is read.
+    pub fn note(&self, path: &Path) {
+        self.slot(path);
+    }
+
+    /// What `decode` makes of a file's bytes, the first time that the file is asked for.
+    pub fn image(&self, path: &Path, decode: impl FnOnce(&[u8]) -> Result<RgbaImage, Cause>) -> Result<Arc<RgbaImage>> {
         let slot = self.slot(path);
         let mut slot = crate::lock(&slot);
         if let Some(image) = &*slot {
             return Ok(image.clone());
         }
-        let image = decode_image(path, |size| self.reserve_pixels(size))?;
-        Ok(slot.insert(Arc::new(image.into_rgba8())).clone())
-    }
-
-    /// The same, with the pixels of one colour made transparent.
-    pub fn keyed_image(&self, path: &Path, color_key: Option<Rgb>) -> Result<Arc<RgbaImage>> {
-        let mut image = self.image(path)?;
-        if let Some(key) = color_key {
-            self.reserve_pixels(Size::new(image.width(), image.height()))
-                .map_err(|cause| InputError::whole(path, cause))?;
-            Arc::make_mut(&mut image).pixels_mut().filter(|pixel| pixel.0[..3] == key).for_each(|pixel| pixel.0[3] = 0);
-        }
-        Ok(image)
+        let image = decode(&read_bytes(path)?).at(path)?;
+        Ok(slot.insert(Arc::new(image)).clone())
     }
 
     /// One image that is not kept, and counts towards no total.
     pub fn lone_image(path: &Path) -> Result<DynamicImage> {
-        decode_image(path, check_size)
+        decode_image(&read_bytes(path)?, check_size).at(path)
     }
 
-    /// Counts an image that is about to be made. The error is the cause.
-    pub fn reserve_pixels(&self, size: Size) -> Result<(), String> {
+    /// Counts an image that is about to be made.
+    pub fn reserve_pixels(&self, size: Size) -> Result<(), Cause> {
         check_size(size)?;
         reserve(&self.pixels, size.area(), limits::IMAGE_PIXELS, "pixels of images")
     }
 
-    /// Counts cells that are about to be made. The error is the cause.
-    pub fn reserve_cells(&self, count: u64) -> Result<(), String> {
+    /// Counts cells that are about to be made.
+    pub fn reserve_cells(&self, count: u64) -> Result<(), Cause> {
         reserve(&self.cells, count, limits::CELLS, "cells")
     }
 
-    /// Counts grid places that are about to be made. The error is the cause.
-    pub fn reserve_tiles(&self, count: u64) -> Result<(), String> {
+    /// Counts grid places that are about to be made.
+    pub fn reserve_tiles(&self, count: u64) -> Result<(), Cause> {
         reserve(&self.tiles, count, limits::TILES, "tiles")
     }
 
-    /// The paths of all that was read, so that no output replaces one.
+    /// The paths of all the inputs, so that no output replaces one.
     pub fn into_paths(self) -> Vec<PathBuf> {
         self.read.into_inner().unwrap_or_else(PoisonError::into_inner).into_keys().collect()
     }
@@ -91,34 +86,19 @@ impl Files {
     }
 }
 
-fn reserve(total: &AtomicU64, count: u64, limit: u64, what: &str) -> Result<(), String> {
+fn reserve(total: &AtomicU64, count: u64, limit: u64, what: &str) -> Result<(), Cause> {
     let count = count.min(limit + 1);
-    if total.fetch_add(count, Ordering::Relaxed) + count > limit {
-        return Err(format!("the scene is over the limit of {limit} {what}"));
-    }
-    Ok(())
+    let fits = total.fetch_add(count, Ordering::Relaxed) + count <= limit;
+    Cause::unless(fits, format_args!("the scene is over the limit of {limit} {what}"))
 }
 
-/// Holds a view or an image to the limits. The error is the cause.
-pub(crate) fn check_size(size: Size) -> Result<(), String> {
+/// Holds a view or an image to the limits.
+pub(crate) fn check_size(size: Size) -> Result<(), Cause> {
     if size.area() == 0 {
-        Err(format!("a size of {size} holds no pixels"))
+        Err(cause!("a size of {size} holds no pixels"))
     } else if i64::from(size.width.max(size.height)) > limits::SIDE || size.area() > limits::AREA {
-        Err(format!("{size} is over the limit of {} pixels a side and {} in all", limits::SIDE, limits::AREA))
+        Err(cause!("{size} is over the limit of {} pixels a side and {} in all", limits::SIDE, limits::AREA))
     } else {
         Ok(())
     }
-}
-
-fn decode_image(path: &Path, admit: impl FnOnce(Size) -> Result<(), String>) -> Result<DynamicImage> {
-    let bytes = read_bytes(path)?;
-    let broken = |cause: ImageError| InputError::whole(path, format!("is a broken image: {cause}"));
-    let format = image::guess_format(&bytes)
-        .ok()
-        .filter(|format| format.reading_enabled())
-        .ok_or_else(|| InputError::whole(path, "is not a PNG, GIF, BMP, JPEG or WebP image"))?;
-    let decoder = ImageReader::with_format(Cursor::new(&bytes), format).into_decoder().map_err(broken)?;
-    let (width, height) = decoder.dimensions();
-    admit(Size::new(width, height)).map_err(|cause| InputError::whole(path, cause))?;
-    DynamicImage::from_decoder(decoder).map_err(broken)
 }

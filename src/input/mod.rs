@@ -2,10 +2,13 @@
 
 mod at;
 mod cause;
+mod decode;
+mod document;
 mod files;
 mod json;
 pub(crate) mod limits;
 mod macros;
+mod missing;
 mod parallel;
 mod suggest;
 mod text;
@@ -13,9 +16,12 @@ mod values;
 
 pub(crate) use at::At;
 pub(crate) use cause::{Cause, Locate, Location, cause};
+pub(crate) use decode::decode_image;
+pub(crate) use document::Document;
 pub(crate) use files::{Files, beside, check_size};
 pub(crate) use json::{JsonFile, tidy_cause};
 pub(crate) use macros::{inline_schema, visit_plain_values, visited_by};
+pub(crate) use missing::with_look_alike;
 pub(crate) use parallel::try_map;
 pub(crate) use suggest::unknown;
 pub(crate) use text::{TextFile, offset_in};

@@ -1,4 +1,4 @@
-use super::{Locate, limits};
+use super::{Locate, limits, with_look_alike};
 use crate::{Error, InputError, Place, Result};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
@@ -73,7 +73,7 @@ impl TextFile {
 
     /// Adds to an error in another file that this one names that file at `span`.
     pub fn naming(&self, span: Range<usize>, key: impl Display, error: Error) -> Error {
-        match error {
+        match with_look_alike(error, &self.path) {
             Error::Input(inner) if inner.place.is_none() && inner.named_by.is_empty() => self.error(span, key, inner),
             Error::Input(mut inner) => {
                 let Place { line, column, .. } = self.place(span, String::new());

@@ -43,3 +43,19 @@ fn a_huge_image_is_refused_from_its_header() {
     png::Encoder::new(&mut file, 30_000, 30_000).write_header().unwrap().write_chunk(png::chunk::IDAT, &[0]).unwrap();
     project([1, 1]).write("art", file).run("scene.json --out out").exits(2).says("30000x30000 is over the limit");
 }
+
+#[test]
+fn a_file_that_is_cut_short_is_refused() {
+    let noise = ImageBuffer::from_fn(64, 64, |x, y| Rgb([(x * y * 37) as u8, (x * 91 + y * y) as u8, 0]));
+    for format in [ImageFormat::Jpeg, ImageFormat::Png, ImageFormat::Gif, ImageFormat::Bmp, ImageFormat::WebP] {
+        let project = project([1, 1]);
+        noise.save_with_format(project.path("art"), format).unwrap();
+        let mut bytes = std::fs::read(project.path("art")).unwrap();
+        if format == ImageFormat::Jpeg {
+            // A comment that holds the marker for an image's end, as a thumbnail does.
+            bytes.splice(2..2, [0xff, 0xfe, 0, 4, 0xff, 0xd9]);
+        }
+        project.write("art", [&bytes[..], b"trailing bytes"].concat()).run("scene.json --raw").exits(0);
+        project.write("art", &bytes[..bytes.len() * 3 / 4]).run("scene.json --raw").exits(2).says("is a broken image");
+    }
+}

@@ -6,8 +6,9 @@ use flate2::{
     Compression,
     read::{GzEncoder, ZlibEncoder},
 };
+use ronin_render::image::{Rgba, RgbaImage};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-use std::io::Read;
+use std::{fs, io::Read};
 
 const PICTURE: &str = "..fe ..hg";
 const GIDS: [u32; 2] = [0, 2 | FLIP_X];
@@ -106,7 +107,52 @@ fn ids_run_on_through_the_tilesets() {
     let (dots, marks) =
         (DOTS.replace("\"1\" name", "\"10\" name"), "<tileset firstgid='5' source=':/automap-tiles.tsx'/>");
     assert_eq!(
-        Folder::new().picture(map([2, 1], [2, 2], "", &[QUADS, marks, &dots, &layer("", &[[4, 11]])])),
+        Folder::new().picture(map(
+            [2, 1],
+            [2, 2],
+            "",
+            &[QUADS, marks, &dots, &layer("", &[[4, 11]]), &layer("", &[[8, 5]])]
+        )),
         "mn.. opB."
     );
+}
+
+#[test]
+fn a_color_key_spares_translucent_pixels() {
+    let folder = Folder::new();
+    let keyed = RgbaImage::from_fn(2, 1, |x, _| Rgba([200, 0, 0, [255, 51][x as usize]]));
+    keyed.save(folder.path("dots.png")).unwrap();
+    let content = map([2, 1], [1, 1], "", &[&DOTS.replace("/>", " trans='c80000'/>"), &layer("", &[[1, 2]])]);
+    assert_eq!(pixels(&folder.load(content)), [0, 0, 0, 40, 0, 0]);
+}
+
+#[test]
+fn an_image_may_be_embedded() {
+    let folder = Folder::new();
+    let digits = STANDARD.encode(fs::read(folder.path("quads.png")).unwrap());
+    let (start, end) = digits.split_at(10);
+    for image in [
+        format!("<image format='png'><data encoding='base64'>\n{start}\n{end}\n</data></image>"),
+        format!("<image source='data:image/png;base64,{digits}'/>"),
+    ] {
+        let tileset = QUADS.replace(r#"<image source="quads.png"/>"#, &image);
+        assert_eq!(folder.picture(map([2, 1], [2, 2], "", &[&tileset, &layer("", &[GIDS])])), PICTURE);
+    }
+}
+
+#[test]
+fn what_is_never_shown_need_not_be_there() {
+    let folder = Folder::new();
+    folder.write("broken.png", "not a picture");
+    let things =
+        collection("<tile id='0'><image source='tall.png'/></tile><tile id='1'><image source='lost.png'/></tile>");
+    let unused = [
+        "<tileset firstgid='10' source='lost.tsx'/>",
+        "<tileset firstgid='20' tilewidth='1' tileheight='1'><image source='broken.png'/></tileset>",
+        &layer("visible='0'", &[[2, 10, 20]]),
+        "<objectgroup><object gid='10' visible='0'/><object template='lost.tx' visible='0'/></objectgroup>",
+        "<imagelayer visible='0'><image source='lost.png'/></imagelayer>",
+    ];
+    let content = map([1, 1], [2, 3], "", &[&things, &unused.concat(), &layer("", &[[1]])]);
+    assert_eq!(folder.picture(content), "uv wx yz");
 }

@@ -96,3 +96,11 @@ fn an_infinite_map_is_framed_by_the_blocks_that_hold_tiles_hidden_or_not() {
     let picture = Folder::new().picture(map([9, 9], [1, 1], "infinite='1'", &[DOTS, &shown, &hidden]));
     assert_eq!(picture, format!("{}.A{}", format!("{} ", ".".repeat(32)).repeat(15), ".".repeat(30)));
 }
+
+#[test]
+fn an_oblique_map_moves_each_row_across_and_each_column_down() {
+    let oblique = |skew| two_by_two([2, 2], &format!("orientation='oblique' {skew}"), QUADS);
+    assert_eq!(oblique("skewx='1'"), ".abef. .cdgh. ..ijmn ..klop");
+    assert_eq!(oblique("skewx='-1'"), ".abef. .cdgh. ijmn.. klop..");
+    assert_eq!(oblique("skewy='-1'"), ".... ..ef abgh cdmn ijop kl..");
+}

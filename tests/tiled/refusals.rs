@@ -15,17 +15,18 @@ fn with_data(size: &str, data: &str) -> String {
 #[test]
 fn what_cannot_be_drawn_is_named() {
     let folder = Folder::new();
-    folder.assert_refuses(map([1, 1], [1, 1], "orientation='oblique'", &[]), &["input:1:", r#""oblique" maps"#]);
+    folder.assert_refuses(map([1, 1], [1, 1], "orientation='round'", &[]), &["input:1:", r#"orientation "round""#]);
+    folder.assert_refuses(map([1, 1], [2, 2], "orientation='oblique' skewx='1' skewy='4'", &[]), &["on one line"]);
     folder.assert_refuses(holding(&["<group mode='multiply'/>"]), &["input:2:14", r#"blend mode "multiply""#]);
     let embedded = "<imagelayer><image format='png'><data>AA==</data></image></imagelayer>";
-    folder.assert_refuses(holding(&[embedded]), &["input:2:", "embedded"]);
+    folder.assert_refuses(holding(&[embedded]), &["input:2:", "the embedded image is not a PNG"]);
     assert_eq!(folder.picture(holding(&["<group mode='add' visible='0'/><group mode='normal'/>"])), "..");
 }
 
 #[test]
 fn a_missing_or_broken_file_is_named_with_those_that_led_to_it() {
     let folder = Folder::new();
-    let content = holding(&["<tileset firstgid='1' source='set.tsx'/>"]);
+    let content = holding(&["<tileset firstgid='1' source='set.tsx'/>", &layer("", &[[1, 0]])]);
     folder.assert_refuses(&content, &["input:2:", "set.tsx: cannot be read"]);
     folder.write("set.tsx", DOTS.replace("dots.png", "lost.png"));
     folder.assert_refuses(&content, &["set.tsx:1:", "lost.png: cannot be read", "named by", "input:2:"]);
@@ -34,11 +35,23 @@ fn a_missing_or_broken_file_is_named_with_those_that_led_to_it() {
 }
 
 #[test]
+fn a_missing_file_with_a_look_alike_names_it() {
+    let folder = Folder::new();
+    let content = holding(&["<tileset firstgid='1' source='Sets/set.tsx'/>", &layer("", &[[1, 0]])]);
+    folder.write("Sets/set.tsx", DOTS.replace("dots.png", "C:/art/dots.png"));
+    folder.assert_refuses(&content, &["set.tsx:1:", "no such file", "dots.png lies beside"]);
+    if !folder.path("sets").exists() {
+        let content = content.replace("Sets/set", "sets/SET");
+        folder.assert_refuses(content, &["input:2:", "Sets/set.tsx differs only in capitals"]);
+    }
+}
+
+#[test]
 fn files_that_name_themselves_are_refused() {
     let folder = Folder::new();
     let tileset = "<tileset firstgid='1' source='set.tsx'/>";
     folder.write("set.tsx", tileset);
-    folder.assert_refuses(holding(&[tileset]), &["set.tsx:1:", "cannot name another"]);
+    folder.assert_refuses(holding(&[tileset, &layer("", &[[1, 0]])]), &["set.tsx:1:", "cannot name another"]);
     folder.write("loop.tx", "<template><object template='loop.tx'/></template>");
     let content = holding(&["<objectgroup><object template='loop.tx'/></objectgroup>"]);
     folder.assert_refuses(content, &["loop.tx:1:", "cannot name another"]);

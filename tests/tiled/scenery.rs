@@ -108,6 +108,8 @@ fn edits_put_global_ids_on_the_one_tile_layer() {
     house().assert_refuses(backdrop(3, json!({"edits": edits})), &["edits", "there are 2"]);
     let outside = json!({"only": ["roof"], "edits": [{"frame": 1, "at": [3, 0], "tile": 1}]});
     house().assert_refuses(backdrop(3, outside), &["edits[0].at", "outside the grid"]);
+    let unknown = json!({"only": ["roof"], "edits": [{"frame": 1, "at": [0, 0], "tile": 7}]});
+    house().assert_refuses(backdrop(3, unknown), &["edits[0].tile", "has no tile 6"]);
 }
 
 #[test]
@@ -118,6 +120,19 @@ fn animated_tiles_and_objects_keep_time_and_damage_only_themselves() {
     let report = folder.report(&backdrop(4, json!({})));
     assert_eq!(report[1]["present"], json!([]));
     assert_eq!(report[2]["present"], json!([[1, 0, 1, 1], [3, 0, 1, 1]]));
+}
+
+#[test]
+fn a_step_of_no_length_ends_an_animation() {
+    let folder = level("", &[&extended(DOTS, "", &BLINKING.replace("'100'", "'0'")), &layer("", &[[1, 0, 0]])]);
+    assert_eq!(folder.picture(backdrop(5, json!({}))), "E... | E... | F... | F... | F...");
+}
+
+#[test]
+fn a_missing_step_is_refused_only_by_a_scene_that_reaches_it() {
+    let folder = level("", &[&extended(DOTS, "", &BLINKING.replace("'5'", "'9'")), &layer("", &[[1, 0, 0]])]);
+    assert_eq!(folder.picture(backdrop(2, json!({}))), "E... | E...");
+    folder.assert_refuses(backdrop(3, json!({})), &["level.tmx:", "in its animation", "has no tile 9"]);
 }
 
 #[test]
@@ -138,9 +153,13 @@ fn a_panning_backdrop_shows_what_the_same_tiles_show_as_sprites() {
     let turned = "<objectgroup><object gid='1' x='5.3' y='4.5' width='7' height='5' rotation='33'/></objectgroup>";
     let (folder, tileset) =
         (Folder::new(), extended(QUADS, "tilerendersize='grid'", &format!("<tileoffset x='-1' y='1'/>{animation}")));
-    for orientation in
-        ["'orthogonal' renderorder='left-up'", "'isometric'", "'staggered'", "'hexagonal' staggeraxis='x'"]
-    {
+    for orientation in [
+        "'orthogonal' renderorder='left-up'",
+        "'isometric'",
+        "'staggered'",
+        "'oblique' skewx='2' skewy='-1'",
+        "'hexagonal' staggeraxis='x'",
+    ] {
         let attributes = format!("orientation={orientation} hexsidelength='2'");
         folder.write("level.tmx", map([9, 9], [5, 3], &attributes, &[&tileset, &layer("", &rows), turned]));
         let picture = |key: &str| {

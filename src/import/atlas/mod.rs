@@ -5,8 +5,8 @@ mod format;
 use crate::{
     Result,
     geometry::{Rect, Size},
+    import::image::{self as images, ColorKey},
     input::{At, Files, Named, OneOrMany, check_size, unknown},
-    raster::Rgb,
 };
 use format::{FrameSpec, Frames, Pack};
 use image::{RgbaImage, imageops};
@@ -48,7 +48,7 @@ pub(crate) struct Tag {
 
 impl Atlas {
     /// Reads the atlas at `path`, then the packs that it names, and theirs; each once.
-    pub fn read(path: &Path, files: &Files, color_key: Option<Rgb>) -> Result<Self> {
+    pub fn read(path: &Path, files: &Files, color_key: Option<ColorKey>) -> Result<Self> {
         let mut reader = Reader { files, color_key, atlas: Self::default(), packs: Vec::new() };
         reader.pack(path)?;
         Ok(reader.atlas)
@@ -57,7 +57,7 @@ impl Atlas {
 
 struct Reader<'a> {
     files: &'a Files,
-    color_key: Option<Rgb>,
+    color_key: Option<ColorKey>,
     atlas: Atlas,
     /// Those read or about to be, which name each other.
     packs: Vec<PathBuf>,
@@ -125,7 +125,7 @@ impl Reader<'_> {
         let base_name = named.and_then(|named| named.rsplit(['/', '\\']).next());
         let mut names = named.into_iter().chain(base_name).chain([own_name.as_str()]);
         let name = names.find(|name| at.resolve(name).is_file()).or(named).unwrap_or(&own_name);
-        let image = at_image.follow(name, |path| self.files.keyed_image(path, self.color_key))?;
+        let image = at_image.follow(name, |path| images::read(path, self.color_key, self.files))?;
 
         match frames {
             OneOrMany::Many(list) => {

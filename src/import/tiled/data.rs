@@ -4,30 +4,12 @@ use super::node::{Node, mismatch, parse_whole};
 use crate::{
     Result,
     geometry::Rect,
-    input::{Files, limits},
+    import::{image::from_base64, map::Chunk},
+    input::{Cause, Files, Locate, cause, limits},
 };
-use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT};
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 use std::io::{self, Read};
-
-/// A block of a layer's tiles. A finite layer is one.
-pub(crate) struct Chunk {
-    /// In columns and rows.
-    pub area: Rect,
-    /// Row by row: global ids with their flips, or 0 for no tile.
-    pub gids: Vec<u32>,
-}
-
-impl Chunk {
-    /// Each global id that is not 0, with its column and row.
-    pub fn tiles(&self) -> impl Iterator<Item = ([i32; 2], u32)> {
-        let Rect { left, top, .. } = self.area;
-        let rows = self.gids.chunks(self.area.width().max(1) as usize).zip(top..);
-        rows.flat_map(move |(gids, row)| gids.iter().zip(left..).map(move |(&gid, column)| ([column, row], gid)))
-            .filter(|&(_, gid)| gid != 0)
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Compression {
@@ -36,8 +18,8 @@ enum Compression {
     Zstd,
 }
 
-/// Reads the chunks of a layer. `check` may give a cause to refuse one.
-pub(super) fn read(layer: &Node, files: &Files, check: impl Fn(&Chunk) -> Result<(), String>) -> Result<Vec<Chunk>> {
+/// The chunks of a layer, whose tiles are still global ids, each with the node that holds it.
+pub(super) fn read<'a>(layer: &'a Node<'a>, files: &Files) -> Result<Vec<(Chunk, &'a Node<'a>)>> {
     use Compression::{Gzip, Zlib, Zstd};
     // In JSON the layer itself holds all this.
     let data = layer.child("data").unwrap_or(layer);
@@ -45,25 +27,21 @@ pub(super) fn read(layer: &Node, files: &Files, check: impl Fn(&Chunk) -> Result
     let compression = data.choice("compression", &[("zlib", Zlib), ("gzip", Gzip), ("zstd", Zstd)])?;
     let [left, top] = position(layer)?;
 
-    let read_chunk = |holder: &Node, sized: &Node, [x, y]: [i32; 2]| {
+    let read_chunk = |holder: &'a Node<'a>, sized: &Node, [x, y]: [i32; 2]| {
         let [width, height] = ["width", "height"].map(|key| sized.required(key, 0..=limits::TILES as i64));
         let area = Rect::from_xywh(left + x, top + y, width?, height?);
-        files.reserve_tiles(area.area()).map_err(|cause| sized.error("width", cause))?;
-        let (text, count) = (holder.data.as_ref().map_or("", |data| &data.text), area.area() as usize);
-        let gids = match is_base64 {
-            true => unpack(text, compression, count).map_err(|cause| holder.error("", cause))?,
-            false => split(text, count, holder)?,
+        files.reserve_tiles(area.area()).at(sized.key("width"))?;
+        let count = area.area() as usize;
+        let tiles = match is_base64 {
+            true => unpack(holder.data_text(), compression, count).at(holder)?,
+            false => split(holder, count)?,
         };
-        let found = if gids.len() > count { "more".to_owned() } else { gids.len().to_string() };
-        let size = area.size();
-        holder.ensure(
-            gids.len() == count,
-            "",
-            format_args!("{size} calls for {count} tiles, but the data has {found}"),
-        )?;
-        let chunk = Chunk { area, gids };
-        check(&chunk).map_err(|cause| holder.error("", cause))?;
-        Ok(chunk)
+        if tiles.len() != count {
+            let found = if tiles.len() > count { "more".to_owned() } else { tiles.len().to_string() };
+            let size = area.size();
+            return Err(holder.error("", format_args!("{size} calls for {count} tiles, but the data has {found}")));
+        }
+        Ok((Chunk { area, tiles }, holder))
     };
     if data.data.is_some() && data.child("chunk").is_none() {
         return Ok(vec![read_chunk(data, layer, [0; 2])?]);
@@ -79,8 +57,8 @@ fn position(node: &Node) -> Result<[i32; 2]> {
 }
 
 /// CSV or a JSON list, as far as one tile past `count`.
-fn split(text: &str, count: usize, holder: &Node) -> Result<Vec<u32>> {
-    let list = text.trim_start_matches('[').trim_end_matches(']').trim_ascii_end();
+fn split(holder: &Node, count: usize) -> Result<Vec<u32>> {
+    let list = holder.data_text().trim_start_matches('[').trim_end_matches(']').trim_ascii_end();
     let gid = |item: &str| {
         let item = item.trim_ascii().trim_matches('"');
         // Some exporters write a flipped tile as a negative 32-bit number.
@@ -91,15 +69,13 @@ fn split(text: &str, count: usize, holder: &Node) -> Result<Vec<u32>> {
     list.split_terminator([',']).take(count + 1).map(gid).collect()
 }
 
-/// Base64, as far as one tile past `count`, however much more it would inflate to. The error is the cause.
-fn unpack(text: &str, compression: Option<Compression>, count: usize) -> Result<Vec<u32>, String> {
-    let digits: String = text.split_ascii_whitespace().collect();
-    let packed = STANDARD_PAD_INDIFFERENT.decode(digits).map_err(|cause| format!("broken base64: {cause}"))?;
-    let bytes = inflate(&packed, compression, 4 * (count as u64 + 1))
-        .map_err(|cause| format!("the data cannot be decompressed: {cause}"))?;
+/// Base64, as far as one tile past `count`, however much more it would inflate to.
+fn unpack(text: &str, compression: Option<Compression>, count: usize) -> Result<Vec<u32>, Cause> {
+    let packed = from_base64(text)?;
+    let bytes = inflate(&packed, compression, 4 * (count as u64 + 1)).context("the data cannot be decompressed")?;
     match bytes.as_chunks() {
         (gids, []) => Ok(gids.iter().copied().map(u32::from_le_bytes).collect()),
-        _ => Err(format!("the data is {} bytes long, but each tile takes four", bytes.len())),
+        _ => Err(cause!("the data is {} bytes long, but each tile takes four", bytes.len())),
     }
 }
 

@@ -1,12 +1,12 @@
 //! Reads Tiled's JSON into the [`Node`]s that the same file would give as XML.
 
 use super::{
-    document::{Growth, ROOTS, check_nesting},
-    node::{Node, Value},
+    node::{Node, ROOTS, Value},
+    tree_limits::{ItemCount, check_nesting},
 };
 use crate::{
     Result,
-    input::{JsonFile, Named, offset_in, tidy_cause},
+    input::{JsonFile, Locate, Named, offset_in, tidy_cause},
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -17,14 +17,16 @@ const LAYER_TYPES: [(&str, &str); 4] =
 /// The root is a `kind` unless it says otherwise; old files do not say.
 pub(super) fn parse<'a>(file: &'a JsonFile, kind: &'static str) -> Result<Node<'a>> {
     check_depth(file)?;
-    let mut root = Converter { file, growth: Growth::default() }.node(file.parse()?, kind)?;
+    let mut root = Converter { file, items: ItemCount::default() }.node(file.parse()?, kind)?;
     root.name = ROOTS.into_iter().find(|&known| root.text("type") == Some(known)).unwrap_or(kind);
     Ok(root)
 }
 
 /// Each level of the tree scans all that it holds, so deep nesting is best found first, in one pass.
 fn check_depth(file: &JsonFile) -> Result<()> {
-    let (mut bytes, mut depth, mut in_string) = (file.strict().bytes().enumerate(), 0_usize, false);
+    let mut bytes = file.strict().bytes().enumerate();
+    let mut depth = 0_usize;
+    let mut in_string = false;
     while let Some((at, byte)) = bytes.next() {
         match (byte, in_string) {
             (b'"', _) => in_string = !in_string,
@@ -42,16 +44,16 @@ fn check_depth(file: &JsonFile) -> Result<()> {
 
 struct Converter<'a> {
     file: &'a JsonFile,
-    growth: Growth,
+    items: ItemCount,
 }
 
 impl<'a> Converter<'a> {
     fn node(&mut self, object: &'a RawValue, name: &'static str) -> Result<Node<'a>> {
         let mut node = Node::new(&self.file.source, name, self.start(object));
-        self.growth.admit().map_err(|cause| node.error("", cause))?;
+        self.items.add_one().at(&node)?;
         let Named(entries) = self.open::<Named<&RawValue>>(object, name)?;
         for (key, value) in entries.into_iter().filter(|(_, value)| value.get() != "null") {
-            self.growth.admit().map_err(|cause| node.error("", cause))?;
+            self.items.add_one().at(&node)?;
             let mut list = |name| self.list(value, &key, name);
             match key.as_str() {
                 "tilesets" => node.children.extend(list("tileset")?),

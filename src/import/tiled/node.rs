@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    input::{Color, TextFile, beside, limits, offset_in, unknown},
+    input::{Cause, Color, Location, TextFile, beside, limits, offset_in, unknown},
 };
 use std::{
     borrow::Cow,
@@ -10,6 +10,11 @@ use std::{
     ops::{Range, RangeInclusive},
     path::{Path, PathBuf},
 };
+
+/// What a Tiled file can be.
+pub(super) const ROOTS: [&str; 3] = ["map", "tileset", "template"];
+
+pub(super) const IDS: RangeInclusive<i64> = 0..=u32::MAX as i64;
 
 /// Characters of a wrong value that an error quotes.
 const QUOTED: usize = 40;
@@ -105,6 +110,15 @@ impl<'a> Node<'a> {
         self.text(key).map(choose).transpose()
     }
 
+    pub fn data_text(&self) -> &str {
+        self.data.as_ref().map_or("", |data| &data.text)
+    }
+
+    /// An attribute, as the place of a fault.
+    pub fn key(&self, key: &'static str) -> impl Location {
+        Attribute { node: self, key }
+    }
+
     /// The path that `named` means in this file.
     pub fn resolve(&self, named: &str) -> PathBuf {
         beside(&self.file.path, named)
@@ -144,6 +158,23 @@ impl<'a> Node<'a> {
 
     fn span(&self, key: &str) -> Range<usize> {
         self.value(key).map_or(self.start..self.start, |value| value.start..value.start + value.text.len())
+    }
+}
+
+impl Location for Node<'_> {
+    fn blame(&self, cause: Cause) -> Error {
+        self.error("", cause)
+    }
+}
+
+struct Attribute<'a> {
+    node: &'a Node<'a>,
+    key: &'static str,
+}
+
+impl Location for Attribute<'_> {
+    fn blame(&self, cause: Cause) -> Error {
+        self.node.error(self.key, cause)
     }
 }
 

@@ -1,42 +1,36 @@
-//! The tile objects of an object layer, and the templates that they start from.
+//! The tile objects of an object layer, and the templates that they start from. Shapes and text are the editor's
+//! marks, and are left out.
 
-use super::{Catalog, TileUse, catalog::Numbering, document::Document, node::Node, tileset::IDS};
-use crate::{Result, input::Files};
+use super::{
+    catalog::{Catalog, Numbering, ShownBy, TileId},
+    document,
+    node::{IDS, Node},
+};
+use crate::{
+    Result,
+    import::map::MapObject,
+    input::{Document, Locate},
+};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
-/// An object that shows a tile. Shapes and text are the editor's marks, and are left out.
-pub(crate) struct Object {
-    /// Tiled's, or in maps from before it had them, its place in the layer.
-    pub id: u32,
-    pub tile: TileUse,
-    /// In the map's pixels, which on an isometric map run along its columns and rows.
-    pub position: [f64; 2],
-    /// A side of zero stands for the tile's own.
-    pub size: [f64; 2],
-    /// Degrees clockwise about its position.
-    pub rotation: f64,
-    pub opacity: f64,
-}
-
 /// What a template can settle for an object.
 #[derive(Clone, Copy)]
-struct Traits {
-    tile: Option<TileUse>,
+struct Template {
+    tile: Option<TileId>,
     size: [f64; 2],
     rotation: f64,
     opacity: f64,
     visible: bool,
 }
 
-impl Traits {
-    const DEFAULT: Self = Self { tile: None, size: [0.0; 2], rotation: 0.0, opacity: 1.0, visible: true };
+impl Template {
+    const NONE: Self = Self { tile: None, size: [0.0; 2], rotation: 0.0, opacity: 1.0, visible: true };
 
-    /// These, but for what `object` says itself. Its id is numbered as `numbering` says, or else as the map's are.
-    fn overridden_by(self, object: &Node, catalog: &Catalog, numbering: Option<&Numbering>) -> Result<Self> {
-        let find = |gid| numbering.map_or_else(|| catalog.find(gid), |numbering| catalog.find_by(numbering, gid));
-        let gid = object.whole("gid", i32::MIN.into()..=*IDS.end())?.map(|gid: i64| gid as u32);
-        let tile = gid.map(find).transpose().map_err(|cause| object.error("gid", cause))?.flatten().or(self.tile);
+    /// The same, but for what `object` says itself. `numbering` is that of its file.
+    fn overridden_by(self, object: &Node, numbering: &Numbering) -> Result<Self> {
+        let gid: i64 = object.whole("gid", i32::MIN.into()..=*IDS.end())?.unwrap_or(0);
+        let tile = numbering.find(gid as u32).at(object.key("gid"))?.or(self.tile);
         if tile.is_none() {
             return Ok(self);
         }
@@ -54,43 +48,52 @@ impl Traits {
 /// Reads objects, and each template once.
 #[derive(Default)]
 pub(super) struct ObjectReader {
-    templates: FxHashMap<PathBuf, Traits>,
+    templates: FxHashMap<PathBuf, Template>,
 }
 
 impl ObjectReader {
     /// The visible tile objects of a layer, in drawing order.
-    pub fn read(&mut self, layer: &Node, catalog: &mut Catalog, files: &Files) -> Result<Vec<Object>> {
+    pub fn read<'a>(&mut self, layer: &'a Node<'a>, catalog: &mut Catalog<'a>) -> Result<Vec<MapObject>> {
         let mut objects = Vec::new();
         for (node, place) in layer.all("object").zip(0..) {
+            if node.flag("visible")? == Some(false) {
+                continue;
+            }
             let template = match node.text("template") {
-                Some(_) => node.follow("template", |path| self.template(path, catalog, files))?,
-                None => Traits::DEFAULT,
+                Some(_) => node.follow("template", |path| self.template(path, node, catalog))?,
+                None => Template::NONE,
             };
-            if let Traits { tile: Some(tile), size, rotation, opacity, visible: true } =
-                template.overridden_by(node, catalog, None)?
-            {
-                let (id, position) = (node.whole("id", IDS)?.unwrap_or(place), node.reals(["x", "y"], 0.0)?);
-                objects.push(Object { id, tile, position, size, rotation, opacity });
+            let settled = template.overridden_by(node, &catalog.numbering)?;
+            if let Template { tile: Some(tile), size, rotation, opacity, visible: true } = settled {
+                objects.push(MapObject {
+                    // Old maps have no ids.
+                    id: node.whole("id", IDS)?.unwrap_or(place),
+                    tile: catalog.number(tile, ShownBy::Object(node)),
+                    position: node.reals(["x", "y"], 0.0)?,
+                    size,
+                    rotation,
+                    opacity: opacity.clamp(0.0, 1.0),
+                });
             }
         }
         if layer.choice("draworder", &[("topdown", true), ("index", false)])? != Some(false) {
             // Adding zero turns -0.0 into 0.0.
             objects.sort_by(|a, b| (a.position[1] + 0.0).total_cmp(&(b.position[1] + 0.0)));
         }
+        objects.iter_mut().for_each(|object| object.position = catalog.context.projection.locate(object.position));
         Ok(objects)
     }
 
-    fn template(&mut self, path: &Path, catalog: &mut Catalog, files: &Files) -> Result<Traits> {
-        if let Some(&traits) = self.templates.get(path) {
-            return Ok(traits);
+    fn template<'a>(&mut self, path: &Path, user: &'a Node<'a>, catalog: &mut Catalog<'a>) -> Result<Template> {
+        if let Some(&template) = self.templates.get(path) {
+            return Ok(template);
         }
-        let document = Document::open(path, files)?;
-        let root = document.root("template")?;
+        let document = Document::open(path, catalog.context.files)?;
+        let root = document::root(&document, "template")?;
         let object = root.child("object").ok_or_else(|| root.missing("object"))?;
         object.ensure(object.text("template").is_none(), "template", "a template cannot name another")?;
-        let numbering = catalog.add(&root, files)?;
-        let traits = Traits::DEFAULT.overridden_by(object, catalog, Some(&numbering))?;
-        self.templates.insert(path.to_owned(), traits);
-        Ok(traits)
+        let template = Template::NONE.overridden_by(object, &catalog.add_template(&root, user)?)?;
+        self.templates.insert(path.to_owned(), template);
+        Ok(template)
     }
 }

@@ -1,17 +1,19 @@
 //! Tilesets: a grid cut from one image, or a collection with an image for each tile.
 
-use super::{document::Document, node::Node};
+use super::{
+    MapContext, document,
+    image::{self, image_in},
+    node::{IDS, Node},
+    projection::tile_size,
+};
 use crate::{
     Result,
-    geometry::{Rect, Size},
-    import::grid,
-    input::{Files, limits, try_map},
+    geometry::Rect,
+    import::{grid::CellLayout, image::ImagePart, map::MapTile},
+    input::{Cause, Document, Locate, cause, limits, try_map},
 };
-use image::RgbaImage;
 use rustc_hash::FxHashMap;
-use std::{ops::RangeInclusive, sync::Arc};
-
-pub(super) const IDS: RangeInclusive<i64> = 0..=u32::MAX as i64;
+use std::collections::{BTreeMap, BTreeSet};
 
 const ALIGNMENTS: [(&str, Option<[f64; 2]>); 10] = [
     ("unspecified", None),
@@ -26,114 +28,127 @@ const ALIGNMENTS: [(&str, Option<[f64; 2]>); 10] = [
     ("bottomright", Some([1.0, 1.0])),
 ];
 
-#[derive(Default)]
-pub(crate) struct Tileset {
-    pub name: String,
-    /// The part of an image that each tile shows: those of the grid, then those with an image of their own.
-    pub pictures: Vec<(Arc<RgbaImage>, Rect)>,
-    /// How many are the grid's, whose ids are their places in `pictures`.
-    in_grid: u32,
-    /// The places of the others, by id.
-    collected: FxHashMap<u32, u32>,
-    /// By picture: the id of each frame's tile, and its milliseconds. There is at least one frame.
-    pub animations: FxHashMap<u32, Vec<(u32, u64)>>,
-    /// Moves every tile, in its own pixels.
-    pub offset: [f64; 2],
-    /// The point of a tile object that sits at its position, as a share of its size.
-    pub alignment: Option<[f64; 2]>,
-    /// Whether tiles on a tile layer are scaled to the map's grid.
-    pub fits_grid: bool,
-    /// Whether a scaled tile keeps its shape, centred in the space that it was to fill.
-    pub keeps_aspect: bool,
-}
+/// How a map names the tileset that is built into the editor, whose tiles are the marks of automapping rules.
+const BUILT_IN: [&str; 2] = [":/", "qrc:/"];
 
-impl Tileset {
-    /// Reads a map's or a template's `tileset`, or the file that it names.
-    pub(super) fn read(node: &Node, files: &Files) -> Result<Self> {
-        match node.text("source") {
-            None => Self::inline(node, files),
-            // The editor's own automapping marks, which maps often list and never show.
-            Some(built_in) if built_in.starts_with(":/") => Ok(Self { name: built_in.to_owned(), ..Self::default() }),
-            Some(_) => node.follow("source", |path| {
-                let document = Document::open(path, files)?;
-                let root = document.root("tileset")?;
-                root.ensure(root.text("source").is_none(), "source", "a tileset file cannot name another")?;
-                Self::inline(&root, files)
-            }),
-        }
-    }
+/// By id: the tile with no flips, `None` for a mark of the editor's, or why there is no such tile.
+pub(super) type Lookup = FxHashMap<u32, Result<Option<MapTile>, Cause>>;
 
-    /// The place in `pictures` of the tile with this id. The error is the cause.
-    #[inline]
-    pub fn picture(&self, id: u32) -> Result<u32, String> {
-        let found = self.collected.get(&id).copied().or((id < self.in_grid).then_some(id));
-        found.ok_or_else(|| format!("the tileset {:?} has no tile {id}", self.name))
-    }
-
-    fn inline(node: &Node, files: &Files) -> Result<Self> {
-        let mut tileset = Self {
-            name: node.text("name").unwrap_or_default().to_owned(),
-            offset: node.child("tileoffset").map_or(Ok([0.0; 2]), |offset| offset.reals(["x", "y"], 0.0))?,
-            alignment: node.choice("objectalignment", &ALIGNMENTS)?.flatten(),
-            fits_grid: node.choice("tilerendersize", &[("tile", false), ("grid", true)])? == Some(true),
-            keeps_aspect: node.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])? == Some(true),
-            ..Self::default()
-        };
-        if let Some(image) = image_of(node, files)? {
-            let [margin, spacing] = ["margin", "spacing"].map(|key| node.whole(key, 0..=limits::SIDE));
-            let rects = grid::cut(&image, tile_size(node)?, margin?.unwrap_or(0), spacing?.unwrap_or(0), files)
-                .map_err(|cause| node.error("tilewidth", cause))?;
-            tileset.pictures = rects.map(|rect| (image.clone(), rect)).collect();
-            tileset.in_grid = tileset.pictures.len() as u32;
+/// Finds some tiles of a map's or a template's `tileset`, or of the file that it names.
+pub(super) fn look_up(node: &Node, ids: &[u32], context: MapContext) -> Result<Lookup> {
+    match node.text("source") {
+        None => look_up_inline(node, ids, context),
+        Some(source) if BUILT_IN.iter().any(|start| source.starts_with(start)) => {
+            Ok(ids.iter().map(|&id| (id, Ok(None))).collect())
         }
-        let tiles: Vec<&Node> = node.all("tile").collect();
-        let images = try_map(&tiles, |_, tile| image_of(tile, files))?;
-        for (tile, image) in tiles.into_iter().zip(images) {
-            tileset.add_tile(tile, image, files)?;
-        }
-        Ok(tileset)
-    }
-
-    fn add_tile(&mut self, tile: &Node, image: Option<Arc<RgbaImage>>, files: &Files) -> Result<()> {
-        let id = || tile.required("id", IDS);
-        if let Some(image) = image {
-            files.reserve_cells(1).map_err(|cause| tile.error("", cause))?;
-            self.collected.insert(id()?, self.pictures.len() as u32);
-            self.pictures.push((image.clone(), part_shown(tile, &image)?));
-        }
-        let frame = |frame: &Node| Ok((frame.required("tileid", IDS)?, frame.required("duration", IDS)?));
-        let frames: Vec<_> =
-            tile.all("animation").flat_map(|all| all.all("frame")).map(frame).collect::<Result<_>>()?;
-        // A tileset keeps its notes on tiles that its image has lost.
-        if !frames.is_empty()
-            && let Ok(picture) = self.picture(id()?)
-        {
-            self.animations.insert(picture, frames);
-        }
-        Ok(())
+        Some(_) => node.follow("source", |path| {
+            let document = Document::open(path, context.files)?;
+            let root = document::root(&document, "tileset")?;
+            root.ensure(root.text("source").is_none(), "source", "a tileset file cannot name another")?;
+            look_up_inline(&root, ids, context)
+        }),
     }
 }
 
-/// The tile size of a map or a tileset.
-pub(super) fn tile_size(node: &Node) -> Result<Size> {
-    Ok(Size::new(node.required("tilewidth", 1..=limits::SIDE)?, node.required("tileheight", 1..=limits::SIDE)?))
+fn look_up_inline(tileset: &Node, ids: &[u32], context: MapContext) -> Result<Lookup> {
+    let offset = tileset.child("tileoffset").map_or(Ok([0.0; 2]), |offset| offset.reals(["x", "y"], 0.0))?;
+    let alignment = tileset.choice("objectalignment", &ALIGNMENTS)?.flatten();
+    let fits_grid = tileset.choice("tilerendersize", &[("tile", false), ("grid", true)])? == Some(true);
+    let keeps_aspect = tileset.choice("fillmode", &[("stretch", false), ("preserve-aspect-fit", true)])? == Some(true);
+
+    let described = described_tiles(tileset)?;
+    let mut animations = BTreeMap::new();
+    for &id in ids {
+        animations.insert(id, TileAnimation::of(id, described.get(&id).copied(), context.request.until)?);
+    }
+    let in_animations = animations.values().flat_map(|animation| &animation.steps).map(|&(id, _)| id);
+    let images = read_images(tileset, &described, in_animations.chain(ids.iter().copied()).collect(), context)?;
+
+    let name = tileset.text("name").unwrap_or_default();
+    let image = |id: u32| images.get(&id).cloned().ok_or_else(|| cause!("the tileset {name:?} has no tile {id}"));
+    let tile = |id: u32, TileAnimation { steps, loops }| {
+        let still = MapTile::still(image(id)?);
+        let step = |(id, milliseconds)| Ok((image(id).context("in its animation")?, milliseconds));
+        Ok(Some(MapTile {
+            steps: steps.into_iter().map(step).collect::<Result<_, Cause>>()?,
+            loops,
+            size_on_lattice: if fits_grid { context.projection.tile } else { still.size },
+            keeps_aspect,
+            alignment: alignment.unwrap_or(context.projection.alignment()),
+            offset,
+            ..still
+        }))
+    };
+    Ok(animations.into_iter().map(|(id, animation)| (id, tile(id, animation))).collect())
 }
 
-/// The image of a tileset, a tile or an image layer, if it has one.
-pub(super) fn image_of(node: &Node, files: &Files) -> Result<Option<Arc<RgbaImage>>> {
-    let Some(image) = node.child("image") else { return Ok(None) };
-    let is_embedded =
-        image.child("data").is_some() || image.text("source").is_some_and(|source| source.starts_with("data:"));
-    image.ensure(!is_embedded, "source", "embedded images cannot be read; save the image as a file")?;
-    let color_key = image.color("trans")?.map(|[red, green, blue, _]| [red, green, blue]);
-    image.text("source").map(|_| image.follow("source", |path| files.keyed_image(path, color_key))).transpose()
+/// The tiles that have an image or an animation of their own, by id.
+fn described_tiles<'a>(tileset: &'a Node<'a>) -> Result<FxHashMap<u32, &'a Node<'a>>> {
+    let matters = |tile: &&Node| tile.child("image").or(tile.child("animation")).is_some();
+    tileset.all("tile").filter(matters).map(|tile| Ok((tile.required("id", IDS)?, tile))).collect()
 }
 
-fn part_shown(tile: &Node, image: &RgbaImage) -> Result<Rect> {
-    let whole = Size::new(image.width(), image.height());
+/// The images of those of `ids` that the tileset has.
+fn read_images(
+    tileset: &Node,
+    described: &FxHashMap<u32, &Node>,
+    ids: BTreeSet<u32>,
+    context: MapContext,
+) -> Result<FxHashMap<u32, ImagePart>> {
+    let mut collected = Vec::new();
+    let mut in_grid = Vec::new();
+    for id in ids {
+        match described.get(&id).and_then(|&tile| Some((tile, image_in(tile)?))) {
+            Some((tile, image)) => collected.push((id, tile, image)),
+            None => in_grid.push(id),
+        }
+    }
+    let own_image = |_, &(id, tile, image)| Ok((id, part_shown(tile, image::read(image, context)?)?));
+    let mut images: FxHashMap<_, _> = try_map(&collected, own_image)?.into_iter().collect();
+    if let Some(node) = image_in(tileset).filter(|_| !in_grid.is_empty()) {
+        let ImagePart { image, .. } = image::read(node, context)?;
+        let [margin, spacing] = ["margin", "spacing"].map(|key| tileset.whole(key, 0..=limits::SIDE));
+        let layout = CellLayout::of(&image, tile_size(tileset)?, margin?.unwrap_or(0), spacing?.unwrap_or(0));
+        let cell = |id| Some((id, ImagePart { rect: layout.get(id)?, image: image.clone() }));
+        images.extend(in_grid.into_iter().filter_map(cell));
+    }
+    Ok(images)
+}
+
+/// A tile of a collection may be a part of its image.
+fn part_shown(tile: &Node, ImagePart { image, rect: whole }: ImagePart) -> Result<ImagePart> {
     let [x, y, width, height] = ["x", "y", "width", "height"].map(|key| tile.whole(key, 0..=limits::SIDE));
-    let [width, height] = [width?.unwrap_or(whole.width as i32), height?.unwrap_or(whole.height as i32)];
+    let [width, height] = [width?.unwrap_or(whole.width()), height?.unwrap_or(whole.height())];
     let part = Rect::from_xywh(x?.unwrap_or(0), y?.unwrap_or(0), width, height);
-    part.intersection(whole.rect())
-        .ok_or_else(|| tile.error("x", format_args!("{part:?} is no part of the {whole} image")))
+    let outside = || tile.error("x", format_args!("{part:?} is no part of the {} image", whole.size()));
+    Ok(ImagePart { image, rect: part.intersection(whole).ok_or_else(outside)? })
+}
+
+/// What one tile shows in turn.
+struct TileAnimation {
+    /// Ids and milliseconds. There is at least one.
+    steps: Vec<(u32, u64)>,
+    loops: bool,
+}
+
+impl TileAnimation {
+    /// The steps that start no later than `until`. A tile with no animation has itself as its one step.
+    fn of(id: u32, tile: Option<&Node>, until: u64) -> Result<Self> {
+        let frames = tile.into_iter().flat_map(|tile| tile.all("animation")).flat_map(|all| all.all("frame"));
+        let mut steps = Vec::new();
+        let mut start = 0;
+        for frame in frames {
+            if start > until {
+                return Ok(Self { steps, loops: false });
+            }
+            let milliseconds = frame.required("duration", IDS)?;
+            steps.push((frame.required("tileid", IDS)?, milliseconds));
+            // Tiled stays for good on a frame that lasts no time, which is how an animation is made to play once.
+            if milliseconds == 0 {
+                return Ok(Self { steps, loops: false });
+            }
+            start += milliseconds;
+        }
+        Ok(if steps.is_empty() { Self { steps: vec![(id, 0)], loops: false } } else { Self { steps, loops: true } })
+    }
 }

@@ -3,12 +3,12 @@
 //! The parser keeps no call stack and expands no entities of the file's own, so neither can run away.
 
 use super::{
-    document::{Growth, ROOTS, check_nesting},
-    node::{Node, Value},
+    node::{Node, ROOTS, Value},
+    tree_limits::{ItemCount, check_nesting},
 };
 use crate::{
     Result,
-    input::{TextFile, offset_in},
+    input::{Cause, Locate, TextFile, cause, offset_in},
 };
 use quick_xml::{
     Reader, XmlVersion,
@@ -35,28 +35,28 @@ const ELEMENTS: [&str; 13] = [
 
 pub(super) fn parse(file: &TextFile) -> Result<Node<'_>> {
     let mut reader = Reader::from_str(&file.text);
-    let mut tree = Tree { file, open: Vec::new(), growth: Growth::default() };
-    let fault = |at: usize, cause: String| file.error(at..at, "", cause);
+    let mut tree = Tree { file, open: Vec::new(), items: ItemCount::default() };
+    let fault = |at: usize, cause: Cause| file.error(at..at, "", cause);
     loop {
         let start = reader.buffer_position() as usize;
-        let event = reader.read_event().map_err(|cause| fault(reader.error_position() as usize, explain(&cause)))?;
+        let event = reader.read_event().map_err(|cause| fault(reader.error_position() as usize, explain(cause)))?;
         if let Some(root) = tree.take(event, start).map_err(|cause| fault(start, cause))? {
             return Ok(root);
         }
     }
 }
 
-/// A tree that is being read. Its errors are causes.
+/// A tree that is being read.
 struct Tree<'a> {
     file: &'a TextFile,
     /// The elements that have yet to close, with `None` for those that are passed over.
     open: Vec<Option<Node<'a>>>,
-    growth: Growth,
+    items: ItemCount,
 }
 
 impl<'a> Tree<'a> {
     /// Gives the root once it closes.
-    fn take(&mut self, event: Event<'a>, start: usize) -> Result<Option<Node<'a>>, String> {
+    fn take(&mut self, event: Event<'a>, start: usize) -> Result<Option<Node<'a>>, Cause> {
         match event {
             Event::Start(tag) => self.open(&tag, start)?,
             Event::Empty(tag) => return self.open(&tag, start).map(|()| self.close()),
@@ -67,21 +67,21 @@ impl<'a> Tree<'a> {
                 Ok(Some(character)) => self.add_data(character.to_string().into(), start),
                 _ => self.add_data(format!("&{};", &*entity).into(), start),
             },
-            Event::Eof => return Err("the file ends before the XML does".into()),
+            Event::Eof => return Err(cause!("the file ends before the XML does")),
             Event::Comment(_) | Event::Decl(_) | Event::PI(_) | Event::DocType(_) => {}
         }
         Ok(None)
     }
 
-    fn open(&mut self, tag: &BytesStart, start: usize) -> Result<(), String> {
+    fn open(&mut self, tag: &BytesStart, start: usize) -> Result<(), Cause> {
         let name = tag.name().0;
         let known = |names: &[&'static str]| names.iter().copied().find(|&known| known == name);
         let kept = match self.open.last() {
-            None => Some(known(&ROOTS).ok_or_else(|| format!("this is no Tiled file: it starts with <{name}>"))?),
+            None => Some(known(&ROOTS).ok_or_else(|| cause!("this is no Tiled file: it starts with <{name}>"))?),
             Some(None) => None,
             Some(Some(parent)) if name == "tile" && holds_data(parent) => {
                 // A node for each tile of a layer would be slow, so they become CSV.
-                let gid = tag.try_get_attribute("gid").map_err(|cause| explain(&cause))?;
+                let gid = tag.try_get_attribute("gid").map_err(explain)?;
                 self.add_data(gid.map_or("0".into(), |gid| gid.value), start);
                 self.add_data(",".into(), start);
                 self.open.push(None);
@@ -90,23 +90,24 @@ impl<'a> Tree<'a> {
             Some(Some(_)) => known(&ELEMENTS),
         };
         check_nesting(self.open.len())?;
-        self.growth.admit()?;
+        self.items.add_one()?;
         let node = kept.map(|name| self.node(tag, name, start)).transpose()?;
         self.open.push(node);
         Ok(())
     }
 
-    fn node(&mut self, tag: &BytesStart, name: &'static str, start: usize) -> Result<Node<'a>, String> {
-        let (mut node, text) = (Node::new(self.file, name, start), self.file.text.as_str());
+    fn node(&mut self, tag: &BytesStart, name: &'static str, start: usize) -> Result<Node<'a>, Cause> {
+        let mut node = Node::new(self.file, name, start);
+        let text = self.file.text.as_str();
         // The parser's slices live only as long as the tag.
         let lasting = |part: &str| Cow::Borrowed(&text[offset_in(text, part)..][..part.len()]);
         for attribute in tag.attributes().with_checks(false) {
-            self.growth.admit()?;
-            let attribute = attribute.map_err(|cause| explain(&cause))?;
-            let value = match attribute.normalized_value(XmlVersion::Implicit1_0) {
-                Ok(Cow::Borrowed(plain)) => lasting(plain),
-                Ok(Cow::Owned(unescaped)) => unescaped.into(),
-                Err(cause) => return Err(format!("in {:?}, {}", attribute.key.0, explain(&cause))),
+            self.items.add_one()?;
+            let attribute = attribute.map_err(explain)?;
+            let value = attribute.normalized_value(XmlVersion::Implicit1_0).map_err(explain);
+            let value = match value.context(format_args!("in {:?}", attribute.key.0))? {
+                Cow::Borrowed(plain) => lasting(plain),
+                Cow::Owned(unescaped) => unescaped.into(),
             };
             let start = offset_in(text, &attribute.value);
             node.attributes.push((lasting(attribute.key.0), Value { text: value, start }));
@@ -141,7 +142,7 @@ fn holds_data(node: &Node) -> bool {
 }
 
 /// The parser's message, whose details are in its sources.
-fn explain(error: &dyn Error) -> String {
-    let chain = iter::successors(Some(error), |&error| error.source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+fn explain(error: impl Error) -> Cause {
+    let chain = iter::successors(Some(&error as &dyn Error), |&error| error.source());
+    Cause::new(chain.map(ToString::to_string).collect::<Vec<_>>().join(": "))
 }

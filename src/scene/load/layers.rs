@@ -29,6 +29,7 @@ pub(crate) struct Materials<'a> {
     pub files: &'a Files,
     pub view: Size,
     pub fps: f64,
+    pub frames: u32,
 }
 
 impl Layers {

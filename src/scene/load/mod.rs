@@ -21,11 +21,9 @@ use super::{
 use crate::{
     InputError, Result,
     engine::Settings,
-    import::{
-        tiled::{Document, Map},
-        trace::Trace,
-    },
-    input::{At, Files, JsonFile, Real, check_size},
+    geometry::Size,
+    import::{map::MapRequest, tiled, trace::Trace},
+    input::{At, Document, Files, JsonFile, Locate, Real, cause, check_size},
 };
 use layers::Materials;
 use replay::replay;
@@ -37,7 +35,7 @@ impl Scene {
     /// Reads a scene file or a Tiled map, and everything that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let (path, files) = (path.as_ref(), Files::default());
-        let scene = match Document::new(files.text(path)?) {
+        let scene = match Document::open(path, &files)? {
             Document::Json(file) => match file.parse() {
                 Ok(spec) => Self::resolve(spec, &files, file.top())?,
                 Err(error) => match Kind::of(&file) {
@@ -56,13 +54,17 @@ impl Scene {
 
     /// One frame that shows a whole map.
     fn of_map(document: &Document, files: &Files) -> Result<Self> {
-        let map = Map::read(document, None, files)?;
-        let fault = |cause: String| InputError::whole(&document.text().path, cause);
-        let (corner, size) = map.frame().map_err(fault)?;
+        let map = tiled::read(document, MapRequest { only: None, extra_tiles: &[], until: 0, is_whole: true }, files)?;
+        let path = document.text().path.as_path();
+        let [corner, far_corner] = map.bounds;
+        let extent = far_corner - corner;
+        let size = Size::from([extent.x, extent.y].map(|side| side.clamp(0, u32::MAX.into()) as u32));
+        let advice = "to see a part of it, name it as a scene's \"backdrop\"";
+        check_size(size).map_err(|cause| cause!("the whole map cannot be shown: {cause}; {advice}")).at(path)?;
         let mut sheets = Sheets::default();
-        let mut materials = Materials { sheets: &mut sheets, files, view: size, fps: DEFAULT_FPS };
+        let mut materials = Materials { sheets: &mut sheets, files, view: size, fps: DEFAULT_FPS, frames: 1 };
         let background = map.background;
-        let backdrop = map::whole(map, &mut materials, fault)?;
+        let backdrop = map::whole(map, &mut materials, &path)?;
         Ok(Self {
             size,
             frames: 1,
@@ -103,7 +105,7 @@ impl Scene {
         let mut layers = Layers::new(
             spec.backdrop,
             spec.layers,
-            &mut Materials { sheets: &mut sheets, files, view: size, fps },
+            &mut Materials { sheets: &mut sheets, files, view: size, fps, frames },
             top,
         )?;
         let ids = layers.add_sprites(&spec.sprites, &sheets, frames, top.key("sprites"))?;

@@ -3,7 +3,7 @@
 use crate::{
     Result,
     geometry::Size,
-    import::{atlas::Atlas, grid},
+    import::{atlas::Atlas, grid, image::ColorKey},
     input::{At, Files, Named, try_map},
     raster::Cell,
     scene::{
@@ -31,8 +31,8 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
     needs("spacing", spacing.is_some(), "\"cell\"", cell.is_some())?;
     needs("color_key", color_key.is_some(), "pictures, not with \"color\"", color.is_none())?;
 
-    let color_key = color_key.map(|color| color.0);
-    let picture = |path: &str, at: At| at.follow(path, |path| files.keyed_image(path, color_key));
+    let color_key = color_key.map(|color| ColorKey::AnyAlpha(color.0));
+    let picture = |path: &str, at: At| at.follow(path, |path| crate::import::image::read(path, color_key, files));
     let whole = |image: Arc<RgbaImage>| Cell::region(image.clone(), Size::new(image.width(), image.height()).rect());
     let mut sheet = match (image, images, color, atlas) {
         (Some(path), None, None, None) => {
@@ -70,7 +70,7 @@ fn load_sheet(spec: &SheetSpec, files: &Files, fps: f64, at: At) -> Result<Sheet
 
 /// The whole cells of a grid, row by row. The error is the cause.
 fn cut_grid(image: &Arc<RgbaImage>, cell: Size, margin: u32, spacing: u32, files: &Files) -> Result<Vec<Cell>, String> {
-    let rects = grid::cut(image, cell, margin, spacing, files)?;
+    let rects = grid::cut(image, cell, margin, spacing, files).map_err(|cause| cause.to_string())?;
     if rects.len() == 0 {
         return Err(format!("no {cell} cell fits in the {}x{} image", image.width(), image.height()));
     }

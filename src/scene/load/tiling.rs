@@ -73,11 +73,11 @@ pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, view: Size, files: &Fil
 }
 
 /// The edits of `spec`, checked against `grid`. `number` gives a tile's number, or a cause to refuse it.
-pub(super) fn edits(
+pub(super) fn edits<E: std::fmt::Display>(
     spec: &LayerSpec,
     grid: &Grid,
     at: At,
-    mut number: impl FnMut(&TileRef) -> Result<u32, String>,
+    mut number: impl FnMut(&TileRef) -> Result<u32, E>,
 ) -> Result<Vec<Edit>> {
     let (at, mut edits) = (at.key("edits"), Vec::new());
     for (index, edit) in spec.edits.iter().flatten().enumerate() {

@@ -1,130 +1,146 @@
-//! Builds scenery from a Tiled map: one piece for each of its layers.
+//! Builds scenery from a map: one piece for each part of each of its layers.
 
-mod builder;
-mod stance;
+mod layer;
+mod tile_box;
 
 use super::{layers::Materials, tiling};
 use crate::{
-    Error, Result,
-    geometry::{Lattice, Pattern, Size},
-    import::tiled::{Content, Document, Layer, Map},
-    input::{At, limits, unknown},
-    raster::Cell,
+    Result,
+    geometry::{Lattice, Size},
+    import::{
+        map::{LayerPart, Map, MapLayer, MapRequest, NO_TILE},
+        tiled,
+    },
+    input::{At, Cause, Document, Locate, Location, cause, limits, unknown},
     scene::{
         format::{LayerSpec, TileRef},
-        scenery::{EMPTY, Grid, Layout, Scenery},
-        sprites::Sheet,
+        scenery::{Grid, Layout, Scenery},
     },
 };
-use builder::{Builder, Setting};
-use image::RgbaImage;
-use stance::both;
-use std::sync::Arc;
+use layer::{LayerBuilder, MapArt};
 
 /// The layers of the map at `path` that `spec` asks for, with its options.
 pub(super) fn scenery(path: &str, spec: &LayerSpec, materials: &mut Materials, at: At) -> Result<Vec<Scenery>> {
     at.key("tiles").ensure(spec.tiles.is_none(), "\"tiles\" goes with \"sheet\"; a map has its own")?;
-    let (only, files, at_map) = (spec.only.as_deref(), materials.files, at.key("map"));
-    let mut map = at_map.follow(path, |path| Map::read(&Document::open(path, files)?, only, files))?;
-    if let Some((index, name)) = only.into_iter().flatten().enumerate().find(|(_, name)| !map.names.contains(name)) {
+    let edited_ids = edited_ids(spec);
+    let request = MapRequest {
+        only: spec.only.as_deref(),
+        extra_tiles: &edited_ids,
+        until: (f64::from(materials.frames - 1) * 1000.0 / materials.fps) as u64,
+        is_whole: false,
+    };
+    let files = materials.files;
+    let mut map = at.key("map").follow(path, |path| tiled::read(&Document::open(path, files)?, request, files))?;
+    check_options(&map, spec, at)?;
+    apply_options(&mut map, spec, at)?;
+    let copies = copies(&map, spec.repeat()).at(at.key("repeat"))?;
+
+    let edited_tiles = std::mem::take(&mut map.extra_tiles);
+    let edit = |grid: &mut Grid, builder: &mut LayerBuilder| {
+        let number = |tile: &TileRef| match tile {
+            TileRef::None => builder.number(NO_TILE),
+            TileRef::Cell(id) => builder.number(edited_tiles[edited_ids.partition_point(|other| other < id)].clone()?),
+            TileRef::Animation(_) => Err(cause!("a map's tiles have no names; give the tile's id")),
+        };
+        grid.edit(tiling::edits(spec, grid, at, number)?, &mut builder.tiles);
+        Ok(())
+    };
+    build(map, copies, materials, edit, &at.key("map"))
+}
+
+/// The layers of a map as the editor lines them up, without parallax.
+pub(super) fn whole(mut map: Map, materials: &mut Materials, blame: &dyn Location) -> Result<Vec<Scenery>> {
+    map.layers.iter_mut().for_each(|layer| layer.appearance.parallax = [1.0; 2]);
+    let copies = copies(&map, [false; 2]).at(blame)?;
+    build(map, copies, materials, |_, _| Ok(()), blame)
+}
+
+/// The ids of the tiles that edits bring in, in rising order.
+fn edited_ids(spec: &LayerSpec) -> Vec<u32> {
+    let id = |tile: &TileRef| if let &TileRef::Cell(id) = tile { Some(id) } else { None };
+    let mut ids: Vec<u32> = spec.edits.iter().flatten().filter_map(|edit| id(&edit.tile)).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+fn check_options(map: &Map, spec: &LayerSpec, at: At) -> Result<()> {
+    if let Some((index, name)) = spec.only.iter().flatten().enumerate().find(|(_, name)| !map.names.contains(name)) {
         return Err(at.key("only").index(index).error(unknown("layer", name, &map.names)));
     }
-    let copies = copies(&map, spec.repeat()).map_err(|cause| at.key("repeat").error(cause))?;
-    let tile_layers = map.layers.iter().filter(|layer| matches!(layer.content, Content::Tiles(_))).count();
+    let parts = map.layers.iter().flat_map(|layer| &layer.parts);
+    let tile_layers = parts.filter(|part| matches!(part, LayerPart::Tiles(_))).count();
     at.key("edits").ensure(
         tile_layers == 1 || spec.edits.as_ref().is_none_or(Vec::is_empty),
         format_args!("edits need one tile layer, but there are {tile_layers}; choose it with \"only\""),
-    )?;
+    )
+}
 
+/// Gives each layer the scene's name, offset, parallax and opacity.
+fn apply_options(map: &mut Map, spec: &LayerSpec, at: At) -> Result<()> {
     let is_alone = map.layers.len() == 1;
-    for Layer { name, style, .. } in &mut map.layers {
+    let offset = [spec.offset().x, spec.offset().y];
+    for MapLayer { name, appearance, .. } in &mut map.layers {
         match &spec.name {
             Some(given) if is_alone => name.clone_from(given),
             Some(given) => *name = format!("{given}/{name}"),
             None => {}
         }
-        let (origin, offset) = (map.parallax_origin, [spec.offset().x, spec.offset().y]);
-        style.offset =
-            both(|axis| style.offset[axis] + offset[axis] as f64 - (1.0 - style.parallax[axis]) * origin[axis]);
-        style.parallax = both(|axis| style.parallax[axis] * spec.parallax()[axis]);
-        style.opacity *= spec.opacity();
-        let too_fast = format_args!("with that of {name:?}, it is over the limit of {}", limits::PARALLAX);
-        at.key("parallax")
-            .ensure(style.parallax.iter().all(|factor| factor.abs() <= limits::PARALLAX as f64), too_fast)?;
+        for (axis, origin) in map.parallax_origin.into_iter().enumerate() {
+            appearance.offset[axis] += offset[axis] as f64;
+            appearance.offset[axis] -= (1.0 - appearance.parallax[axis]) * origin;
+            appearance.parallax[axis] *= spec.parallax()[axis];
+        }
+        appearance.opacity *= spec.opacity();
+        at.key("parallax").ensure(
+            appearance.parallax.iter().all(|factor| factor.abs() <= limits::PARALLAX as f64),
+            format_args!("with that of {name:?}, it is over the limit of {}", limits::PARALLAX),
+        )?;
     }
-    let edit = |grid: &mut Grid, builder: &mut Builder| {
-        let number = |tile: &TileRef| match tile {
-            TileRef::None => Ok(EMPTY),
-            &TileRef::Cell(gid) => builder.number(gid),
-            TileRef::Animation(_) => Err("a map's tiles have no names; give the tile's global id".into()),
-        };
-        grid.edit(tiling::edits(spec, grid, at, number)?, &mut builder.tiles);
-        Ok(())
-    };
-    build(map, copies, materials, edit, |cause| at_map.error(cause))
+    Ok(())
 }
 
-/// The layers of a map as the editor lines them up, without parallax. `fault` makes an error of a cause.
-pub(super) fn whole(mut map: Map, materials: &mut Materials, fault: impl Fn(String) -> Error) -> Result<Vec<Scenery>> {
-    map.layers.iter_mut().for_each(|layer| layer.style.parallax = [1.0; 2]);
-    let copies = copies(&map, [false; 2]).map_err(&fault)?;
-    build(map, copies, materials, |_, _| Ok(()), fault)
-}
-
-/// The whole map and its repeats, as a lattice with one site. The error is the cause.
-fn copies(map: &Map, repeat: [bool; 2]) -> Result<Lattice, String> {
-    let (Lattice { extent, pitch, pattern, .. }, one) = (&map.projection.lattice, Size::new(1, 1));
-    let period = [(extent.width, pitch.width), (extent.height, pitch.height)]
-        .map(|(count, step)| i64::from(count) * i64::from(step));
+/// The whole map and its repeats, as a lattice with one site.
+fn copies(map: &Map, repeat: [bool; 2]) -> Result<Lattice, Cause> {
+    let one = Size::new(1, 1);
     if repeat == [false; 2] {
-        Ok(Lattice::orthogonal(one, one, repeat))
-    } else if map.is_infinite {
-        Err("an infinite map has no size to repeat by".into())
-    } else if *pattern == Pattern::Diamond {
-        Err("an isometric map is a diamond, which cannot repeat along x or y".into())
-    } else if period.iter().all(|side| (1..=limits::MAP_COORDINATE).contains(side)) {
-        Ok(Lattice::orthogonal(one, period.map(|side| side as u32).into(), repeat))
-    } else {
-        Err(format!("only a map of 1 to {} pixels a side can repeat", limits::MAP_COORDINATE))
+        return Ok(Lattice::orthogonal(one, one, repeat));
     }
+    let period = map.period.clone().map(|period| [period.x, period.y])?;
+    Cause::unless(
+        period.iter().all(|side| (1..=limits::MAP_COORDINATE).contains(side)),
+        format_args!("only a map of 1 to {} pixels a side can repeat", limits::MAP_COORDINATE),
+    )?;
+    Ok(Lattice::orthogonal(one, period.map(|side| side as u32).into(), repeat))
 }
 
 fn build(
-    mut map: Map,
+    map: Map,
     copies: Lattice,
     materials: &mut Materials,
-    edit: impl Fn(&mut Grid, &mut Builder) -> Result<()>,
-    fault: impl Fn(String) -> Error,
+    edit: impl Fn(&mut Grid, &mut LayerBuilder) -> Result<()>,
+    blame: &dyn Location,
 ) -> Result<Vec<Scenery>> {
-    let &mut Materials { files, view, fps, .. } = materials;
-    let mut add_sheet = |pictures: &[(Arc<RgbaImage>, _)]| {
-        let sheet =
-            Arc::new(Sheet::new(pictures.iter().map(|(image, rect)| Cell::region(image.clone(), *rect)).collect()));
-        materials.sheets.all.push(sheet.clone());
-        sheet
-    };
-    let layers = std::mem::take(&mut map.layers);
-    let sheets = map.catalog.tilesets.iter().map(|tileset| add_sheet(&tileset.pictures)).collect();
-    let setting = Setting { map: &map, sheets, files, fps, copies };
-
-    let build_layer = |Layer { name, style, content }| {
-        let fault = |cause| fault(format!("layer {name:?}: {cause}"));
-        let mut builder = Builder::new(&setting, style);
-        let layout = match content {
-            Content::Tiles(chunks) => {
-                let mut grid = builder.grid(chunks).map_err(fault)?;
-                edit(&mut grid, &mut builder)?;
-                Layout::Grid(grid)
-            }
-            Content::Objects(objects) => Layout::Scatter(builder.scatter(&objects).map_err(fault)?),
-            Content::Image { image, repeat } => {
-                let whole = Size::new(image.width(), image.height()).rect();
-                Layout::Grid(builder.image(&add_sheet(&[(image, whole)]), repeat))
-            }
-        };
-        let scenery = Scenery::new(name.clone(), builder.offset, style.parallax, layout, builder.tiles);
-        scenery.check_density(view).map_err(fault)?;
-        Ok(scenery)
-    };
-    layers.into_iter().map(build_layer).collect()
+    let art = MapArt::new(map.tiles, &map.layers, copies, materials.fps, materials.files).at(blame)?;
+    materials.sheets.all.push(art.sheet.clone());
+    let mut all = Vec::new();
+    for MapLayer { name, appearance, parts } in map.layers {
+        let layer = format!("layer {name:?}");
+        for part in parts {
+            let mut builder = LayerBuilder::new(&art, appearance);
+            let layout = match part {
+                LayerPart::Tiles(field) => {
+                    let mut grid = builder.grid(field).context(&layer).at(blame)?;
+                    edit(&mut grid, &mut builder)?;
+                    Layout::Grid(grid)
+                }
+                LayerPart::Objects(objects) => Layout::Scatter(builder.scatter(&objects).context(&layer).at(blame)?),
+                LayerPart::Image { image, repeat } => Layout::Grid(builder.image(&image, repeat)),
+            };
+            let scenery = Scenery::new(name.clone(), builder.offset, appearance.parallax, layout, builder.tiles);
+            scenery.check_density(materials.view).context(&layer).at(blame)?;
+            all.push(scenery);
+        }
+    }
+    Ok(all)
 }

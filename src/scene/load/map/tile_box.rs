@@ -1,9 +1,9 @@
-//! How Tiled scales, flips and turns a tile, worked out into a [`Figure`].
+//! How a map's tile is scaled, flipped and turned, worked out into a [`Figure`] by Tiled's rules.
 
 use crate::{
     geometry::{Point, Rect, Size, round, sin_cos},
-    import::tiled::{TileUse, Tileset},
-    input::limits,
+    import::map::MapTile,
+    input::{Cause, limits},
     raster::Transform,
     scene::{
         scenery::Figure,
@@ -17,7 +17,7 @@ const FINEST_STEP: f64 = 1.0 / 65536.0;
 
 /// The box that a tile is to fill, around a pivot.
 #[derive(Clone, Copy)]
-pub(super) struct Stance {
+pub(super) struct TileBox {
     /// From the site's corner.
     pub pivot: [f64; 2],
     pub size: [f64; 2],
@@ -29,36 +29,28 @@ pub(super) struct Stance {
     pub opacity: u8,
 }
 
-impl Stance {
-    /// Equal for stances that are equal.
+impl TileBox {
+    /// Equal for boxes that are equal.
     pub fn key(&self) -> [u64; 6] {
-        let ([x, y], [width, height]) = (self.pivot, self.size);
+        let [x, y] = self.pivot;
+        let [width, height] = self.size;
         [x, y, width, height, self.rotation, self.opacity.into()].map(f64::to_bits)
     }
 
-    /// Stands the picture of `tile`, which is also its cell of `sheet`, in the box. The error is the cause.
-    pub fn figure(
-        &self,
-        tile: TileUse,
-        tileset: &Tileset,
-        sheet: &Arc<Sheet>,
-        is_hexagonal: bool,
-    ) -> Result<Figure, String> {
-        let natural = sides(sheet.cells[tile.picture as usize].size());
+    /// Stands a cell of `sheet` in the box, as one step of `tile`.
+    pub fn figure(&self, tile: &MapTile, sheet: &Arc<Sheet>, cell: u32) -> Result<Figure, Cause> {
+        let natural = sides(sheet.cells[cell as usize].size());
         let mut scale = both(|axis| self.size[axis] / natural[axis]);
-        if tileset.keeps_aspect {
+        if tile.keeps_aspect {
             scale = [scale[0].min(scale[1]); 2];
         }
-        scale.into_iter().try_for_each(check_scale)?;
+        scale.into_iter().try_for_each(check_scale).map_err(Cause::new)?;
 
-        let mut centre =
-            both(|axis| self.size[axis] * (0.5 - self.alignment[axis]) + tileset.offset[axis] * scale[axis]);
-        let (mut turn, mut flip) = (0.0, tile.flip);
-        if is_hexagonal {
-            turn = 60.0 * f64::from(u8::from(tile.diagonal) + 2 * u8::from(tile.third_turn));
-        } else if tile.diagonal {
+        let mut centre = both(|axis| self.size[axis] * (0.5 - self.alignment[axis]) + tile.offset[axis] * scale[axis]);
+        let &MapTile { mut turn, mut flip, .. } = tile;
+        if tile.is_transposed {
             // A quarter turn and a flip, after which the box keeps its bottom left corner.
-            (turn, flip) = (90.0, [flip[1], !flip[0]]);
+            (turn, flip) = (turn + 90.0, [flip[1], !flip[0]]);
             centre = centre.map(|part| part + (self.size[1] - self.size[0]) / 2.0);
         }
         let centre = turned(centre, self.rotation);
@@ -69,12 +61,13 @@ impl Stance {
         };
 
         let reach = box_around([[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(corner))?;
-        let (top_left, tie_break) = (corner([-1.0, -1.0]), turned(tie_break(flip, scale), rotation));
+        let top_left = corner([-1.0, -1.0]);
+        let tie_break = turned(tie_break(flip, scale), rotation);
         // A tile on a half pixel moves right or down, unless it is mirrored that way.
         let (offset, _) = split(both(|axis| top_left[axis] + tie_break[axis].min(0.0)));
         let nudge = both(|axis| top_left[axis] + tie_break[axis] - [offset.x, offset.y][axis] as f64);
         let transform = Transform { anchor: None, rotation, scale, flip, tint: self.tint, opacity: self.opacity };
-        Ok(Figure { sheet: sheet.clone(), cell: tile.picture, offset, nudge, transform, reach })
+        Ok(Figure { sheet: sheet.clone(), cell, offset, nudge, transform, reach })
     }
 }
 
@@ -99,12 +92,11 @@ pub(super) fn split([x, y]: [f64; 2]) -> (Point, [f64; 2]) {
     (whole, [x - whole.x as f64, y - whole.y as f64])
 }
 
-/// The cause, if a point is too far out for the rects around it.
-pub(super) fn check_near(point: [f64; 2]) -> Result<(), String> {
-    match point.iter().all(|part| part.abs() <= limits::MAP_COORDINATE as f64) {
-        true => Ok(()),
-        false => Err(format!("a tile lies over the limit of {} pixels away", limits::MAP_COORDINATE)),
-    }
+/// Refuses a point that is too far out for the rects around it.
+pub(super) fn check_near(point: [f64; 2]) -> Result<(), Cause> {
+    let limit = limits::MAP_COORDINATE;
+    let is_near = point.iter().all(|part| part.abs() <= limit as f64);
+    Cause::unless(is_near, format_args!("a tile lies over the limit of {limit} pixels away"))
 }
 
 fn turned([x, y]: [f64; 2], degrees: f64) -> [f64; 2] {
@@ -112,7 +104,7 @@ fn turned([x, y]: [f64; 2], degrees: f64) -> [f64; 2] {
     [x * cos - y * sin, x * sin + y * cos]
 }
 
-fn box_around(corners: [[f64; 2]; 4]) -> Result<Rect, String> {
+fn box_around(corners: [[f64; 2]; 4]) -> Result<Rect, Cause> {
     corners.into_iter().try_for_each(check_near)?;
     let [left, top] = both(|axis| corners.iter().fold(f64::MAX, |least, corner| least.min(corner[axis])).floor());
     let [right, bottom] = both(|axis| corners.iter().fold(f64::MIN, |most, corner| most.max(corner[axis])).ceil());

@@ -1,0 +1,87 @@
+//! Images as other files name or hold them.
+
+use crate::{
+    Result,
+    geometry::{Rect, Size},
+    input::{Cause, Files, Locate, cause, decode_image},
+    raster::{Cell, Rgb},
+};
+use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT};
+use image::RgbaImage;
+use std::{path::Path, sync::Arc};
+
+/// A rect of a shared image.
+#[derive(Clone)]
+pub(crate) struct ImagePart {
+    pub image: Arc<RgbaImage>,
+    pub rect: Rect,
+}
+
+impl ImagePart {
+    pub fn whole(image: Arc<RgbaImage>) -> Self {
+        Self { rect: Size::from(<[u32; 2]>::from(image.dimensions())).rect(), image }
+    }
+
+    pub fn to_cell(&self) -> Cell {
+        Cell::region(self.image.clone(), self.rect)
+    }
+}
+
+/// Which pixels of an image are made transparent.
+#[derive(Clone, Copy)]
+pub(crate) enum ColorKey {
+    /// Those of this colour, whatever their alpha, as a scene means it.
+    AnyAlpha(Rgb),
+    /// Only those that are also opaque, as Tiled means it.
+    Opaque(Rgb),
+}
+
+impl ColorKey {
+    fn hides(self, [color @ .., alpha]: [u8; 4]) -> bool {
+        match self {
+            Self::AnyAlpha(key) => color == key,
+            Self::Opaque(key) => color == key && alpha == u8::MAX,
+        }
+    }
+}
+
+/// The picture in a file of any format that we know, as 8-bit straight RGBA. Of an animation, the first frame.
+pub(crate) fn read(path: &Path, key: Option<ColorKey>, files: &Files) -> Result<Arc<RgbaImage>> {
+    let image = files.image(path, |bytes| decode(bytes, files))?;
+    keyed(image, key, files).at(path)
+}
+
+/// A picture that a text file holds as base64, which may be in the form of a `data:` URL.
+pub(crate) fn embedded(text: &str, key: Option<ColorKey>, files: &Files) -> Result<Arc<RgbaImage>, Cause> {
+    let digits = match text.strip_prefix("data:") {
+        Some(url) => url.split_once(";base64,").ok_or_else(|| cause!("the embedded image is not in base64"))?.1,
+        None => text,
+    };
+    let image = decode(&from_base64(digits)?, files).map_err(|cause| cause!("the embedded image {cause}"))?;
+    keyed(Arc::new(image), key, files)
+}
+
+/// Whether what stands in the place of a file's name is the picture itself.
+pub(crate) fn is_embedded(source: &str) -> bool {
+    source.starts_with("data:")
+}
+
+/// The bytes of base64 that may be broken into lines.
+pub(super) fn from_base64(text: &str) -> Result<Vec<u8>, Cause> {
+    STANDARD_PAD_INDIFFERENT.decode(text.split_ascii_whitespace().collect::<String>()).context("broken base64")
+}
+
+fn decode(bytes: &[u8], files: &Files) -> Result<RgbaImage, Cause> {
+    Ok(decode_image(bytes, |size| files.reserve_pixels(size))?.into_rgba8())
+}
+
+pub(super) fn keyed(mut image: Arc<RgbaImage>, key: Option<ColorKey>, files: &Files) -> Result<Arc<RgbaImage>, Cause> {
+    let Some(key) = key else { return Ok(image) };
+    if Arc::strong_count(&image) > 1 {
+        files.reserve_pixels(Size::new(image.width(), image.height()))?;
+    }
+    for pixel in Arc::make_mut(&mut image).pixels_mut().filter(|pixel| key.hides(pixel.0)) {
+        pixel.0[3] = 0;
+    }
+    Ok(image)
+}
