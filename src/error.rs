@@ -27,6 +27,15 @@ pub enum Error {
     /// A painter gave up or panicked.
     #[error("a painter failed: {0}")]
     Painter(Box<dyn std::error::Error + Send + Sync>),
+    /// The work is within the limits, but needs more memory than the system gives.
+    #[error(
+        "out of memory: the system would not give another {} MB; try a smaller view, smaller images or fewer outputs",
+        bytes.div_ceil(1 << 20)
+    )]
+    OutOfMemory {
+        /// What was asked for.
+        bytes: u64,
+    },
     /// The run was told to stop.
     #[error("interrupted")]
     Interrupted,

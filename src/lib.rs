@@ -16,6 +16,9 @@ pub mod text;
 
 mod error;
 
+#[doc(hidden)]
+pub mod system;
+
 pub mod geometry;
 
 pub mod raster;

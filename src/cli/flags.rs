@@ -67,10 +67,7 @@ pub struct Threads {
 impl Threads {
     /// Holds the loaders to the limit, and returns options that hold a run to it. Call it before loading.
     pub fn limit(&self, stop: Stop) -> RunOptions {
-        if let Some(threads) = self.threads.min(std::thread::available_parallelism().ok()) {
-            // It fails only if the threads cannot be had, which the run will then report.
-            _ = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global();
-        }
+        ronin_render::system::threads::start_shared_pool(self.threads);
         RunOptions { frames: None, threads: self.threads, stop }
     }
 }

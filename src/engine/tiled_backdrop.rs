@@ -5,9 +5,13 @@
 
 use super::Backdrop;
 use crate::{
-    geometry::{Point, Rect, Size},
+    geometry::{Point, Rect, RectIndex, Size},
     raster::{Rgb, Surface},
 };
+
+/// Past this many changed tiles in one update, one rect around them stands in. A 4K view holds an eighth as many tiles
+/// of 8 pixels.
+const MAX_CHANGES: usize = 1 << 20;
 
 /// One layer of a [`TiledBackdrop`].
 pub trait TileLayer {
@@ -18,6 +22,11 @@ pub trait TileLayer {
 
     /// Draws into `area` of `target`, whose top-left shows the point `scroll` of the layer.
     fn paint(&self, scroll: Point, area: Rect, target: &mut Surface);
+
+    /// The part of `view` outside which it paints nothing. Saying so spares it the changes of far-off layers.
+    fn bounds(&self, _scroll: Point, view: Rect) -> Option<Rect> {
+        Some(view)
+    }
 
     /// Adds the rects of `view` whose tiles have changed since the last call.
     fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>);
@@ -70,11 +79,11 @@ impl<L: TileLayer> TiledBackdrop<L> {
         self.stale = still_stale.chain(view.without(kept)).filter_map(|rect| rect.intersection(view)).collect();
     }
 
-    /// Composes `area` of `target`, in which the view lies moved by `shift`.
-    fn compose(&self, area: Rect, shift: [i32; 2], target: &mut Surface) {
+    /// Composes `area` of `target` from the layers at these rising indices. The view lies there moved by `shift`.
+    fn compose(&self, area: Rect, shift: [i32; 2], layers: impl Iterator<Item = usize>, target: &mut Surface) {
         target.fill(area, self.background);
-        for (layer, &scroll) in self.layers.iter().zip(&self.scrolls) {
-            layer.paint(scroll - Point::new(shift[0].into(), shift[1].into()), area, target);
+        for index in layers {
+            self.layers[index].paint(self.scrolls[index] - Point::new(shift[0].into(), shift[1].into()), area, target);
         }
     }
 
@@ -85,11 +94,20 @@ impl<L: TileLayer> TiledBackdrop<L> {
         shifts.into_iter().filter_map(move |[x, y]| Some((rect.translated(x, y).intersection(view)?, [x, y])))
     }
 
-    fn refresh_cache(&mut self, like: &Surface) {
+    fn update_cache(&mut self, like: &Surface) {
         let fitting = self.cache.take().filter(|cache| cache.size() == like.size());
         let mut cache = fitting.unwrap_or_else(|| Surface::with_format(like.size(), like.format().clone()));
-        for rect in std::mem::take(&mut self.stale) {
-            self.pieces(rect).for_each(|(piece, shift)| self.compose(piece, shift, &mut cache));
+        let bounds = |(index, layer): (usize, &L)| {
+            Some((index, layer.bounds(self.scrolls[index], self.view)?.intersection(self.view)?))
+        };
+        let in_view: Vec<(usize, Rect)> = self.layers.iter().enumerate().filter_map(bounds).collect();
+        let index = RectIndex::of(self.view.size(), in_view.iter().map(|&(_, bounds)| bounds));
+        let mut layers = Vec::new();
+        for rect in std::mem::take(&mut self.stale).into_iter().filter_map(|rect| rect.intersection(self.view)) {
+            layers.clear();
+            index.overlapping(rect, |key, _| layers.push(in_view[key].0));
+            layers.sort_unstable();
+            self.pieces(rect).for_each(|(piece, shift)| self.compose(piece, shift, layers.iter().copied(), &mut cache));
         }
         self.cache = Some(cache);
     }
@@ -101,6 +119,9 @@ impl<L: TileLayer> Backdrop for TiledBackdrop<L> {
         let mut changes = Vec::new();
         for (layer, &scroll) in self.layers.iter_mut().zip(&self.scrolls) {
             layer.take_changes(scroll, self.view, &mut changes);
+            if changes.len() > MAX_CHANGES {
+                changes = changes.into_iter().reduce(Rect::hull).into_iter().collect();
+            }
         }
         self.stale.extend(&changes);
         if self.stale.iter().map(|rect| rect.area()).sum::<u64>() > view.area() {
@@ -114,10 +135,10 @@ impl<L: TileLayer> Backdrop for TiledBackdrop<L> {
             self.follow(camera, target.size());
         }
         if self.spoiled && rect == self.view {
-            return self.compose(rect, [0; 2], target);
+            return self.compose(rect, [0; 2], 0..self.layers.len(), target);
         }
         if !self.stale.is_empty() {
-            self.refresh_cache(target);
+            self.update_cache(target);
         }
         let Some(cache) = &self.cache else { return };
         for (piece, [x, y]) in self.pieces(rect) {

@@ -90,6 +90,25 @@ impl Lattice {
         within(columns, self.extent.width, self.repeat[0]) * within(rows, self.extent.height, self.repeat[1])
     }
 
+    /// A part of `view` that holds all that the tiles of a [`visit`](Self::visit) paint there.
+    pub fn bounds(&self, origin: Point, reach: Rect, view: Rect) -> Option<Rect> {
+        let last_column = i64::from(self.extent.width) - 1;
+        let last_row = i64::from(self.extent.height) - 1;
+        let corners = [[0, 0], [last_column, 0], [0, last_row], [last_column, last_row]]
+            .map(|[column, row]| origin + self.corner(Point::new(column, row)));
+        // The sites between the corners may be staggered past them, by less than a pitch.
+        let span = |values: [i64; 4], [before, after]: [i32; 2], pitch: u32, repeat: bool| match repeat {
+            true => Some([i64::MIN, i64::MAX]),
+            false => Some([
+                values.into_iter().min()? + i64::from(before) - i64::from(pitch),
+                values.into_iter().max()? + i64::from(after) + i64::from(pitch),
+            ]),
+        };
+        let across = span(corners.map(|corner| corner.x), [reach.left, reach.right], self.pitch.width, self.repeat[0])?;
+        let down = span(corners.map(|corner| corner.y), [reach.top, reach.bottom], self.pitch.height, self.repeat[1])?;
+        view.clip(Point::new(across[0], down[0]), Point::new(across[1], down[1]))
+    }
+
     /// A number for a site that no other in the same view has, repeats included.
     pub fn id(&self, site: Site) -> u64 {
         // Whole repeats are taken off, so that the place in the grid can be read back.
@@ -257,6 +276,9 @@ mod tests {
             for sites in [&mut all, &mut near] {
                 sites.retain(|(_, at)| reach.translated(at.x as i32, at.y as i32).overlaps(area));
             }
+            let bounds = lattice.bounds(Point::default(), reach, area).unwrap_or_default();
+            let painted = |&(_, at): &(_, Point)| reach.translated(at.x as i32, at.y as i32).intersection(area);
+            prop_assert!(all.iter().filter_map(painted).all(|rect| bounds.contains(rect)));
             prop_assert_eq!(near, all);
         }
     }

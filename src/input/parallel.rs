@@ -1,5 +1,4 @@
-use crate::Result;
-use rayon::prelude::*;
+use crate::{Result, system::threads};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Runs `work` on each item and its index, in parallel. Of several errors, it is always the first that is reported.
@@ -9,10 +8,9 @@ pub(crate) fn try_map<'a, T: Sync, U: Send>(
 ) -> Result<Vec<U>> {
     // Placing an error takes a pass over its file, so items after one that has failed are not tried.
     let first_failure = AtomicUsize::new(usize::MAX);
-    let attempt = |(index, item)| {
+    let attempt = |index, item| {
         let is_needed = index < first_failure.load(Ordering::Relaxed);
         is_needed.then(|| work(index, item).inspect_err(|_| _ = first_failure.fetch_min(index, Ordering::Relaxed)))
     };
-    let outcomes: Vec<_> = items.par_iter().enumerate().map(attempt).collect();
-    outcomes.into_iter().flatten().collect()
+    threads::map(items, attempt).into_iter().flatten().collect()
 }

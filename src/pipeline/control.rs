@@ -1,6 +1,6 @@
 //! Stopping: on request, and on the first failure of any painter.
 
-use crate::{Error, Result};
+use crate::{Error, Result, system::memory};
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
@@ -54,7 +54,7 @@ impl Control {
 
     /// Runs `work`. If it fails or panics, everyone stops, and this gives `None`.
     pub fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Option<T> {
-        let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let outcome = catch_unwind(AssertUnwindSafe(|| memory::catch(work))).unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             Err(Error::Painter(format!("it panicked: {}", message.unwrap_or("no message")).into()))
         });

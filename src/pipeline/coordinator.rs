@@ -14,7 +14,9 @@ use super::{
 use crate::{
     Error, Result,
     engine::{Buffering, Settings},
+    geometry::Size,
     raster::{Format, Surface},
+    system::memory,
 };
 use std::{cell::OnceCell, collections::VecDeque, num::NonZeroUsize, ops::Range, time::Instant};
 
@@ -61,13 +63,15 @@ impl<'a> Pipeline<'a> {
 
     /// Roughly what `frame` looks like, in the form that the canvas will have.
     pub fn sketch(&self, frame: u32) -> Surface {
-        super::sketch::sketch(self.stage, self.format(), frame)
+        // If memory is short, the run will find that too, and report it.
+        let sketch = memory::catch(|| Ok(super::sketch::sketch(self.stage, self.format(), frame)));
+        sketch.unwrap_or_else(|_| Surface::with_format(Size::new(1, 1), self.format().clone()))
     }
 
     /// Instead of running: gives the frames one by one, on the calling thread. Sinks take no part.
     #[allow(dead_code)]
     pub fn into_stepper(self) -> Result<Stepper<'a>> {
-        Ok(Stepper::new(self.context(), self.joiner.painters(), self.frames))
+        memory::catch(|| Ok(Stepper::new(self.context(), self.joiner.painters(), self.frames)))
     }
 
     /// Paints every frame. The first error or panic in any painter stops them all, and is the result.
@@ -77,7 +81,7 @@ impl<'a> Pipeline<'a> {
         let sources = self.joiner.painters().sources.len();
         let resources = Resources::acquire(&context, self.threads, self.frames.len(), sources);
         let mut delivery = Delivery { next_frame: self.frames.start, ..Delivery::default() };
-        let finished_queue = self.paint(&context, &resources, &mut delivery);
+        let finished_queue = context.control.guard(|| Ok(self.paint(&context, &resources, &mut delivery)));
         let wall = start.elapsed();
 
         // The workers are gone by now, so they have tidied up before any sink says that its output is complete.
@@ -94,7 +98,7 @@ impl<'a> Pipeline<'a> {
             dropped: delivery.metrics.dropped,
             replayed: delivery.metrics.replayed,
             stages: context.watches.read(wall, resources.lanes),
-            queues: [("paint", delivery.metrics.paint_queue), ("finished", finished_queue)].into(),
+            queues: [("paint", delivery.metrics.paint_queue), ("finished", finished_queue.unwrap_or_default())].into(),
         })
     }
 

@@ -11,7 +11,7 @@ use super::{
     schedule::Batch,
     sink::{AnyPart, AnySink},
 };
-use crate::{Result, engine::Stamp, lock};
+use crate::{Result, engine::Stamp, lock, system::memory};
 use rayon::ThreadPool;
 use std::{collections::BTreeMap, ops::ControlFlow, sync::Mutex};
 
@@ -160,12 +160,15 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
         let mut parts = Vec::with_capacity(order.batch.frames.len());
         let mut bytes = 0;
         let make_parts = |Painted { number, update, canvas, unseen }: Painted| {
+            let rects = update.erase.len() + update.draw.len() + update.present.len();
+            let listed_bytes = rects as u64 * BYTES_PER_LISTED_RECT;
+            // A list that grows by doubling may take twice what it holds, and more than one sink may keep one.
+            memory::check(4 * listed_bytes)?;
+            bytes += order.part_bytes.max(listed_bytes);
             let namer = &|stamp: &Stamp, name: &mut String| order.batch.painters.write_name(stamp, name);
             let frame = Frame { number, canvas, update: &update, unseen, namer };
             let work = |worker: &mut Worker<'a, AnyPart>| control.check().and_then(|()| worker(&frame));
             parts.push(watches.encode.time(|| workers[..order.sinks].iter_mut().map(work).collect::<Result<_>>())?);
-            let rects = update.erase.len() + update.draw.len() + update.present.len();
-            bytes += order.part_bytes.max(rects as u64 * BYTES_PER_LISTED_RECT);
             Ok(if bytes < MAX_FINISHED_BYTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         };
         let metrics = lane.paint(self.context, &order.batch, self.pool, make_parts)?;

@@ -1,6 +1,7 @@
 //! How many lanes and threads a run gets.
 
 use super::context::Context;
+use crate::{engine::Stamp, system::memory};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::num::NonZeroUsize;
 
@@ -8,6 +9,10 @@ use std::num::NonZeroUsize;
 const MAX_LANES_BYTES: u64 = 1 << 30;
 /// A lane's surfaces and encoder, for each pixel of an RGB view.
 const LANE_BYTES_PER_PIXEL: u64 = 15;
+/// A lane holds a frame's stamps for each buffer, for the sorter and for the sources, and their rects.
+const LANE_BYTES_PER_STAMP: u64 = 6 * size_of::<Stamp>() as u64;
+/// Where memory is limited, a lane is added only with this much to spare for its thread, rects and parts.
+const LANE_SPARE_BYTES: u64 = 640 << 20;
 /// More would only wait for the one thread that feeds the sinks.
 const MAX_THREADS: usize = 256;
 /// So that a slow batch or sink leaves no lane idle.
@@ -24,8 +29,10 @@ pub(super) struct Resources {
 impl Resources {
     pub fn acquire(context: &Context, most_threads: Option<NonZeroUsize>, frames: usize, sources: usize) -> Self {
         let threads = most_threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let threads = threads.min(MAX_THREADS);
-        let affordable = MAX_LANES_BYTES / (context.stage.view().area() * LANE_BYTES_PER_PIXEL);
+        let surface_bytes = context.stage.view().area() * LANE_BYTES_PER_PIXEL;
+        let lane_bytes = surface_bytes + context.stage.crowd() * LANE_BYTES_PER_STAMP + LANE_SPARE_BYTES;
+        let threads = memory::times_available(lane_bytes, threads.min(MAX_THREADS)).max(1);
+        let affordable = MAX_LANES_BYTES / surface_bytes;
         // Under a clock each frame depends on how the last one went, so they cannot overlap.
         let is_timed = context.time_limit().is_some();
         let lanes = if is_timed { 1 } else { threads.min(frames).min(affordable as usize).max(1) };

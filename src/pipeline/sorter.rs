@@ -10,6 +10,7 @@ use crate::{
     Error, Result,
     engine::{Stamp, sort_for_drawing},
     lock,
+    system::memory,
 };
 use rayon::ThreadPool;
 use std::{
@@ -193,6 +194,8 @@ impl<'a> Stream<'_, 'a> {
     ) -> Result<Option<Vec<Stamp<'a>>>> {
         layers.sort_unstable_by_key(|event| event.source);
         let count: usize = layers.iter().map(|event| event.stamps.len()).sum();
+        // For the joined list, and then for the sort's own copy and the plan.
+        memory::check(2 * (count * size_of::<Stamp>()) as u64)?;
         let mut layers = layers.into_iter().map(|event| event.stamps);
         let mut stamps = layers.next().unwrap_or_default();
         stamps.reserve_exact(count - stamps.len());

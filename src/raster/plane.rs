@@ -1,7 +1,7 @@
 //! A cell laid out for blitting onto surfaces of one format.
 
 use super::{Cell, Format, SLACK};
-use crate::geometry::Rect;
+use crate::{geometry::Rect, system::memory};
 
 /// The least work that draws a plane's pixels.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,6 +53,7 @@ impl Plane {
         }
         let row_bytes = width * format.depth();
         let lay_out = |convert: ConvertRow| {
+            memory::expect(row_bytes * rows.len());
             let mut bytes = Vec::with_capacity(row_bytes * rows.len() + SLACK);
             bytes.resize(row_bytes * rows.len(), 0);
             for (pixels, row) in rows.clone().zip(bytes.chunks_exact_mut(row_bytes)) {

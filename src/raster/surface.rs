@@ -1,5 +1,8 @@
 use super::{Palette, Rgb};
-use crate::geometry::{Rect, Size};
+use crate::{
+    geometry::{Rect, Size},
+    system::memory,
+};
 use fearless_simd::Level;
 use image::RgbImage;
 use memmap2::MmapMut;
@@ -68,6 +71,7 @@ impl Surface {
 
     /// A copy of its pixels.
     pub fn to_image(&self) -> RgbImage {
+        memory::expect(self.size.area() as usize * 3);
         let mut image = RgbImage::new(self.size.width, self.size.height);
         self.read_rgb(self.size.rect(), &mut image);
         image
@@ -137,6 +141,7 @@ impl From<RgbImage> for Surface {
 fn zeroed(length: usize) -> MmapMut {
     const HUGE_PAGE: usize = 2 << 20;
     let length = if length > HUGE_PAGE / 4 { length.next_multiple_of(HUGE_PAGE) } else { length };
+    memory::expect(length);
     let bytes = MmapMut::map_anon(length).expect("there is memory for a surface");
     // Only a hint.
     #[cfg(target_os = "linux")]

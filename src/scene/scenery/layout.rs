@@ -150,6 +150,14 @@ impl Layout {
         }
     }
 
+    /// A part of `view` that holds all that the tiles of a [`visit`](Self::visit) paint there.
+    pub fn bounds(&self, origin: Point, reach: Rect, view: Rect) -> Option<Rect> {
+        match self {
+            Self::Grid(grid) => grid.lattice.bounds(origin, reach, view),
+            Self::Scatter(scatter) => scatter.copies.bounds(origin, scatter.tree.hull(), view),
+        }
+    }
+
     /// The most sites that a visit finds in a view.
     pub fn most_sites(&self, reach: Rect, view: Size) -> u64 {
         match self {

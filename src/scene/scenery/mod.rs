@@ -111,6 +111,10 @@ impl TileLayer for BackdropLayer<'_> {
         });
     }
 
+    fn bounds(&self, scroll: Point, view: Rect) -> Option<Rect> {
+        self.scenery.layout.bounds(self.scenery.offset - scroll, self.scenery.reach, view)
+    }
+
     fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>) {
         let (scenery, frames) = (self.scenery, [std::mem::replace(&mut self.settled, self.frame), self.frame]);
         let (tiles, mut verdicts) = (&scenery.tiles, FxHashMap::default());

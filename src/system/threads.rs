@@ -1,0 +1,38 @@
+//! The pool that everything but a run's lanes shares. It is rayon's global one, which panics when used if its threads
+//! could not be started.
+
+use super::memory;
+use rayon::{ThreadPoolBuilder, prelude::*};
+use std::{error::Error, num::NonZeroUsize, sync::OnceLock};
+
+/// The address space to allow a thread: glibc reserves 64 MB for its heap, and twice that while setting it up. The
+/// rest leaves most of a tight limit to the work itself.
+const BYTES_PER_THREAD: u64 = 512 << 20;
+
+static HAS_POOL: OnceLock<bool> = OnceLock::new();
+
+/// Starts the shared pool with at most this many threads, and no more than there are cores. It does nothing if the
+/// pool has been started.
+pub fn start_shared_pool(most: Option<NonZeroUsize>) {
+    HAS_POOL.get_or_init(|| {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let wanted = most.map_or(cores, |most| cores.min(most.get()));
+        start(ThreadPoolBuilder::new().num_threads(memory::times_available(BYTES_PER_THREAD, wanted).max(1)))
+    });
+}
+
+/// Whether the global pool is running afterwards.
+fn start(builder: ThreadPoolBuilder) -> bool {
+    // An error with no source says that the program had started it already.
+    builder.build_global().err().is_none_or(|error| error.source().is_none())
+}
+
+/// Runs `work` on each item and its index: in parallel, unless the system will start no threads.
+pub(crate) fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(usize, &'a T) -> U + Sync) -> Vec<U> {
+    let work = |(index, item)| work(index, item);
+    if rayon::current_thread_index().is_some() || *HAS_POOL.get_or_init(|| start(ThreadPoolBuilder::new())) {
+        items.par_iter().enumerate().map(work).collect()
+    } else {
+        items.iter().enumerate().map(work).collect()
+    }
+}
