@@ -3,7 +3,7 @@ use crate::{
     geometry::{Point, Size},
     raster::{Cell, Format, Placement, Surface, Transform},
 };
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 /// Something that a [`SpriteCanvas`] draws. Its art outlives the canvas, so an update copies no pictures.
 pub trait Sprite<'art> {
@@ -144,5 +144,15 @@ impl<'art, S: Sprite<'art>, B: Backdrop> SpriteCanvas<'art, S, B> {
     /// The canvas, as the last update left it.
     pub fn surface(&self) -> &Surface {
         self.compositor.canvas()
+    }
+}
+
+impl<S: fmt::Debug, B> fmt::Debug for SpriteCanvas<'_, S, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SpriteCanvas")
+            .field("view", &self.compositor.canvas().size())
+            .field("position", &self.position)
+            .field("sprites", &self.sprites)
+            .finish_non_exhaustive()
     }
 }

@@ -47,9 +47,9 @@ impl<'art> Compositor<'art> {
         }
 
         let mut counts = self.planner.count(&plan);
-        if !is_first {
-            counts.pixels.flicker = self.buffers.flicker(&plan, camera, backdrop);
-        }
+        // The meter follows the first update too, though nothing can flicker in it.
+        let flicker = self.buffers.flicker(&plan, camera, backdrop);
+        counts.pixels.flicker = if is_first { 0 } else { flicker };
         let (changed_pixels, changed_rects) = match self.planner.settings.buffering {
             Buffering::Single => self.buffers.present(plan.painting.rects()),
             Buffering::Double | Buffering::Triple => self.buffers.present(plan.present.iter().copied()),

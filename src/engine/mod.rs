@@ -9,6 +9,8 @@ mod buffers;
 mod canvas;
 mod compositor;
 mod display;
+#[cfg(feature = "embedded-graphics")]
+mod embedded;
 mod painting;
 mod plan;
 mod settings;

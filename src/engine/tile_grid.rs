@@ -6,6 +6,7 @@ use crate::{
 use rustc_hash::FxHashSet;
 
 /// The simplest [`TileLayer`]: rows and columns of cells, each cut to the pitch of the grid.
+#[derive(Debug)]
 pub struct TileGrid<'art> {
     lattice: Lattice,
     tiles: Vec<Option<&'art Cell>>,
@@ -56,6 +57,10 @@ impl TileLayer for TileGrid<'_> {
                 target.draw(&placed, rect);
             }
         });
+    }
+
+    fn bounds(&self, scroll: Point, view: Rect) -> Option<Rect> {
+        self.lattice.bounds(Point::default() - scroll, self.lattice.pitch.rect(), view)
     }
 
     fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>) {

@@ -25,6 +25,14 @@ pub struct Update<'art> {
 }
 
 impl Update<'_> {
+    /// The rects that were written to the canvas: those presented, or with a single buffer those erased and drawn.
+    pub fn screen_rects(&self) -> impl Iterator<Item = Rect> {
+        let painted = self.erase.iter().copied().chain(self.draw.iter().map(|draw| draw.rect));
+        // A buffered update that presents nothing has not touched the screen, whatever it painted.
+        let is_unbuffered = self.present.is_empty() && self.counts.rects > 0;
+        self.present.iter().copied().chain(is_unbuffered.then_some(painted).into_iter().flatten())
+    }
+
     pub(crate) fn dropped() -> Self {
         Self { dropped: true, counts: Counts { dropped: 1, ..Counts::default() }, ..Self::default() }
     }
