@@ -1,6 +1,10 @@
 //! The engine as a library, and the rects of the default strategy.
 
-use crate::support::{Project, Recorder, letters, record, record_with};
+use crate::{
+    oracle::Oracle,
+    random_scene,
+    support::{Project, Recorder, letters, record, record_with},
+};
 use ronin_render::{
     Result,
     engine::{Buffering, Settings, Sprite, SpriteCanvas, Stamp, TileGrid, TiledBackdrop, strategy},
@@ -94,6 +98,32 @@ fn a_pixel_that_is_erased_and_drawn_again_flickers() {
     let counts: Vec<_> =
         record(&scene).iter().map(|shot| (shot.counts.pixels.changed, shot.counts.pixels.flicker)).collect();
     assert_eq!(counts, [(10, 0), (2, 1), (2, 1), (2, 1), (2, 1), (2, 1), (2, 1)]);
+}
+
+#[test]
+fn flicker_is_what_a_naive_redraw_shows_on_the_way() {
+    let mut total = 0;
+    for seed in 0..24 {
+        let project = random_scene::project(seed);
+        let oracle = Oracle::load(&project.path("scene.json"));
+        let flickering: Vec<_> = (1..random_scene::FRAMES).map(|frame| oracle.flicker(frame)).collect();
+        let mut scene = project.scene();
+        for strategy in strategy::all() {
+            let name = strategy.name().to_owned();
+            scene.settings = Settings { buffering: Buffering::Single, strategy, ..Settings::default() };
+            for (shot, pixels) in record(&scene)[1..].iter().zip(&flickering) {
+                // The default strategy draws every sprite, erased or not. The others leave the rest of the view alone.
+                let is_repainted = |&&(x, y): &&(u32, u32)| {
+                    name == "ronin"
+                        || shot.erase.iter().any(|rect| rect.overlaps(Rect::from_xywh(x as i32, y as i32, 1, 1)))
+                };
+                let expected = pixels.iter().filter(is_repainted).count() as u64;
+                assert_eq!(shot.counts.pixels.flicker, expected, "seed {seed}, {name}, frame {}", shot.number);
+                total += expected;
+            }
+        }
+    }
+    assert!(total > 0);
 }
 
 #[test]

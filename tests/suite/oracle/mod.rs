@@ -1,11 +1,17 @@
 //! `docs/scene-format.md` as a naive program: every pixel of every frame from scratch, straight from the JSON.
 //! It shares no code with the renderer, trusts its input, and knows no imported files.
 
+mod canvas;
 mod tracks;
 
+use canvas::Canvas;
 use image::{Rgb, RgbImage, RgbaImage, imageops};
 use serde_json::{Value, json};
-use std::{collections::HashMap, fs, path::Path};
+use std::{
+    collections::{HashMap, HashSet},
+    fs,
+    path::Path,
+};
 use tracks::{animate, animation_age, color, number, round, sample};
 
 pub struct Oracle {
@@ -39,12 +45,29 @@ impl Oracle {
     }
 
     pub fn picture(&self, frame: i64) -> RgbImage {
+        self.paint(frame).picture
+    }
+
+    /// The pixels that show neither their old nor their new colour at some point, when the backdrop is copied
+    /// straight onto the screen and the sprites are drawn over it one by one.
+    pub fn flicker(&self, frame: i64) -> HashSet<(u32, u32)> {
+        let old = self.picture(frame - 1);
+        let Canvas { picture: new, earlier } = self.paint(frame);
+        earlier.into_iter().filter(|&(at, color)| color != old[at] && color != new[at]).map(|(at, _)| at).collect()
+    }
+
+    fn paint(&self, frame: i64) -> Canvas {
         let [width, height] = [0, 1].map(|axis| number(&self.scene["size"][axis], 0.0) as u32);
         let [red, green, blue, _] = color(self.scene.get("background").unwrap_or(&json!("#000")));
-        let mut picture = RgbImage::from_pixel(width, height, Rgb([red, green, blue]));
+        let mut picture = Canvas::new(RgbImage::from_pixel(width, height, Rgb([red, green, blue])));
         let layers = list(self.scene.get("layers").unwrap_or(&json!({})));
         let first = layers.iter().find(|layer| layer["sheet"].is_null());
-        for layer in list(&self.scene["backdrop"]).iter().chain(&layers) {
+        for layer in &list(&self.scene["backdrop"]) {
+            self.tiles(&mut picture, layer, layer["sheet"].as_str().unwrap(), frame);
+        }
+        // The backdrop reaches the screen whole.
+        picture.earlier.clear();
+        for layer in &layers {
             match layer["sheet"].as_str() {
                 Some(sheet) => self.tiles(&mut picture, layer, sheet, frame),
                 None => self.sprites(&mut picture, layer, first == Some(layer), frame),
@@ -60,7 +83,7 @@ impl Oracle {
         })
     }
 
-    fn tiles(&self, picture: &mut RgbImage, layer: &Value, sheet: &str, frame: i64) {
+    fn tiles(&self, picture: &mut Canvas, layer: &Value, sheet: &str, frame: i64) {
         let (cells, rows) = (&self.cells[sheet], list(layer.get("tiles").unwrap_or(&json!([[0]]))));
         let counts = [rows.iter().map(|row| list(row).len()).max().unwrap_or(0), rows.len()].map(|count| count as i64);
         let origin = self.place(layer, [0, 1].map(|axis| round(number(&layer["offset"][axis], 0.0))), frame);
@@ -90,7 +113,7 @@ impl Oracle {
         }
     }
 
-    fn sprites(&self, picture: &mut RgbImage, layer: &Value, is_first: bool, frame: i64) {
+    fn sprites(&self, picture: &mut Canvas, layer: &Value, is_first: bool, frame: i64) {
         let mut found = Vec::new();
         for sprite in list(&self.scene["sprites"]) {
             let (from, until) = (number(&sprite["from"], 0.0) as i64, number(&sprite["until"], 1e9) as i64);
@@ -160,7 +183,7 @@ fn cut(sheet: &Value, folder: &Path) -> Vec<RgbaImage> {
     corners.map(|(x, y)| imageops::crop_imm(image, x, y, width, height).to_image()).collect()
 }
 
-fn blend(picture: &mut RgbImage, cell: &RgbaImage, pose: &Pose) {
+fn blend(picture: &mut Canvas, cell: &RgbaImage, pose: &Pose) {
     let &Pose { at, anchor, degrees, scale, tint, opacity } = pose;
     if scale.iter().any(|scale| scale.abs() < 1.0 / 4096.0) {
         return;
@@ -183,7 +206,7 @@ fn blend(picture: &mut RgbImage, cell: &RgbaImage, pose: &Pose) {
         let inside = u32::try_from(u).ok().zip(u32::try_from(v).ok());
         let Some(over) = inside.and_then(|(u, v)| cell.get_pixel_checked(u, v)) else { continue };
         let alpha = divide(u32::from(over[3]) * round(opacity.clamp(0.0, 1.0) * 255.0) as u32);
-        for (channel, under) in picture[(x as u32, y as u32)].0.iter_mut().enumerate() {
+        for (channel, under) in picture.pixel_mut(x as u32, y as u32).0.iter_mut().enumerate() {
             let source = divide(u32::from(over[channel]) * u32::from(tint[channel]));
             *under = divide(source * alpha + u32::from(*under) * (255 - alpha)) as u8;
         }
