@@ -10,7 +10,7 @@ use ronin_render::{
     scene::{self, Scene},
 };
 use std::{
-    num::NonZeroUsize,
+    num::{NonZeroU32, NonZeroUsize},
     ops::Range,
     path::{Path, PathBuf},
     sync::Arc,
@@ -22,6 +22,9 @@ pub struct EngineFlags {
     /// How many surfaces the engine paints [default: double]
     #[arg(long, value_name = "MODE")]
     buffer: Option<Buffering>,
+    /// A partial buffer of this many view-wide rows, which cuts large rects into strips
+    #[arg(long, value_name = "N")]
+    buffer_rows: Option<NonZeroU32>,
     /// Which rects it repaints [default: ronin]
     #[arg(long, value_name = "NAME", value_parser = strategies())]
     strategy: Option<Arc<dyn Strategy>>,
@@ -48,6 +51,7 @@ impl EngineFlags {
     pub fn apply(&self, scene: &mut Scene) -> Result<()> {
         let settings = &mut scene.settings;
         settings.buffering = self.buffer.unwrap_or(settings.buffering);
+        settings.buffer_rows = self.buffer_rows.or(settings.buffer_rows);
         settings.strategy = self.strategy.as_ref().unwrap_or(&settings.strategy).clone();
         self.display.apply(&mut settings.display)?;
         scene.inputs.extend(self.display.display.clone());
@@ -74,7 +78,8 @@ impl Threads {
 
 #[derive(clap::Args)]
 pub struct DisplayFlags {
-    /// What the screen charges: spi-lcd, memory-lcd, epaper, remote, or a JSON file
+    /// What the screen charges: spi-lcd, memory-lcd, epaper, remote, st7789, ili9341, ili9488, ssd1306, ls027b7dh01,
+    /// ssd1681, or a JSON file
     #[arg(long, value_name = "NAME|FILE")]
     display: Option<PathBuf>,
     /// What starting a rect costs, in pixels' worth [default: 128]

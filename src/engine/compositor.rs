@@ -72,14 +72,16 @@ impl<'art> Compositor<'art> {
     fn refine(&self, plan: &mut Plan<'art>) {
         let settings = &self.planner.settings;
         let Some(refiner) = settings.refiner() else { return };
-        plan.present = refiner.refine(&Repaint {
+        let flusher = settings.flusher(self.canvas().size());
+        let refined = refiner.refine(&Repaint {
             old: &self.buffers.canvas,
             new: &self.buffers.painted[0],
             damage: &plan.present,
             display: &settings.display,
             change: self.planner.change_on_canvas(plan),
+            flusher,
         });
-        settings.display.fit(&mut plan.present, self.canvas().size());
+        plan.present = flusher.flushes(refined);
     }
 }
 

@@ -11,6 +11,7 @@ mod compositor;
 mod display;
 #[cfg(feature = "embedded-graphics")]
 mod embedded;
+mod flush;
 mod painting;
 mod plan;
 mod settings;
@@ -24,6 +25,7 @@ pub use backdrop::Backdrop;
 pub use canvas::{Sprite, SpriteCanvas, SpriteId};
 pub(crate) use compositor::Compositor;
 pub use display::DisplayModel;
+pub(crate) use flush::Flusher;
 pub(crate) use plan::Planner;
 pub use settings::{Buffering, Settings};
 pub use stamp::Stamp;

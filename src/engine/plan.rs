@@ -47,18 +47,18 @@ impl<'art> Planner<'art> {
 
     /// Plans the way to `stamps`, which are in drawing order, given where the backdrop has changed.
     pub fn plan(&self, stamps: Arc<Vec<Stamp<'art>>>, camera: Point, backdrop_changes: Vec<Rect>) -> Plan<'art> {
-        let Settings { buffering, strategy, display } = &self.settings;
+        let Settings { buffering, strategy, display, .. } = &self.settings;
         let refresh = !self.knows_canvas() || self.owes_refresh || camera != self.camera;
         let change_from = |holding| self.change(holding, &stamps, &backdrop_changes).filter(|_| !refresh);
 
         let to_canvas = change_from(&self.canvas);
         let present = match &to_canvas {
             _ if *buffering == Buffering::Single => None,
-            None => Some(vec![self.view.rect()]),
+            None => Some(self.fitted(vec![self.view.rect()])),
             Some(change) => Some(self.fitted(strategy.damage(change))),
         };
         let mut painting = match change_from(&self.buffers[0]) {
-            None => Painting::whole_sprites(vec![self.view.rect()], &stamps),
+            None => Painting::whole_sprites(self.fitted(vec![self.view.rect()]), &stamps),
             Some(repair) => {
                 // With one offscreen buffer the two changes are the same, and so is their damage.
                 let known = present.as_ref().filter(|_| to_canvas.is_some_and(|change| change.is_same_as(&repair)));
@@ -80,9 +80,8 @@ impl<'art> Planner<'art> {
         Painting::clipped_sprites(damage, change.after, self.view)
     }
 
-    fn fitted(&self, mut rects: Vec<Rect>) -> Vec<Rect> {
-        self.settings.display.fit(&mut rects, self.view);
-        rects
+    fn fitted(&self, rects: Vec<Rect>) -> Vec<Rect> {
+        self.settings.flusher(self.view).flushes(rects)
     }
 
     /// What takes the canvas to `plan`, unless that is a refresh.
@@ -144,7 +143,7 @@ impl<'art> Planner<'art> {
         };
         let blitted = erased + drawn + presented;
         let pixels = Pixels { erased, drawn, presented, blitted, screen, ..Pixels::default() };
-        let cost = screen + rects * u64::from(self.settings.display.rect_cost);
+        let cost = self.settings.display.cost_of(screen, rects);
         Counts { pixels, rects, cost, refreshes: plan.refresh.into(), dropped: 0 }
     }
 }

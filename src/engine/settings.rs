@@ -1,9 +1,10 @@
 use super::{
-    DisplayModel, Strategy,
+    DisplayModel, Flusher, Strategy,
     strategy::{self, Refiner},
 };
+use crate::geometry::Size;
 use serde::{Deserialize, Serialize};
-use std::{fmt, sync::Arc};
+use std::{fmt, num::NonZeroU32, sync::Arc};
 
 /// How many surfaces the engine paints.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,9 +37,15 @@ pub struct Settings {
     pub strategy: Arc<dyn Strategy>,
     /// What the canvas charges for a rect.
     pub display: DisplayModel,
+    /// The size of a partial buffer, in rows as wide as the view. A rect with more pixels is cut into strips.
+    pub buffer_rows: Option<NonZeroU32>,
 }
 
 impl Settings {
+    pub(crate) fn flusher(&self, view: Size) -> Flusher<'_> {
+        Flusher { view, display: &self.display, buffer_rows: self.buffer_rows }
+    }
+
     /// The strategy's, if there is an offscreen buffer for it to look at.
     pub(crate) fn refiner(&self) -> Option<&dyn Refiner> {
         self.strategy.refiner().filter(|_| self.buffering != Buffering::Single)
@@ -51,12 +58,18 @@ impl fmt::Debug for Settings {
             .field("buffering", &self.buffering)
             .field("strategy", &self.strategy.name())
             .field("display", &self.display)
+            .field("buffer_rows", &self.buffer_rows)
             .finish()
     }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { buffering: Buffering::default(), strategy: Arc::new(strategy::Ronin), display: DisplayModel::default() }
+        Self {
+            buffering: Buffering::default(),
+            strategy: Arc::new(strategy::Ronin),
+            display: DisplayModel::default(),
+            buffer_rows: None,
+        }
     }
 }

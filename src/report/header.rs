@@ -6,13 +6,16 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value};
-use std::ops::Range;
+use std::{num::NonZeroU32, ops::Range};
 
 /// The settings that a run's counts depend on, as reports and goldens record them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EngineRecord {
     /// How many surfaces were painted.
     pub buffer: Buffering,
+    /// The size of a partial buffer, in rows as wide as the view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub buffer_rows: Option<NonZeroU32>,
     /// The strategy's name.
     pub strategy: String,
     /// What the canvas charged.
@@ -25,6 +28,7 @@ impl From<&Scene> for EngineRecord {
     fn from(scene: &Scene) -> Self {
         Self {
             buffer: scene.settings.buffering,
+            buffer_rows: scene.settings.buffer_rows,
             strategy: scene.settings.strategy.name().to_owned(),
             display: scene.settings.display.clone(),
             deadline: serde_json::json!(scene.deadline),

@@ -12,11 +12,14 @@ import pygame
 
 KITS = Path(__file__).resolve().parents[2] / "kits"
 
+# The rects of each frame, as x, y, width and height.
+Frames = list[list[list[int]]]
 
-def run(*command: object, status: int = 0, cwd: Path | None = None) -> str:
+
+def run(*command: object, status: int = 0, cwd: Path | None = None, given: str = "") -> str:
     """Run a program, demand its exit status, and return all that it printed."""
     words = [str(word) for word in command]
-    done = subprocess.run(words, capture_output=True, text=True, timeout=300, check=False, cwd=cwd)
+    done = subprocess.run(words, input=given, capture_output=True, text=True, timeout=300, check=False, cwd=cwd)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
 
@@ -33,9 +36,14 @@ def lines(log: Path) -> list[dict[str, Any]]:
     return entries
 
 
-def rects(log: Path) -> list[list[list[int]]]:
+def rects(log: Path) -> Frames:
     """Read the rects of each frame."""
     return [entry["rects"] for entry in lines(log)]
+
+
+def parse_frames(text: str) -> Frames:
+    """Read what the tests' own programs print: a line for each frame, and x,y,w,h for each rect."""
+    return [[json.loads(f"[{rect}]") for rect in line.split()] for line in text.splitlines()]
 
 
 def pictures(capture: Path) -> list[pygame.Surface]:

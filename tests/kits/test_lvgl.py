@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pygame
 import pytest
-from support import contents, lines, pictures, rects, run
+from support import Frames, contents, lines, parse_frames, pictures, rects, run
 
 FRAMES = 28
 SIZE = (158, 120)
@@ -20,10 +20,9 @@ def dashboard(out: Path, options: str = "", frames: int = FRAMES, status: int = 
     return run(Path(os.environ["LVGL_PROGRAMS"]) / "dashboard", out, frames, *options.split(), status=status)
 
 
-def flushes(out: Path) -> list[list[list[int]]]:
+def flushes(out: Path) -> Frames:
     """Read what the program's flush callback was given."""
-    frames = (out / "flushes.txt").read_text().splitlines()
-    return [[json.loads(f"[{area}]") for area in frame.split()] for frame in frames]
+    return parse_frames((out / "flushes.txt").read_text())
 
 
 def panel(out: Path, options: str) -> np.ndarray:

@@ -13,7 +13,7 @@ use ronin_render::{
     pipeline::Deadline,
     render::RunOptions,
 };
-use std::collections::HashMap;
+use std::{collections::HashMap, num::NonZeroU32};
 
 const BUFFERINGS: [Buffering; 3] = [Buffering::Single, Buffering::Double, Buffering::Triple];
 
@@ -27,7 +27,7 @@ fn area<'a>(rects: impl IntoIterator<Item = &'a Rect>) -> u64 {
 }
 
 /// The counts are the sums of the lists, and the lists hold every pixel that changed.
-fn assert_honest(shot: &Shot, before: Option<&RgbImage>, Settings { buffering, display, .. }: &Settings) {
+fn assert_honest(shot: &Shot, before: Option<&RgbImage>, Settings { buffering, display, buffer_rows, .. }: &Settings) {
     let view = Size::new(shot.picture.width(), shot.picture.height()).rect();
     let draw: Vec<Rect> = shot.draw.iter().map(|draw| draw.1).collect();
     let written =
@@ -48,7 +48,12 @@ fn assert_honest(shot: &Shot, before: Option<&RgbImage>, Settings { buffering, d
     assert_eq!([pixels.erased, pixels.drawn, pixels.presented], [area(&shot.erase), area(&draw), area(&shot.present)]);
     assert_eq!([pixels.blitted, pixels.screen], [pixels.erased + pixels.drawn + pixels.presented, area(&written)]);
     assert_eq!(pixels.changed, changed.len() as u64);
-    assert_eq!(shot.counts.cost, pixels.screen + u64::from(display.rect_cost) * written.len() as u64);
+    let frame_cost = if written.is_empty() { 0 } else { u64::from(display.frame_cost) };
+    assert_eq!(shot.counts.cost, pixels.screen + u64::from(display.rect_cost) * written.len() as u64 + frame_cost);
+    if let Some(rows) = buffer_rows {
+        let capacity = u64::from(rows.get().max(display.align.height)) * view.width() as u64;
+        assert!(shot.present.iter().all(|rect| rect.area() <= capacity));
+    }
     assert!(pixels.flicker == 0 || *buffering == Buffering::Single && before.is_some());
 }
 
@@ -66,15 +71,20 @@ proptest! {
     #![proptest_config(seeded(72))]
 
     #[test]
-    fn every_engine_equals_a_full_redraw(seed: u64, display in prop::sample::select(displays())) {
+    fn every_engine_equals_a_full_redraw(
+        seed: u64,
+        display in prop::sample::select(displays()),
+        buffer_rows in prop::option::weighted(0.3, 1..12u32),
+    ) {
         let project = random_scene::project(seed);
         let (mut scene, oracle) = (project.scene(), Oracle::load(&project.path("scene.json")));
         let expected: Vec<RgbImage> = (0..FRAMES).map(|frame| oracle.picture(frame)).collect();
+        let buffer_rows = buffer_rows.and_then(NonZeroU32::new);
         for buffering in BUFFERINGS {
             let mut costs = HashMap::new();
             for strategy in strategy::all() {
                 let name = strategy.name().to_owned();
-                scene.settings = Settings { buffering, strategy, display: display.clone() };
+                scene.settings = Settings { buffering, strategy, display: display.clone(), buffer_rows };
                 let shots = record(&scene);
                 prop_assert_eq!(shots.len(), expected.len());
                 for (frame, shot) in shots.iter().enumerate() {
@@ -83,7 +93,11 @@ proptest! {
                 }
                 costs.insert(name, shots.iter().map(|shot| shot.counts.cost).collect::<Vec<_>>());
             }
-            for rival in ["region", "bbox", "full"] {
+            // With one buffer it chooses before its rects are cut into strips.
+            if buffering == Buffering::Single && buffer_rows.is_some() {
+                continue;
+            }
+            for rival in ["trim", "region", "bbox", "full"] {
                 prop_assert!(costs["optimal"].iter().zip(&costs[rival]).all(|(ours, theirs)| ours <= theirs), "{rival}, {buffering:?}");
             }
         }

@@ -1,7 +1,7 @@
 use crate::{
-    engine::{Buffering, DisplayModel, Stamp},
+    engine::{Buffering, DisplayModel, Flusher, Stamp},
     geometry::{Rect, RectIndex, Size},
-    raster::Surface,
+    raster::{PixelMask, Surface},
 };
 use rustc_hash::FxHashMap;
 use std::cell::LazyCell;
@@ -102,4 +102,15 @@ pub struct Repaint<'a> {
     pub display: &'a DisplayModel,
     /// The step between the two, unless the view moved.
     pub change: Option<Change<'a>>,
+    pub(crate) flusher: Flusher<'a>,
+}
+
+impl Repaint<'_> {
+    pub(crate) fn changed_pixels(&self) -> PixelMask {
+        let mut changed = PixelMask::new(self.new.size());
+        for &rect in self.damage {
+            self.new.mark_differences([self.old], rect, &mut changed);
+        }
+        changed
+    }
 }

@@ -2,15 +2,23 @@
 
 mod change;
 mod cover;
+mod lvgl;
 mod optimal;
 mod rules;
+mod slint;
+mod trim;
 
 pub use change::{Change, Repaint};
 pub(crate) use cover::cheapest_cover;
+pub use lvgl::Lvgl;
 pub use optimal::Optimal;
 pub use rules::{BoundingBox, Full, Grid, Merge, Region, Ronin};
+pub use slint::Slint;
+pub use trim::Trim;
+pub(crate) use trim::trimmed;
 
-use crate::geometry::Rect;
+use super::DisplayModel;
+use crate::geometry::{Rect, Size};
 use std::sync::Arc;
 
 /// Chooses the rects of an update that is not a refresh.
@@ -61,8 +69,14 @@ pub trait Refiner {
     fn refine(&self, repaint: &Repaint) -> Vec<Rect>;
 }
 
+/// A strategy that needs only the rects that were invalidated, and so can be replayed on another engine's.
+pub(crate) trait Rule: Strategy {
+    /// The rects to repaint. Those `invalidated` are in order, lie in the view and have the display's alignment.
+    fn combine(&self, invalidated: Vec<Rect>, view: Size, display: &DisplayModel) -> Vec<Rect>;
+}
+
 /// Every built-in strategy, the default first.
-pub fn all() -> [Arc<dyn Strategy>; 7] {
+pub fn all() -> [Arc<dyn Strategy>; 10] {
     [
         Arc::new(Ronin),
         Arc::new(Full),
@@ -70,6 +84,9 @@ pub fn all() -> [Arc<dyn Strategy>; 7] {
         Arc::new(Region),
         Arc::new(Grid),
         Arc::new(Merge),
+        Arc::new(Lvgl),
+        Arc::new(Slint),
+        Arc::new(Trim),
         Arc::new(Optimal),
     ]
 }

@@ -1,15 +1,16 @@
-use super::{Change, Merge, Refiner, Repaint, Strategy, cheapest_cover, cover::join_neighbours};
+use super::{Change, Merge, Refiner, Repaint, Strategy, cheapest_cover, cover::join_neighbours, trimmed};
 use crate::{
-    engine::{Buffering, painting::Painting},
+    engine::{Buffering, Flusher, painting::Painting},
     geometry::{MAX_RECTS, Rect, disjoint_union, disjoint_union_within, merge_overlapping},
     raster::PixelMask,
 };
 
 /// Presents the pixels that really changed, at as low a cost as it can find.
 ///
-/// It is a heuristic: the true minimum is out of reach, but it never costs more than [`Region`](super::Region),
-/// [`BoundingBox`](super::BoundingBox) or [`Full`](super::Full). With no offscreen buffer there is nothing to compare,
-/// and it merges by cost alone.
+/// It is a heuristic: the true minimum is out of reach, but it never costs more than [`Trim`](super::Trim),
+/// [`Region`](super::Region), [`BoundingBox`](super::BoundingBox) or [`Full`](super::Full). With no offscreen buffer
+/// there is nothing to compare, and it merges by cost alone.
+#[derive(Debug)]
 pub struct Optimal;
 
 impl Strategy for Optimal {
@@ -21,14 +22,16 @@ impl Strategy for Optimal {
         if change.buffering != Buffering::Single {
             return Merge.damage(change);
         }
-        let (Change { view, display, .. }, dirty) = (change, change.dirty_rects());
-        let (merged, region) = (merge_overlapping(*view, &dirty), disjoint_union(dirty.clone()));
+        let Change { view, display, .. } = change;
+        let dirty = change.dirty_rects();
+        let merged = merge_overlapping(*view, &dirty);
+        let region = disjoint_union(dirty.clone());
         let bounding_box = dirty.iter().copied().reduce(Rect::hull).into_iter().collect();
         let joined = [dirty, merged.clone()].map(|rects| join_neighbours(rects, *view, display));
         // Here each sprite in a rect is a write to the canvas too.
         let cost = |damage: &Vec<Rect>| {
             let painting = Painting::clipped_sprites(damage.clone(), change.after, *view);
-            painting.rects().map(|rect| display.cost(&[display.aligned(rect, *view)])).sum::<u64>()
+            painting.rects().map(|rect| display.aligned(rect, *view).area() + u64::from(display.rect_cost)).sum::<u64>()
         };
         [merged, region, bounding_box].into_iter().chain(joined).min_by_key(cost).unwrap_or_default()
     }
@@ -39,15 +42,25 @@ impl Strategy for Optimal {
 }
 
 impl Refiner for Optimal {
-    fn refine(&self, &Repaint { old, new, damage, display, ref change }: &Repaint) -> Vec<Rect> {
-        let mut changed = PixelMask::new(new.size());
-        let floor: u64 = damage.iter().map(|&rect| new.mark_differences([old], rect, &mut changed)).sum();
-        let cover = cheapest_cover(&changed, new.size(), display);
+    fn refine(&self, repaint: &Repaint) -> Vec<Rect> {
+        let Repaint { damage, display, change, flusher, .. } = repaint;
+        let changed = repaint.changed_pixels();
+        let best = cheapest_flushes(&changed, damage, flusher);
         // With more rects than this, the region cannot be cheaper.
-        let most = (display.cost(&cover) - floor)
+        let most = (display.cost(&best) - changed.count_in(flusher.view.rect()))
             .checked_div(display.rect_cost.into())
             .map_or(MAX_RECTS, |most| MAX_RECTS.min(most as usize));
         let region = change.as_ref().and_then(|change| disjoint_union_within(change.dirty_rects(), most));
-        region.filter(|region| display.cost(region) < display.cost(&cover)).unwrap_or(cover)
+        let region = region.map(|region| flusher.flushes(region));
+        region.filter(|region| display.cost(region) < display.cost(&best)).unwrap_or(best)
     }
+}
+
+/// Flushes over all of the `changed` pixels. If `sent` covers them, these cost no more than it does when trimmed.
+pub(crate) fn cheapest_flushes(changed: &PixelMask, sent: &[Rect], flusher: &Flusher) -> Vec<Rect> {
+    let cover = cheapest_cover(changed, flusher.view, flusher.display);
+    // The cover is never dearer than its hull, until both are cut into strips.
+    let hull = cover.iter().copied().reduce(Rect::hull).into_iter().collect();
+    let plans = [cover, hull, trimmed(sent, changed)].map(|rects| flusher.flushes(rects));
+    plans.into_iter().min_by_key(|rects| flusher.display.cost(rects)).unwrap_or_default()
 }

@@ -1,12 +1,16 @@
-//! The strategies that follow a fixed rule.
+//! The strategies that follow a simple rule.
 
-use super::{Change, Strategy};
+use super::{Change, Rule, Strategy};
 use crate::{
-    engine::Stamp,
+    engine::{DisplayModel, Stamp},
     geometry::{Rect, Size, disjoint_union, merge_overlapping},
 };
 
+/// The side of a square of [`Grid`], unless the display's alignment does not divide it.
+const GRID_SIDE: u32 = 32;
+
 /// Erases where every sprite was, draws every sprite, and presents both lists. Nothing is compared or merged.
+#[derive(Debug)]
 pub struct Ronin;
 
 impl Strategy for Ronin {
@@ -23,7 +27,14 @@ impl Strategy for Ronin {
     }
 }
 
+impl Rule for Ronin {
+    fn combine(&self, invalidated: Vec<Rect>, _: Size, _: &DisplayModel) -> Vec<Rect> {
+        invalidated
+    }
+}
+
 /// Repaints the whole view on every update.
+#[derive(Debug)]
 pub struct Full;
 
 impl Strategy for Full {
@@ -36,7 +47,14 @@ impl Strategy for Full {
     }
 }
 
+impl Rule for Full {
+    fn combine(&self, _: Vec<Rect>, view: Size, _: &DisplayModel) -> Vec<Rect> {
+        vec![view.rect()]
+    }
+}
+
 /// Repaints one rect around everything that changed.
+#[derive(Debug)]
 pub struct BoundingBox;
 
 impl Strategy for BoundingBox {
@@ -45,11 +63,18 @@ impl Strategy for BoundingBox {
     }
 
     fn damage(&self, change: &Change) -> Vec<Rect> {
-        change.dirty_rects().into_iter().reduce(Rect::hull).into_iter().collect()
+        self.combine(change.dirty_rects(), change.view, change.display)
+    }
+}
+
+impl Rule for BoundingBox {
+    fn combine(&self, invalidated: Vec<Rect>, _: Size, _: &DisplayModel) -> Vec<Rect> {
+        invalidated.into_iter().reduce(Rect::hull).into_iter().collect()
     }
 }
 
 /// Repaints exactly the union of what changed, as disjoint rects in bands.
+#[derive(Debug)]
 pub struct Region;
 
 impl Strategy for Region {
@@ -58,11 +83,18 @@ impl Strategy for Region {
     }
 
     fn damage(&self, change: &Change) -> Vec<Rect> {
-        disjoint_union(change.dirty_rects())
+        self.combine(change.dirty_rects(), change.view, change.display)
+    }
+}
+
+impl Rule for Region {
+    fn combine(&self, invalidated: Vec<Rect>, _: Size, _: &DisplayModel) -> Vec<Rect> {
+        disjoint_union(invalidated)
     }
 }
 
 /// Repaints the 32-pixel squares in which anything changed, joined along rows and where rows are alike.
+#[derive(Debug)]
 pub struct Grid;
 
 impl Strategy for Grid {
@@ -71,13 +103,20 @@ impl Strategy for Grid {
     }
 
     fn damage(&self, change: &Change) -> Vec<Rect> {
-        let unit = change.display.unit(change.view);
-        let square = Size::new(32u32.next_multiple_of(unit.width), 32u32.next_multiple_of(unit.height));
-        disjoint_union(change.dirty_rects().into_iter().map(|rect| rect.snapped_outward(square)).collect())
+        self.combine(change.dirty_rects(), change.view, change.display)
+    }
+}
+
+impl Rule for Grid {
+    fn combine(&self, invalidated: Vec<Rect>, view: Size, display: &DisplayModel) -> Vec<Rect> {
+        let unit = display.unit(view);
+        let square = Size::new(GRID_SIDE.next_multiple_of(unit.width), GRID_SIDE.next_multiple_of(unit.height));
+        disjoint_union(invalidated.into_iter().map(|rect| rect.snapped_outward(square)).collect())
     }
 }
 
 /// Joins rects that overlap into their bounding box, as pygame's `LayeredDirty` does.
+#[derive(Debug)]
 pub struct Merge;
 
 impl Strategy for Merge {
@@ -86,6 +125,12 @@ impl Strategy for Merge {
     }
 
     fn damage(&self, change: &Change) -> Vec<Rect> {
-        merge_overlapping(change.view, &change.dirty_rects())
+        self.combine(change.dirty_rects(), change.view, change.display)
+    }
+}
+
+impl Rule for Merge {
+    fn combine(&self, invalidated: Vec<Rect>, view: Size, _: &DisplayModel) -> Vec<Rect> {
+        merge_overlapping(view, &invalidated)
     }
 }

@@ -18,10 +18,12 @@ type Count = Whole<0, { 1 << 53 }>;
 pub(crate) struct EngineSpec {
     /// How many surfaces the engine paints. Default: double.
     pub buffer: Option<Buffering>,
+    /// The size of a partial buffer, in rows as wide as the view. Larger rects are cut into strips. Default: no limit.
+    pub buffer_rows: Option<Side>,
     /// Which rects it repaints. Default: ronin.
-    #[cfg_attr(feature = "schema", schemars(extend("enum" = ["ronin", "full", "bbox", "region", "grid", "merge", "optimal", null])))]
+    #[cfg_attr(feature = "schema", schemars(extend("enum" = ["ronin", "full", "bbox", "region", "grid", "merge", "lvgl", "slint", "trim", "optimal", null])))]
     pub strategy: Option<String>,
-    /// What a rect costs: spi-lcd, memory-lcd, epaper, remote, the path of a display file, or its content.
+    /// What a rect costs: a preset such as spi-lcd or st7789, the path of a display file, or its content.
     pub display: Option<DisplayChoice>,
     /// When to drop a frame: a count of blitted pixels, or a time such as "8ms". Default: never.
     pub deadline: Option<DeadlineSpec>,
@@ -34,6 +36,8 @@ pub(crate) struct EngineSpec {
 pub(crate) struct DisplaySpec {
     /// What starting a rect costs, in pixels' worth. Default: 128.
     pub rect_cost: Option<Whole<0, { u32::MAX as i64 }>>,
+    /// What a frame that sends anything costs besides, in pixels' worth. Default: 0.
+    pub frame_cost: Option<Whole<0, { u32::MAX as i64 }>>,
     /// A rect's edges lie on multiples of these, across and down. Default: [1, 1].
     pub align: Option<[Side; 2]>,
     /// Whether a rect always spans the view from side to side. Default: false.

@@ -7,10 +7,11 @@ use crate::{
     pipeline::Deadline,
     scene::format::{DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, size_of},
 };
-use std::path::Path;
+use std::{num::NonZeroU32, path::Path};
 
 pub(super) fn resolve(spec: EngineSpec, files: &Files, at: At) -> Result<(Settings, Option<Deadline>)> {
     let mut settings = Settings { buffering: spec.buffer.unwrap_or_default(), ..Settings::default() };
+    settings.buffer_rows = spec.buffer_rows.and_then(|rows| NonZeroU32::new(rows.u32()));
     if let Some(name) = &spec.strategy {
         let known = || strategy::all().map(|strategy| strategy.name().to_owned());
         settings.strategy =
@@ -53,6 +54,7 @@ impl From<DisplaySpec> for DisplayModel {
         let plain = Self::default();
         Self {
             rect_cost: spec.rect_cost.map_or(plain.rect_cost, |cost| cost.u32()),
+            frame_cost: spec.frame_cost.map_or(plain.frame_cost, |cost| cost.u32()),
             align: spec.align.map_or(plain.align, size_of),
             whole_rows: spec.whole_rows.unwrap_or(plain.whole_rows),
             bits_per_pixel: spec.bits_per_pixel.map(|bits| bits.u32()),

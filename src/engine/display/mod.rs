@@ -1,3 +1,7 @@
+//! The model of a screen and its bus.
+
+mod presets;
+
 use crate::geometry::{Rect, Size};
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +11,9 @@ use serde::{Deserialize, Serialize};
 pub struct DisplayModel {
     /// What starting a rect costs, in pixels' worth.
     pub rect_cost: u32,
+    /// What a frame that sends anything costs besides, in pixels' worth. On e-paper it is the refresh.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub frame_cost: u32,
     /// A rect's edges lie on multiples of this, or on the edge of the view.
     #[serde(skip_serializing_if = "is_one_pixel")]
     pub align: Size,
@@ -21,6 +28,10 @@ pub struct DisplayModel {
     pub bus_hz: Option<u64>,
 }
 
+fn is_zero(cost: &u32) -> bool {
+    *cost == 0
+}
+
 fn is_one_pixel(size: &Size) -> bool {
     size.area() == 1
 }
@@ -32,24 +43,14 @@ impl Default for DisplayModel {
 }
 
 impl DisplayModel {
-    const PLAIN: Self =
-        Self { rect_cost: 128, align: Size::new(1, 1), whole_rows: false, bits_per_pixel: None, bus_hz: None };
-
-    /// The built-in kinds of screen, by name. `docs/optimising.md` says where their figures come from.
-    pub const PRESETS: [(&str, Self); 4] = [
-        ("spi-lcd", Self { rect_cost: 200, bits_per_pixel: Some(16), bus_hz: Some(40_000_000), ..Self::PLAIN }),
-        (
-            "memory-lcd",
-            Self { rect_cost: 16, whole_rows: true, bits_per_pixel: Some(1), bus_hz: Some(4_600_000), ..Self::PLAIN },
-        ),
-        ("epaper", Self { rect_cost: 7000, align: Size::new(8, 1), bits_per_pixel: Some(1), ..Self::PLAIN }),
-        ("remote", Self { rect_cost: 4096, ..Self::PLAIN }),
-    ];
-
-    /// One of the [presets](Self::PRESETS).
-    pub fn preset(name: &str) -> Option<Self> {
-        Self::PRESETS.into_iter().find_map(|(known, model)| (known == name).then_some(model))
-    }
+    const PLAIN: Self = Self {
+        rect_cost: 128,
+        frame_cost: 0,
+        align: Size::new(1, 1),
+        whole_rows: false,
+        bits_per_pixel: None,
+        bus_hz: None,
+    };
 
     /// The smallest rect that the screen accepts.
     pub(crate) fn unit(&self, view: Size) -> Size {
@@ -71,9 +72,14 @@ impl DisplayModel {
         if is_one_pixel(&unit) { rect } else { rect.snapped_outward(unit).intersection(view.rect()).unwrap_or(rect) }
     }
 
-    /// The pixels of `rects`, plus the price of each rect.
+    /// What a frame costs that sends `rects`: their pixels, the price of each, and if there are any, the frame's.
     pub fn cost(&self, rects: &[Rect]) -> u64 {
-        rects.iter().map(|rect| rect.area() + u64::from(self.rect_cost)).sum()
+        self.cost_of(rects.iter().map(|rect| rect.area()).sum(), rects.len() as u64)
+    }
+
+    /// The same from the number of pixels and of rects.
+    pub(crate) fn cost_of(&self, pixels: u64, rects: u64) -> u64 {
+        if rects == 0 { 0 } else { pixels + rects * u64::from(self.rect_cost) + u64::from(self.frame_cost) }
     }
 
     /// With a bus speed, the bytes of `screen` pixels and the microseconds that the bus is busy for `cost`.
