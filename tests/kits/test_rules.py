@@ -41,8 +41,8 @@ def ours(folder: Path, frames: Frames, engine: dict[str, object]) -> Frames:
         "sprites": [{"sheet": f"{w}x{h}", "x": x, "y": y, "from": frame} for frame, (x, y, w, h) in placed],
     }
     (folder / "scene.json").write_text(json.dumps(scene))
-    ronin_render(folder / "scene.json", "--report", folder / "report.json")
-    return [frame["present"] for frame in json.loads((folder / "report.json").read_text())["frames"]]
+    ronin_render(folder / "scene.json", "--out", folder / "out")
+    return [frame["present"] for frame in json.loads((folder / "out/report.json").read_text())["frames"]]
 
 
 def theirs(frames: Frames, *command: object) -> Frames:
