@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { open, read, run } from "./harness.js";
+import { open } from "./browser.js";
+import { read, run } from "./project.js";
 import { HOSTILE_FILE, HOSTILE_NAMES, writeScene } from "./scenes.js";
 
 /**

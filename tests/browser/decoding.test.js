@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { framePng, open, read, run, write } from "./harness.js";
+import { open } from "./browser.js";
+import { framePng, read, run, write } from "./project.js";
 import { writeScene } from "./scenes.js";
 
 const [WIDTH, HEIGHT, FRAMES] = [157, 93, 40];
@@ -50,7 +51,7 @@ async function assertDecodeTo(files, raw) {
 
 for (const [kind, colourType] of [["palette", 3], ["RGB", 2]]) {
   for (const effort of ["fast", "small"]) {
-    test(`Chromium decodes ${effort} ${kind} frames and their APNG to the raw bytes`, async () => {
+    test(`the browser decodes ${effort} ${kind} frames and their APNG to the raw bytes`, async () => {
       const scene = writeScene("scene.json", { size: [WIDTH, HEIGHT], frames: FRAMES, manyColours: kind === "RGB" });
       const raw = run([scene, "--raw", "--out", "out", "--apng", "all.png", "--png", effort]);
       const stills = Array.from({ length: FRAMES }, (_, frame) => framePng("out", frame));

@@ -1,7 +1,7 @@
 // Scenes that the tests make for themselves.
 
 import { PNG } from "pngjs";
-import { write } from "./harness.js";
+import { write } from "./project.js";
 
 export const HOSTILE_NAMES = [
   "</script><img src=x onerror=alert(1)>",
