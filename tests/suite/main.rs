@@ -21,5 +21,6 @@ mod properties;
 mod random_scene;
 mod strategies;
 mod support;
+mod tiled;
 mod traces;
 mod watching;

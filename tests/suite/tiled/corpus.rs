@@ -1,6 +1,6 @@
 //! Holds real Tiled maps to the pictures that `tmxrasterizer` made of them.
 //!
-//! The corpus is not part of this project. Run `RONIN_CORPUS=FOLDER cargo test --test corpus_maps -- --ignored`,
+//! The corpus is not part of this project. Run `RONIN_CORPUS=FOLDER cargo test --test suite -- --ignored`,
 //! where the folder's `README.md` has a table of `| map | features | size | reference |`.
 
 use ronin_render::{

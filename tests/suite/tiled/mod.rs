@@ -1,5 +1,6 @@
 //! Tiled maps, from small files that each test writes to pictures drawn in letters.
 
+mod corpus;
 mod fixture;
 mod formats;
 mod layers;

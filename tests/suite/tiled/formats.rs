@@ -1,6 +1,6 @@
 //! The ways in which the same map can be written.
 
-use crate::fixture::*;
+use super::fixture::*;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{
     Compression,

@@ -1,6 +1,6 @@
 //! Where tiles land, which way up, and in what order.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 fn two_by_two(tile: [u32; 2], attributes: &str, tileset: &str) -> String {
     Folder::new().picture(map([2, 2], tile, attributes, &[tileset, &layer("", &[[1, 2], [3, 4]])]))

@@ -1,6 +1,6 @@
 //! Maps as the scenery of a scene.
 
-use crate::fixture::*;
+use super::fixture::*;
 use serde_json::{Value, json};
 
 const BLINKING: &str =

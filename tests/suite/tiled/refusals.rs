@@ -1,6 +1,6 @@
 //! Maps that are broken, past a limit, or ask for what cannot be drawn.
 
-use crate::{fixture::*, formats::packed};
+use super::{fixture::*, formats::packed};
 use flate2::{Compression, read::ZlibEncoder};
 use std::io::{self, Read};
 

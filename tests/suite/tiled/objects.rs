@@ -1,6 +1,6 @@
 //! Tile objects and their templates.
 
-use crate::fixture::*;
+use super::fixture::*;
 
 fn objects(attributes: &str, tileset: &str, objects: &str) -> String {
     map([2, 2], [2, 2], attributes, &[tileset, &format!("<objectgroup>{objects}</objectgroup>")])

@@ -1,6 +1,6 @@
 //! Groups, offsets, colours and image layers.
 
-use crate::fixture::*;
+use super::fixture::*;
 use ronin_render::image::{Rgba, RgbaImage};
 
 #[test]
