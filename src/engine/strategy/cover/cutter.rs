@@ -19,13 +19,15 @@ const MAX_DEPTH: u32 = 4;
 /// Visits the runs of set bits, bridging gaps of up to `bridge` bits. Returns the widest that it bridged.
 #[inline]
 pub(super) fn each_run(words: &[u64], bridge: i32, mut visit: impl FnMut(Range<i32>)) -> i32 {
-    let (mut run, mut widest) = (0..0, 0);
+    let mut run = 0..0;
+    let mut widest = 0;
     for (base, &(mut word)) in (0..).step_by(64).zip(words) {
         while word != 0 {
             let start = word.trailing_zeros();
             let end = start + (word >> start).trailing_ones();
             word &= u64::MAX.checked_shl(end).unwrap_or(0);
-            let (start, end) = (base + start as i32, base + end as i32);
+            let start = base + start as i32;
+            let end = base + end as i32;
             if run.is_empty() {
                 run.start = start;
             } else if start - run.end > bridge {
@@ -80,7 +82,8 @@ impl Cutter<'_> {
     }
 
     pub fn cut_finely(mask: &PixelMask, cluster: Rect, prices: Prices, cover: &mut Vec<Rect>) {
-        let (upright, first) = (mask.crop(cluster), cover.len());
+        let upright = mask.crop(cluster);
+        let first = cover.len();
         Cutter { masks: [&upright, &upright.transposed()], prices }.cut(cluster.size().rect(), 0, cover);
         cover[first..].iter_mut().for_each(|rect| *rect = rect.translated(cluster.left, cluster.top));
     }
@@ -91,15 +94,15 @@ impl Cutter<'_> {
     }
 
     fn cut(&self, area: Rect, depth: u32, cover: &mut Vec<Rect>) {
-        let (Self { masks: [upright, turned], prices }, Some(area)) = (*self, self.masks[0].hull_in(area)) else {
-            return;
-        };
+        let Self { masks: [upright, turned], prices } = *self;
+        let Some(area) = upright.hull_in(area) else { return };
         // A second rect has to save its own price.
         if depth == MAX_DEPTH || (area.area() - upright.count_in(area)) * prices.unit <= prices.rect {
             return cover.push(area);
         }
         let fine = |mask, area: Rect| bands(mask, area, prices, (area.size().height.div_ceil(MAX_CUTS), usize::MAX));
-        let (across, down) = (fine(upright, area), fine(turned, swapped(area)).into_iter().map(swapped).collect());
+        let across = fine(upright, area);
+        let down = fine(turned, swapped(area)).into_iter().map(swapped).collect();
         let cost = |pieces: &Vec<Rect>| pieces.iter().map(|piece| prices.of(piece.area())).sum::<u64>();
         let pieces = std::cmp::min_by_key(across, down, cost);
         if cost(&pieces) >= prices.of(area.area()) {
@@ -112,7 +115,8 @@ impl Cutter<'_> {
 /// The cheapest cover of `area` by bands that start every `step` rows and span up to `reach` steps, then trimmed.
 fn bands(mask: &PixelMask, area: Rect, prices: Prices, (step, reach): (u32, usize)) -> Vec<Rect> {
     let cuts: Vec<i32> = (area.top..area.bottom).step_by(step as usize).chain([area.bottom]).collect();
-    let (words, mut columns) = (area.size().width.div_ceil(64) as usize, Vec::new());
+    let words = area.size().width.div_ceil(64) as usize;
+    let mut columns = Vec::new();
     let mut slices = Vec::with_capacity(words * cuts.len());
     for pair in cuts.windows(2) {
         mask.columns_in(Rect { top: pair[0], bottom: pair[1], ..area }, &mut columns);
@@ -126,18 +130,24 @@ fn bands(mask: &PixelMask, area: Rect, prices: Prices, (step, reach): (u32, usiz
     best.push((0, 0));
     for end in 1..cuts.len() {
         columns.fill(0);
+        let mut cheapest = (u64::MAX, 0);
         // The band's runs. They stay the same until it gains a column, or is too tall for a gap that it bridges.
-        let (mut cheapest, mut width, mut count, mut widest_gap) = ((u64::MAX, 0), 0, 0, 0);
+        let mut width = 0;
+        let mut count = 0;
+        let mut widest_gap = 0;
         for start in (end.saturating_sub(reach)..end).rev() {
-            let (height, mut gained) = (cuts[end] - cuts[start], 0);
+            let height = cuts[end] - cuts[start];
+            let mut gained = 0;
             for (band, slice) in columns.iter_mut().zip(&slices[start * words..]) {
                 gained |= slice & !*band;
                 *band |= slice;
             }
             if gained != 0 || widest_gap > bridges[height as usize] {
-                (width, count) = (0, 0);
+                width = 0;
+                count = 0;
                 widest_gap = each_run(&columns, bridges[height as usize], |run| {
-                    (width, count) = (width + run.len() as u64, count + 1)
+                    width += run.len() as u64;
+                    count += 1;
                 });
             }
             cheapest = cheapest.min((best[start].0 + width * height as u64 * prices.unit + count * prices.rect, start));
@@ -145,7 +155,8 @@ fn bands(mask: &PixelMask, area: Rect, prices: Prices, (step, reach): (u32, usiz
         best.push(cheapest);
     }
 
-    let (mut pieces, mut end) = (Vec::new(), cuts.len() - 1);
+    let mut pieces = Vec::new();
+    let mut end = cuts.len() - 1;
     while end > 0 {
         let band = Rect { top: cuts[best[end].1], bottom: cuts[end], ..area };
         mask.columns_in(band, &mut columns);

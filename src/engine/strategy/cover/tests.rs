@@ -40,6 +40,27 @@ fn on_tiny_inputs_it_comes_close_to_brute_force() {
     }
 }
 
+/// Scattered dots are the hard case, in which greedy joins alone are up to 12% off.
+#[test]
+fn a_plan_is_not_much_dearer_than_those_made_for_other_prices() {
+    let view = Size::new(320, 240);
+    let priced = |rect_cost| DisplayModel { rect_cost, ..DisplayModel::default() };
+    for dots in [20, 50, 100, 200, 400] {
+        let mut mask = PixelMask::new(view);
+        // A spiral, which is dense in the middle and sparse outside.
+        for dot in 0..dots {
+            let radius = 115.0 * f64::from(dot) / f64::from(dots);
+            let (sine, cosine) = (f64::from(dot) * 2.4).sin_cos();
+            mask.insert((160.0 + radius * cosine) as usize, (120.0 + radius * sine) as i32, 1);
+        }
+        for price in [128, 256, 512, 1024] {
+            let [half, own, twice] = [price / 2, price, price * 2]
+                .map(|planned_for| priced(price).cost(&cheapest_cover(&mask, view, &priced(planned_for))));
+            assert!(own * 100 <= half.min(twice) * 104, "{dots} dots at {price}: {own}, against {half} and {twice}");
+        }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(100))]
 
