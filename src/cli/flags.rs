@@ -8,6 +8,7 @@ use ronin_render::{
     raster::Rgb,
     render::RunOptions,
     scene::{self, Scene},
+    text::legible,
 };
 use std::{
     num::{NonZeroU32, NonZeroUsize},
@@ -44,6 +45,7 @@ impl EngineFlags {
     /// Loads a scene, and overrides its settings with the flags that were given.
     pub fn load(&self, path: &Path) -> Result<Scene> {
         let mut scene = Scene::load(path)?;
+        scene.notes().iter().for_each(|note| super::terminal::note(format_args!("note: {}", legible(note))));
         self.apply(&mut scene)?;
         Ok(scene)
     }

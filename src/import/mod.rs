@@ -1,7 +1,8 @@
 //! Other programs' files, read into plain data. Each format has a folder, and gives a [`map::Map`], an
-//! [`atlas::Atlas`] or a trace.
+//! [`atlas::Atlas`], a [`font::Typeface`] or a trace.
 
 pub(crate) mod atlas;
+pub(crate) mod font;
 pub(crate) mod grid;
 pub(crate) mod image;
 pub(crate) mod map;

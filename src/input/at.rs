@@ -30,13 +30,19 @@ impl Step<'_> {
 /// The way to a value. It lives on the stack and costs nothing until an error needs the line.
 #[derive(Clone, Copy)]
 pub(crate) struct At<'a> {
-    file: &'a JsonFile,
+    /// A scene that a program builds has the same keys, but no file.
+    file: Option<&'a JsonFile>,
     last: Option<(&'a At<'a>, Step<'a>)>,
 }
 
 impl<'a> At<'a> {
     pub(super) fn top(file: &'a JsonFile) -> Self {
-        Self { file, last: None }
+        Self { file: Some(file), last: None }
+    }
+
+    /// The top of something that a program has built. Its errors name only the way to the value.
+    pub fn unwritten() -> Self {
+        Self { file: None, last: None }
     }
 
     pub fn key<'b>(&'b self, key: &'b str) -> At<'b> {
@@ -49,8 +55,11 @@ impl<'a> At<'a> {
 
     #[cold]
     pub fn error(&self, cause: impl Display) -> Error {
-        let (span, key) = self.find();
-        self.file.source.error(span, key, cause)
+        let key = Step::path(&self.steps());
+        match self.file {
+            Some(file) => file.source.error(self.span(file), key, cause),
+            None => Error::Usage(format!("{key}: {cause}")),
+        }
     }
 
     /// Fails here with `cause` unless `holds`.
@@ -60,20 +69,23 @@ impl<'a> At<'a> {
 
     /// Runs `load` on the file that the value here names. Its errors say who asked.
     pub fn follow<T>(&self, named: &str, load: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        load(&self.resolve(named)).map_err(|error| {
-            let (span, key) = self.find();
-            self.file.source.naming(span, key, error)
+        load(&self.resolve(named)).map_err(|error| match self.file {
+            Some(file) => file.source.naming(self.span(file), Step::path(&self.steps()), error),
+            None => error,
         })
     }
 
     /// The path that `named` means in this file.
     pub fn resolve(&self, named: &str) -> PathBuf {
-        beside(&self.file.source.path, named)
+        self.file.map_or_else(|| named.into(), |file| beside(&file.source.path, named))
     }
 
     /// Parses the value here, whose text was set aside as `part`.
     pub fn parse<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
-        serde_json::from_str(part).map_err(|error| self.file.explain::<T>(part, &self.steps(), &error))
+        serde_json::from_str(part).map_err(|error| match self.file {
+            Some(file) => file.explain::<T>(part, &self.steps(), &error),
+            None => self.error(error),
+        })
     }
 
     fn steps(&self) -> Vec<Step<'a>> {
@@ -83,10 +95,9 @@ impl<'a> At<'a> {
         steps
     }
 
-    /// The bytes of the value, or of its nearest parent if it was left out; and its path.
-    fn find(&self) -> (Range<usize>, String) {
-        let steps = self.steps();
-        (self.file.locate(&steps).unwrap_or(0..0), Step::path(&steps))
+    /// The bytes of the value, or of its nearest parent if it was left out.
+    fn span(&self, file: &JsonFile) -> Range<usize> {
+        file.locate(&self.steps()).unwrap_or(0..0)
     }
 }
 

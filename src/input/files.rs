@@ -35,6 +35,11 @@ impl Files {
         TextFile::read(path)
     }
 
+    pub fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        self.note(path);
+        read_bytes(path)
+    }
+
     pub fn json(&self, path: &Path) -> Result<JsonFile> {
         self.text(path).map(JsonFile::new)
     }

@@ -10,6 +10,14 @@ pub const AREA: u64 = 1 << 27;
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 pub const FRAMES: i64 = 10_000_000;
 pub const SPRITES: usize = 1_000_000;
+/// Cells, glyphs and pieces of nine-slices that sprites may show on one frame.
+pub const STAMPS: usize = 1 << 22;
+/// Characters in one text.
+pub const TEXT: usize = 10_000;
+/// Ancestors of one sprite.
+pub const ANCESTORS: u32 = 64;
+/// Pixels to the em of a TrueType or OpenType font.
+pub const FONT_SIZE: i64 = 2048;
 pub const LAYERS: usize = 4096;
 /// Cells in all the sheets of a scene.
 pub const CELLS: u64 = 1 << 20;

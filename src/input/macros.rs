@@ -1,8 +1,8 @@
 //! The boilerplate of types whose JSON form is written by hand.
 
-/// Implements `JsonSchema` from one JSON literal.
+/// Implements `JsonSchema` from one JSON literal, or after `=` from an expression.
 macro_rules! inline_schema {
-    ([$($generics:tt)*] $type:ty, |$generator:pat_param| $($schema:tt)+) => {
+    ([$($generics:tt)*] $type:ty, |$generator:pat_param| = $schema:expr) => {
         #[cfg(feature = "schema")]
         impl<$($generics)*> schemars::JsonSchema for $type {
             fn inline_schema() -> bool {
@@ -14,9 +14,12 @@ macro_rules! inline_schema {
             }
 
             fn json_schema($generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-                schemars::json_schema!($($schema)+)
+                $schema
             }
         }
+    };
+    ([$($generics:tt)*] $type:ty, |$generator:pat_param| $($schema:tt)+) => {
+        $crate::input::inline_schema!([$($generics)*] $type, |$generator| = schemars::json_schema!($($schema)+));
     };
 }
 pub(crate) use inline_schema;

@@ -175,7 +175,9 @@ impl<'de, T: Deserialize<'de>, One: Deserialize<'de>> Visitor<'de> for OneOrMany
 }
 
 visited_by!([T: Deserialize<'de>, One: Deserialize<'de>] OneOrMany<T, One>, OneOrManyVisitor(PhantomData));
-inline_schema!([T: schemars::JsonSchema] OneOrMany<T>, |types| {"anyOf": [types.subschema_for::<T>(), types.subschema_for::<Vec<T>>()]});
+inline_schema!([T: schemars::JsonSchema, One: schemars::JsonSchema] OneOrMany<T, One>, |types| {
+    "anyOf": [types.subschema_for::<One>(), types.subschema_for::<Vec<T>>()],
+});
 
 /// An object whose keys are the user's names. It keeps their order and refuses to hold one twice.
 #[derive(Debug)]

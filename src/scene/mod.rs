@@ -1,27 +1,35 @@
-//! The scene file, resolved once into a checked [`Scene`] that says what stands where on any frame.
+//! A checked [`Scene`], which says what stands where on any frame.
 //!
-//! Every name, cell and limit is checked on loading, so painting cannot fail on input. `docs/scene-format.md`
-//! describes the file.
+//! A scene comes from a file ([`Scene::load`]) or from a program ([`SceneBuilder`]). Either way every name, cell and
+//! limit is checked once, so painting cannot fail on input. `docs/scene-format.md` describes the file.
 
+// The model. It knows nothing of files or serde.
 mod budget;
-mod format;
-mod load;
+mod camera;
+mod palette;
 mod scenery;
 mod sprites;
 mod stage;
+mod track;
+
+// The file as it is written, the way from that to the model, and the same way for programs.
+mod builder;
+mod format;
+mod load;
 
 pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
+pub use builder::{SceneBuilder, SheetBuilder, SpriteBuilder};
 pub(crate) use load::Kind;
 pub use load::load_display;
+pub use sprites::Align;
+pub use track::{Ease, Keys, Repeat, Track};
 
-use crate::{
-    engine::Settings,
-    geometry::{Point, Size},
-    pipeline::Deadline,
-    raster::Rgb,
-};
-use std::{path::PathBuf, sync::Arc};
+use crate::{engine::Settings, geometry::Size, pipeline::Deadline, raster::Rgb};
+use camera::Camera;
+use scenery::Scenery;
+use sprites::Sprites;
+use std::{fmt, ops::Range, path::PathBuf};
 
 /// A scene and all its art.
 ///
@@ -44,15 +52,18 @@ pub struct Scene {
     pub deadline: Option<Deadline>,
     /// The files that it came from. No run writes over one.
     pub inputs: Vec<PathBuf>,
+    /// The frames whose pictures its goldens store, if it says.
+    pub keep: Option<Vec<Range<u32>>>,
     pub(crate) budget: Budget,
     size: Size,
     frames: u32,
     fps: f64,
-    sheets: Vec<Arc<sprites::Sheet>>,
-    layers: load::Layers,
-    camera: [format::Track<format::Number>; 2],
-    /// From the trace: by rising frame, places that hold until the next and override `camera`.
-    camera_moves: Vec<(u32, Point)>,
+    notes: Vec<String>,
+    backdrop: Vec<Scenery>,
+    /// Above the backdrop. Each knows its place among the sprite layers, and they know theirs.
+    scenery: Vec<Scenery>,
+    sprites: Sprites,
+    camera: Camera,
 }
 
 impl Scene {
@@ -69,6 +80,26 @@ impl Scene {
     /// Frames a second.
     pub fn fps(&self) -> f64 {
         self.fps
+    }
+
+    /// The id of each sprite: those that the scene lists, and then those of its trace.
+    pub fn sprite_ids(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.sprites.ids.iter().map(|id| &**id)
+    }
+
+    /// What loading passed over that its author may not have meant it to, such as a misspelt key of a trace.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scene")
+            .field("size", &self.size)
+            .field("frames", &self.frames)
+            .field("sprites", &self.sprites.ids.len())
+            .finish_non_exhaustive()
     }
 }
 

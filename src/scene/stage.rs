@@ -1,14 +1,10 @@
 //! The scene as the pipeline sees it.
 
-use super::{
-    Scene,
-    scenery::{BackdropLayer, Scenery},
-    sprites::SpriteLayer,
-};
+use super::{Scene, scenery::BackdropLayer};
 use crate::{
     Result,
     engine::TiledBackdrop,
-    geometry::{Point, Rect, Size, round},
+    geometry::{Point, Rect, Size},
     pipeline::{Moment, Source, Stage, TimedBackdrop},
     raster::Palette,
 };
@@ -20,44 +16,34 @@ impl Stage for Scene {
     }
 
     fn camera(&self, frame: u32) -> Point {
-        if let [.., (_, place)] = self.camera_moves[..self.camera_moves.partition_point(|&(from, _)| from <= frame)] {
-            return place;
-        }
-        let [x, y] = self.camera.each_ref().map(|track| round(track.mixed(frame, 0).0));
-        Point::new(x, y)
+        self.camera.on(frame, self.size, &self.sprites)
     }
 
     fn backdrop(&self) -> Box<dyn TimedBackdrop + '_> {
-        Box::new(TiledBackdrop::new(self.background, self.layers.backdrop.iter().map(BackdropLayer::new).collect()))
+        Box::new(TiledBackdrop::new(self.background, self.backdrop.iter().map(BackdropLayer::new).collect()))
     }
 
     fn layers(&self) -> Vec<Arc<dyn Source<'_> + '_>> {
-        let sprites = self.layers.sprites.iter().map(|layer| (layer.style.layer, Arc::new(layer) as Arc<dyn Source>));
-        let scenery = self.layers.scenery.iter().map(|layer| (layer.layer, Arc::new(layer) as Arc<dyn Source>));
+        let sprites = self.sprites.painters().map(|(place, painter)| (place, Arc::new(painter) as Arc<dyn Source>));
+        let scenery = self.scenery.iter().map(|layer| (layer.layer, Arc::new(layer) as Arc<dyn Source>));
         let mut layers: Vec<_> = sprites.chain(scenery).collect();
         layers.sort_by_key(|&(place, _)| place);
         layers.into_iter().map(|(_, layer)| layer).collect()
     }
 
     fn palette(&self) -> Option<Arc<Palette>> {
-        let layers = &self.layers;
-        if layers.backdrop.iter().chain(&layers.scenery).any(Scenery::mixes_colors)
-            || layers.sprites.iter().any(SpriteLayer::mixes_colors)
-        {
-            return None;
-        }
-        Palette::of(self.sheets.iter().flat_map(|sheet| sheet.used_cells()), self.background).map(Arc::new)
+        self.find_palette().map(Arc::new)
     }
 
     fn crowd(&self) -> u64 {
-        let tiles = self.layers.scenery.iter().map(|scenery| scenery.crowd(self.size));
-        self.layers.sprites.iter().map(SpriteLayer::crowd).chain(tiles).sum()
+        let tiles = self.scenery.iter().map(|scenery| scenery.crowd(self.size));
+        self.sprites.most_stamps + tiles.sum::<u64>()
     }
 }
 
 impl TimedBackdrop for TiledBackdrop<BackdropLayer<'_>> {
     fn seek(&mut self, frame: u32) {
-        self.layers_mut().iter_mut().for_each(|layer| layer.frame = frame);
+        self.layers_mut().iter_mut().for_each(|layer| layer.seek(frame));
     }
 }
 
@@ -65,7 +51,7 @@ impl Scene {
     /// The name and bounds of each backdrop tile on `frame`, bottom first.
     pub(crate) fn backdrop_tiles(&self, frame: u32, mut visit: impl FnMut(&dyn Fn() -> String, Rect)) -> Result<()> {
         let moment = Moment::new(frame, self.camera(frame), self.size.rect());
-        for (index, layer) in self.layers.backdrop.iter().enumerate() {
+        for (index, layer) in self.backdrop.iter().enumerate() {
             let mut stamps = Vec::new();
             layer.paint(moment, &mut stamps)?;
             for stamp in stamps {
@@ -82,7 +68,7 @@ impl Scene {
 
     /// The width of the tiles that fill most of the picture, which is how far apart equal pixels tend to be.
     pub(crate) fn tile_width(&self) -> Option<u32> {
-        let layers = self.layers.backdrop.iter().chain(&self.layers.scenery);
+        let layers = self.backdrop.iter().chain(&self.scenery);
         layers.rev().max_by_key(|layer| layer.crowd(self.size)).and_then(|layer| layer.layout.tile_width())
     }
 }

@@ -1,40 +1,56 @@
 //! Numbers the strings of a trace as they are parsed, since each comes again on every frame.
 
-use super::Name;
 use rustc_hash::FxHashMap;
 use serde::{
     Deserializer,
-    de::{self, DeserializeSeed, Visitor},
+    de::{self, Unexpected, Visitor},
 };
 use std::fmt;
 
-#[derive(Default)]
-pub(super) struct Names {
-    pub list: Vec<Box<str>>,
-    numbers: FxHashMap<Box<str>, Name>,
-}
+/// A string, numbered within one slice of a trace.
+#[derive(Clone, Copy)]
+pub(crate) struct Token(pub(super) u32);
 
-impl Names {
-    pub fn number(&mut self, name: &str) -> Name {
-        self.numbers.get(name).copied().unwrap_or_else(|| {
-            self.list.push(name.into());
-            *self.numbers.entry(name.into()).or_insert(self.list.len() as Name - 1)
-        })
-    }
-}
-
-/// A value that may be a name.
-pub(super) enum Word {
-    Name(Name),
+/// A value that may be a string.
+#[derive(Clone, Copy)]
+pub(crate) enum Word {
+    Token(Token),
     Number(i128),
     Null,
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Names {
-    type Value = Word;
+#[derive(Default)]
+pub(crate) struct Names {
+    pub(super) list: Vec<Box<str>>,
+    tokens: FxHashMap<Box<str>, Token>,
+}
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Word, D::Error> {
-        deserializer.deserialize_any(self)
+impl Names {
+    pub(super) fn token(&mut self, name: &str) -> Token {
+        self.tokens.get(name).copied().unwrap_or_else(|| {
+            let token = Token(self.list.len() as u32);
+            self.list.push(name.into());
+            self.tokens.insert(name.into(), token);
+            token
+        })
+    }
+
+    pub fn read_word<'de, D: Deserializer<'de>>(&mut self, value: D) -> Result<Word, D::Error> {
+        value.deserialize_any(self)
+    }
+
+    /// A string, a whole number as its digits, or `null`.
+    pub fn read_optional<'de, D: Deserializer<'de>>(&mut self, value: D) -> Result<Option<Token>, D::Error> {
+        Ok(match self.read_word(value)? {
+            Word::Token(token) => Some(token),
+            Word::Number(number) => Some(self.token(itoa::Buffer::new().format(number))),
+            Word::Null => None,
+        })
+    }
+
+    /// A string, or a whole number as its digits.
+    pub fn read<'de, D: Deserializer<'de>>(&mut self, value: D) -> Result<Token, D::Error> {
+        self.read_optional(value)?.ok_or_else(|| de::Error::invalid_type(Unexpected::Unit, &"a name"))
     }
 }
 
@@ -46,7 +62,7 @@ impl Visitor<'_> for &mut Names {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Word, E> {
-        Ok(Word::Name(self.number(name)))
+        Ok(Word::Token(self.token(name)))
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<Word, E> {
@@ -58,10 +74,9 @@ impl Visitor<'_> for &mut Names {
     }
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<Word, E> {
-        if number.fract() == 0.0 {
-            Ok(Word::Number(number as i128))
-        } else {
-            Err(E::invalid_value(de::Unexpected::Float(number), &self))
+        match number.fract() == 0.0 {
+            true => Ok(Word::Number(number as i128)),
+            false => Err(E::invalid_type(Unexpected::Float(number), &self)),
         }
     }
 

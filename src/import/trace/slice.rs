@@ -1,49 +1,82 @@
 //! Parses some lines of a trace.
 
-use super::{
-    Line, Name, Value,
-    names::{Names, Word},
-};
+use super::{Key, Line, Name, Names, Token};
 use crate::{
     Result,
-    input::{JsonFile, OpaqueColor, Real, Whole, limits, tidy_cause},
+    input::{JsonFile, Real, Whole, limits, tidy_cause},
 };
+use rustc_hash::FxHashMap;
 use serde::{
-    Deserialize, Deserializer,
-    de::{self, IgnoredAny, MapAccess, Visitor},
+    Deserializer,
+    de::{self, DeserializeSeed, IgnoredAny, MapAccess, Visitor},
 };
+use serde_json::value::RawValue;
 use std::{fmt, ops::Range};
 
-type Number = Real<{ limits::COORDINATE }>;
+/// The keys that the reader knows itself, in the order of [`Field`].
+pub(super) const OWN_KEYS: [&str; 3] = ["frame", "id", "camera"];
 
-/// Some lines, with names numbered among themselves.
-#[derive(Default)]
-pub(super) struct Slice {
+/// Some lines, with their strings numbered among themselves.
+pub(super) struct Slice<K: Key> {
     pub lines: Vec<Line>,
-    pub values: Vec<Value>,
+    pub values: Vec<K::Value>,
     pub cameras: Vec<(u32, [f64; 2])>,
     pub frames: u32,
     pub names: Names,
-    /// Where the line being read starts, and the key being read.
+    pub passed_over: FxHashMap<Box<str>, usize>,
+    /// Where the line being read starts.
     offset: usize,
-    key: Option<Key>,
+    /// The key whose value is being read.
+    field: Option<Field<K>>,
 }
 
-impl Slice {
+/// A key that means something.
+#[derive(Clone, Copy)]
+enum Field<K> {
+    Frame,
+    Id,
+    Camera,
+    Sprite(K),
+}
+
+impl<K: Key> Field<K> {
+    /// Its place among the sprite's keys and then the reader's own.
+    fn number(self) -> usize {
+        match self {
+            Self::Sprite(key) => key.number(),
+            Self::Frame => K::names().len(),
+            Self::Id => K::names().len() + 1,
+            Self::Camera => K::names().len() + 2,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        K::names().iter().chain(&OWN_KEYS).nth(self.number()).copied().unwrap_or_default()
+    }
+}
+
+impl<K: Key> Slice<K> {
     pub fn parse(file: &JsonFile, bytes: Range<usize>) -> Result<Self> {
-        let mut slice = Self { offset: bytes.start, ..Self::default() };
+        let mut slice = Self {
+            lines: Vec::new(),
+            values: Vec::new(),
+            cameras: Vec::new(),
+            frames: 0,
+            names: Names::default(),
+            passed_over: FxHashMap::default(),
+            offset: bytes.start,
+            field: None,
+        };
         for text in file.strict()[bytes].split_inclusive('\n') {
             if !text.trim_ascii_start().is_empty() {
                 let mut parser = serde_json::Deserializer::from_str(text.trim_ascii_end());
                 if let Err(error) = parser.deserialize_map(&mut slice).and_then(|()| parser.end()) {
                     let at = slice.offset + error.column().saturating_sub(1);
-                    let key = slice.key.and_then(|key| serde_json::to_value(key).ok()?.as_str().map(str::to_owned));
-                    let cause = if error.is_eof() {
-                        "the line ends early; each must be a whole object".into()
-                    } else {
-                        tidy_cause(&error)
+                    let cause = match error.is_eof() {
+                        true => "the line ends early; each must be a whole object".into(),
+                        false => tidy_cause(&error),
                     };
-                    return Err(file.source.error(at..at, key.unwrap_or_default(), cause));
+                    return Err(file.source.error(at..at, slice.field.map_or("", Field::name), cause));
                 }
             }
             slice.offset += text.len();
@@ -51,109 +84,126 @@ impl Slice {
         Ok(slice)
     }
 
-    fn name<'de, A: MapAccess<'de>>(&mut self, map: &mut A) -> Result<Name, A::Error> {
-        match map.next_value_seed(&mut self.names)? {
-            Word::Name(name) => Ok(name),
-            Word::Number(number) => Ok(self.names.number(itoa::Buffer::new().format(number))),
-            Word::Null => Err(de::Error::invalid_type(de::Unexpected::Unit, &"a name")),
+    fn pass_over(&mut self, key: &str) {
+        if !self.passed_over.contains_key(key) {
+            self.passed_over.insert(key.into(), self.offset);
         }
     }
 
-    fn value<'de, A: MapAccess<'de>>(&mut self, key: Key, map: &mut A) -> Result<Value, A::Error> {
-        let mut number = || map.next_value::<Number>().map(|number| number.0);
-        Ok(match key {
-            Key::X | Key::Y => Value::Position((key == Key::Y).into(), number()?),
-            Key::Z => Value::Z(number()?),
-            Key::OffsetX | Key::OffsetY => Value::Offset((key == Key::OffsetY).into(), number()?),
-            Key::Rotation => Value::Rotation(number()?),
-            Key::Scale => Value::Scale(number()?),
-            Key::ScaleX | Key::ScaleY => Value::Stretch((key == Key::ScaleY).into(), number()?),
-            Key::Opacity => Value::Opacity(number()?),
-            Key::Sheet => Value::Sheet(self.name(map)?),
-            Key::Layer => Value::Layer(self.name(map)?),
-            Key::Anchor => Value::Anchor(
-                map.next_value::<[Whole<{ -limits::ANCHOR }, { limits::ANCHOR }>; 2]>()?.map(|part| part.0 as i32),
-            ),
-            Key::Tint => Value::Tint(map.next_value::<OpaqueColor>()?.0),
-            Key::Visible => Value::Visible(map.next_value()?),
-            Key::FlipX | Key::FlipY => Value::Flip((key == Key::FlipY).into(), map.next_value()?),
-            _ => match (key, map.next_value_seed(&mut self.names)?) {
-                (Key::Cell, Word::Name(name)) => Value::CellName(name),
-                (Key::Cell, Word::Number(number @ 0..=0xffff_ffff)) => Value::CellNumber(number as u32),
-                (Key::Cell, _) => {
-                    return Err(de::Error::custom("expected a cell number or an atlas frame's name"));
-                }
-                (_, Word::Name(name)) => Value::Animation(Some(name)),
-                (_, Word::Null) => Value::Animation(None),
-                (_, Word::Number(_)) => {
-                    return Err(de::Error::custom("expected an animation's name or null"));
-                }
-            },
-        })
+    fn read_value<'de, A: MapAccess<'de>>(&mut self, key: K, line: &mut A) -> Result<(), A::Error> {
+        if !key.is_common_word() {
+            let value = line.next_value_seed(ValueOf(key, &mut self.names))?;
+            self.values.push(value);
+            return Ok(());
+        }
+        match key.read(line.next_value::<&RawValue>()?, &mut self.names) {
+            Ok(value) => self.values.push(value),
+            Err(error) if error.to_string().starts_with("invalid type") => self.pass_over(Field::Sprite(key).name()),
+            Err(error) => return Err(de::Error::custom(tidy_cause(&error))),
+        }
+        Ok(())
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Key {
-    Frame,
-    Id,
-    Camera,
-    Sheet,
-    Layer,
-    Anchor,
-    X,
-    Y,
-    Z,
-    OffsetX,
-    OffsetY,
-    Rotation,
-    Scale,
-    ScaleX,
-    ScaleY,
-    Opacity,
-    Tint,
-    Cell,
-    Animation,
-    Visible,
-    FlipX,
-    FlipY,
-    /// One of the game's own.
-    #[serde(other)]
-    Other,
-}
-
-impl<'de> Visitor<'de> for &mut Slice {
+impl<'de, K: Key> Visitor<'de> for &mut Slice<K> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("an object on each line")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (mut frame, mut id, mut camera, mut seen) = (None, None, None, 0u32);
+    fn visit_map<A: MapAccess<'de>>(self, mut line: A) -> Result<(), A::Error> {
+        let mut frame = None;
+        let mut id = None;
+        let mut camera = None;
+        let mut keys = 0u64;
+        let mut needs_id = false;
         let first_value = self.values.len() as u32;
-        while let Some(key) = map.next_key()? {
-            self.key = (key != Key::Other).then_some(key);
-            match key {
-                Key::Other => _ = map.next_value::<IgnoredAny>()?,
-                _ if seen & 1 << key as u32 != 0 => return Err(de::Error::custom("duplicate key")),
-                Key::Frame => frame = Some(map.next_value::<Whole<0, { limits::FRAMES - 1 }>>()?.u32()),
-                Key::Id => id = Some(self.name(&mut map)?),
-                Key::Camera => camera = Some(map.next_value::<[Number; 2]>()?.map(|part| part.0)),
-                _ => self.value(key, &mut map).map(|value| self.values.push(value))?,
+        while let Some(field) = line.next_key_seed(NextField(self))? {
+            let Some(field) = field else {
+                line.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            self.field = Some(field);
+            match field {
+                _ if keys & 1 << field.number() != 0 => return Err(de::Error::custom("duplicate key")),
+                Field::Frame => frame = Some(line.next_value::<Whole<0, { limits::FRAMES - 1 }>>()?.u32()),
+                Field::Id => id = Some(line.next_value_seed(Id(&mut self.names))?),
+                Field::Camera => camera = Some(line.next_value::<[Real<{ limits::COORDINATE }>; 2]>()?),
+                Field::Sprite(key) => {
+                    needs_id |= !key.is_common_word();
+                    self.read_value(key, &mut line)?;
+                }
             }
-            (seen, self.key) = (seen | 1 << key as u32, None);
+            keys |= 1 << field.number();
+            self.field = None;
         }
-        let (frame, values) =
-            (frame.ok_or_else(|| de::Error::missing_field("frame"))?, first_value..self.values.len() as u32);
+        let frame = frame.ok_or_else(|| de::Error::missing_field("frame"))?;
+        let values = first_value..self.values.len() as u32;
         match id {
-            Some(id) => self.lines.push(Line { frame, id, offset: self.offset as u32, slice: 0, values }),
-            None if !values.is_empty() => return Err(de::Error::missing_field("id")),
-            None => {}
+            Some(Token(id)) => {
+                self.lines.push(Line { frame, id: Name(id), keys, offset: self.offset as u32, slice: 0, values });
+            }
+            None if needs_id => return Err(de::Error::missing_field("id")),
+            None => {
+                let strays = K::names().iter().enumerate().filter(|(number, _)| keys & 1 << number != 0);
+                strays.for_each(|(_, key)| self.pass_over(key));
+            }
         }
-        self.cameras.extend(camera.map(|camera| (frame, camera)));
+        self.cameras.extend(camera.map(|camera| (frame, camera.map(|part| part.0))));
         self.frames = self.frames.max(frame + 1);
         Ok(())
+    }
+}
+
+/// Reads a key, and notes it if it is one of the game's own.
+struct NextField<'a, K: Key>(&'a mut Slice<K>);
+
+impl<'de, K: Key> DeserializeSeed<'de> for NextField<'_, K> {
+    type Value = Option<Field<K>>;
+
+    fn deserialize<D: Deserializer<'de>>(self, key: D) -> Result<Self::Value, D::Error> {
+        key.deserialize_str(self)
+    }
+}
+
+impl<K: Key> Visitor<'_> for NextField<'_, K> {
+    type Value = Option<Field<K>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
+        let field = match name {
+            "frame" => Some(Field::Frame),
+            "id" => Some(Field::Id),
+            "camera" => Some(Field::Camera),
+            _ => K::named(name).map(Field::Sprite),
+        };
+        if field.is_none() {
+            self.0.pass_over(name);
+        }
+        Ok(field)
+    }
+}
+
+struct Id<'a>(&'a mut Names);
+
+impl<'de> DeserializeSeed<'de> for Id<'_> {
+    type Value = Token;
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<Token, D::Error> {
+        self.0.read(value)
+    }
+}
+
+struct ValueOf<'a, K>(K, &'a mut Names);
+
+impl<'de, K: Key> DeserializeSeed<'de> for ValueOf<'_, K> {
+    type Value = K::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<K::Value, D::Error> {
+        self.0.read(value, self.1)
     }
 }

@@ -1,20 +1,29 @@
 //! The scene file as it is written. The doc comments here are also the descriptions in the JSON Schema.
 
+mod camera;
+mod keep;
+mod offset;
 mod run;
 mod scenery;
 mod sheet;
 mod sprite;
 mod track;
+mod words;
+mod written;
 
-pub(super) use run::{BudgetSpec, DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, LimitsSpec};
+pub(super) use camera::{BoundsSpec, CameraSpec};
+pub(super) use offset::OffsetSpec;
+pub(crate) use run::{BudgetSpec, DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, LimitsSpec};
 pub(super) use scenery::{LayerSpec, TileRef};
-pub(super) use sheet::{AnimationRepeat, AnimationSpec, SheetSpec};
-pub(super) use sprite::{AnimationRef, CellRef, SpriteSpec};
-pub(super) use track::{Ease, Key, Keys, Repeat, Track};
+pub(super) use sheet::{AnimationRepeat, AnimationSpec, ImageRef, SheetSpec, SheetsSpec};
+pub(super) use sprite::{SpriteKey, SpriteSpec, SpriteValue};
+pub(super) use track::TrackSpec;
+pub(super) use words::{AnimationRef, CellRef, TracedCell};
+pub(super) use written::{Writable, Written};
 
 use crate::{
     geometry::Size,
-    input::{Named, OneOrMany, OpaqueColor, Real, Whole, limits},
+    input::{OneOrMany, OpaqueColor, Real, Whole, limits},
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -27,7 +36,7 @@ pub(super) type FrameNumber = Whole<0, { u32::MAX as i64 }>;
 pub(super) type Number = Real<{ limits::COORDINATE }>;
 
 /// A ronin-render scene. Paths are relative to this file.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a scene, which is an object")]
 #[cfg_attr(feature = "schema", schemars(title = "ronin-render scene"))]
@@ -46,9 +55,8 @@ pub(super) struct SceneSpec<'text> {
     pub fps: Option<Real<1000>>,
     /// The opaque colour under everything. Default: #000000.
     pub background: Option<OpaqueColor>,
-    /// The art, by name.
-    #[serde(default)]
-    pub sheets: Named<SheetSpec>,
+    /// The art, by name; or the path of a file that holds such an object; or a list of either.
+    pub sheets: Option<OneOrMany<SheetsSpec>>,
     /// Scenery under all sprites: one, or a list with the bottom first.
     pub backdrop: Option<OneOrMany<LayerSpec>>,
     /// Sprite layers and scenery, bottom first. Default: one sprite layer.
@@ -69,16 +77,8 @@ pub(super) struct SceneSpec<'text> {
     /// Limits on the counts. Going over one exits with status 1.
     #[serde(default)]
     pub budget: BudgetSpec,
-}
-
-#[derive(Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "an object with an \"x\" and a \"y\" track")]
-pub(super) struct CameraSpec {
-    /// The left edge of the view. Default: 0.
-    pub x: Option<Track<Number>>,
-    /// The top edge of the view. Default: 0.
-    pub y: Option<Track<Number>>,
+    /// The frames whose pictures "check --update" stores: "all", or a list of numbers and ranges such as "10..20".
+    pub keep: Option<keep::KeepSpec>,
 }
 
 pub(super) fn size_of(sides: [Side; 2]) -> Size {

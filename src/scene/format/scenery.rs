@@ -1,7 +1,10 @@
-use super::{FrameNumber, Number};
+//! Scenery and sprite layers.
+
+use super::{FrameNumber, OffsetSpec, TrackSpec};
 use crate::{
     geometry::{Point, round},
     input::{Pair, Real, Whole, inline_schema, limits, visit_plain_values, visited_by},
+    scene::Track,
 };
 use serde::{
     Deserialize,
@@ -10,7 +13,7 @@ use serde::{
 use std::fmt;
 
 /// Scenery, if it has a "sheet" or a "map"; otherwise a layer for sprites.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a layer, which is an object")]
 pub(crate) struct LayerSpec {
@@ -28,10 +31,10 @@ pub(crate) struct LayerSpec {
     pub map: Option<String>,
     /// The names of the map's layers or groups to draw. Default: all that are visible.
     pub only: Option<Vec<String>>,
-    /// Where the scenery's top-left stands in the plane. Default: [0, 0].
-    pub offset: Option<[Number; 2]>,
-    /// The scenery's opacity, from 0 to 1. Default: 1.
-    pub opacity: Option<Number>,
+    /// Where the scenery's top-left stands in the plane: a track of [x, y], or a track for each. Default: [0, 0].
+    pub offset: Option<OffsetSpec>,
+    /// The scenery's opacity, a track from 0 to 1. Default: 1.
+    pub opacity: Option<TrackSpec<f64>>,
     /// Whether the scenery goes on for ever, in both directions or as [x, y]. Default: false.
     pub repeat: Option<Pair<bool>>,
     /// Changes of tile, each of which holds from its frame on, in every repeat.
@@ -43,13 +46,18 @@ impl LayerSpec {
         self.parallax.map_or([1.0; 2], |pair| pair.0.map(|factor| factor.0))
     }
 
+    /// Its offset if that is constant, to be built into the layout. One that moves is added on each frame.
     pub fn offset(&self) -> Point {
-        let [x, y] = self.offset.unwrap_or_default().map(|part| round(part.0));
+        let [x, y] = self.offset.as_ref().and_then(OffsetSpec::constant).unwrap_or_default().map(round);
         Point::new(x, y)
     }
 
+    /// Likewise, its opacity.
     pub fn opacity(&self) -> f64 {
-        self.opacity.map_or(1.0, |opacity| opacity.0.clamp(0.0, 1.0))
+        match self.opacity {
+            Some(TrackSpec(Track::Constant(opacity))) => opacity.clamp(0.0, 1.0),
+            _ => 1.0,
+        }
     }
 
     pub fn repeat(&self) -> [bool; 2] {

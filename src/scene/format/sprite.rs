@@ -1,109 +1,137 @@
-use super::{FrameNumber, Number, Track};
-use crate::input::{OpaqueColor, Whole, inline_schema, limits, visit_plain_values, visited_by};
-use serde::{
-    Deserialize,
-    de::{self, Visitor},
+//! The keys of a sprite, declared once for the scene file, the schema and traces.
+
+use super::{
+    AnimationRef, CellRef, FrameNumber, Side, TrackSpec, Written,
+    words::{TracedCell, TracedValue},
 };
-use std::fmt;
+use crate::{
+    import::trace::{Key, Names, Token},
+    scene::{
+        Align,
+        sprites::{Anchor, Property, with_properties},
+    },
+};
+use serde::{Deserialize, Deserializer};
 
-type Anchor = [Whole<{ -limits::ANCHOR }, { limits::ANCHOR }>; 2];
+/// A line is `key: Variant(what a trace holds) -> what a scene holds;`. The model's properties follow, as tracks.
+macro_rules! declare {
+    (
+        keys { $($(#[$doc:meta])* $key:ident: $Variant:ident($traced:ty) -> $written:ty;)* }
+        properties {
+            $($(#[$property_doc:meta])* $property:ident: $Property:ident($value:ty) -> $_field:ty = $_default:expr;)*
+        }
+    ) => {
+        /// Something that moves. From "cell" on, each key is a track: a value, a list with one for each frame, or keys.
+        #[derive(Clone, Default, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[cfg_attr(
+            feature = "schema",
+            schemars(extend("anyOf" = [{"required": ["sheet"]}, {"required": ["text"]}, {"required": ["id"]}]))
+        )]
+        #[serde(deny_unknown_fields, expecting = "a sprite, which is an object")]
+        pub(crate) struct SpriteSpec {
+            /// What reports, children and the camera call it. Default: SHEET#n, from 0 among that sheet's sprites.
+            pub id: Option<String>,
+            /// The frame on which it is added. Default: 0, or its parent's.
+            pub from: Option<FrameNumber>,
+            /// The frame on which it is removed. Default: never.
+            pub until: Option<FrameNumber>,
+            $($(#[$doc])* pub $key: Option<$written>,)*
+            $($(#[$property_doc])* pub $property: Option<TrackSpec<$value>>,)*
+        }
 
-/// A cell that moves. From "x" on, each key is a track: a value, a list with one for each frame, or keys.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a sprite, which is an object")]
-pub(crate) struct SpriteSpec {
-    /// The sheet that its cells come from.
-    pub sheet: String,
-    /// What reports call it. Default: SHEET#n, counted from 0 among that sheet's sprites.
-    pub id: Option<String>,
-    /// The sprite layer that it is on. Default: the first.
-    pub layer: Option<String>,
-    /// The point of the cell that sits at x, y and is the centre of rotation, scale and flips. Default: [0, 0].
-    pub anchor: Option<Anchor>,
-    /// The frame on which it is added. Default: 0.
-    pub from: Option<FrameNumber>,
-    /// The frame on which it is removed. Default: never.
-    pub until: Option<FrameNumber>,
-    /// Its place across the plane. Default: 0.
-    pub x: Option<Track<Number>>,
-    /// Its place down the plane. Default: 0.
-    pub y: Option<Track<Number>>,
-    /// Higher is nearer, within its layer. Default: 0.
-    pub z: Option<Track<Number>>,
-    /// Moves it across without changing its place in the order. Default: 0.
-    pub offset_x: Option<Track<Number>>,
-    /// Moves it down without changing its place in the order, as for a jump. Default: 0.
-    pub offset_y: Option<Track<Number>>,
-    /// Degrees clockwise. Default: 0.
-    pub rotation: Option<Track<Number>>,
-    /// Its size along both axes. Default: 1.
-    pub scale: Option<Track<Number>>,
-    /// Multiplies "scale" across. Default: 1.
-    pub scale_x: Option<Track<Number>>,
-    /// Multiplies "scale" down. Default: 1.
-    pub scale_y: Option<Track<Number>>,
-    /// From 0 to 1. Default: 1.
-    pub opacity: Option<Track<Number>>,
-    /// Multiplies its colours. Default: #ffffff.
-    pub tint: Option<Track<OpaqueColor>>,
-    /// A cell number, or an atlas frame's name. Default: 0.
-    pub cell: Option<Track<CellRef>>,
-    /// An animation's name, which overrides "cell"; or null. Default: null.
-    pub animation: Option<Track<AnimationRef>>,
-    /// Whether it is drawn. Default: true.
-    pub visible: Option<Track<bool>>,
-    /// Mirrors it left to right. Default: false.
-    pub flip_x: Option<Track<bool>>,
-    /// Mirrors it top to bottom. Default: false.
-    pub flip_y: Option<Track<bool>>,
+        /// A key that a sprite may have in a scene and in a trace.
+        #[derive(Clone, Copy)]
+        pub(crate) enum SpriteKey {
+            $($Variant,)*
+            $($Property,)*
+        }
+
+        /// What one key of a trace's line says.
+        #[derive(Clone, Copy)]
+        pub(crate) enum SpriteValue {
+            $($Variant($traced),)*
+            Property(Property),
+        }
+
+        impl SpriteSpec {
+            /// A bit for each [`SpriteKey`] that it has, by number.
+            pub fn keys(&self) -> u64 {
+                $((u64::from(self.$key.is_some()) * SpriteKey::$Variant.bit()) |)*
+                $((u64::from(self.$property.is_some()) * SpriteKey::$Property.bit()))|*
+            }
+        }
+
+        impl Key for SpriteKey {
+            type Value = SpriteValue;
+
+            fn named(name: &str) -> Option<Self> {
+                match name {
+                    $(stringify!($key) => Some(Self::$Variant),)*
+                    $(stringify!($property) => Some(Self::$Property),)*
+                    _ => None,
+                }
+            }
+
+            fn names() -> &'static [&'static str] {
+                &[$(stringify!($key),)* $(stringify!($property),)*]
+            }
+
+            fn number(self) -> usize {
+                self as usize
+            }
+
+            fn is_common_word(self) -> bool {
+                self.bit() & COMMON_WORDS != 0
+            }
+
+            fn read<'de, D: Deserializer<'de>>(self, value: D, names: &mut Names) -> Result<SpriteValue, D::Error> {
+                Ok(match self {
+                    $(Self::$Variant => SpriteValue::$Variant(<$traced>::read(value, names)?),)*
+                    $(Self::$Property => SpriteValue::Property(Property::$Property(Written::deserialize(value)?.0)),)*
+                })
+            }
+        }
+    };
 }
 
-/// A cell number or an atlas frame's name.
-#[derive(Clone, PartialEq)]
-pub(crate) enum CellRef {
-    Number(u32),
-    Name(Box<str>),
-}
-
-type CellNumber = Whole<0, { u32::MAX as i64 }>;
-
-impl Visitor<'_> for CellRef {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a cell number or an atlas frame's name")
+with_properties!(declare! {
+    keys {
+        /// The sheet that its cells or glyphs come from. Default: the built-in font, if it has a "text".
+        sheet: Sheet(Token) -> String;
+        /// The sprite layer that it is on. Default: its parent's, or the first.
+        layer: Layer(Token) -> String;
+        /// The id of a sprite that carries it.
+        parent: Parent(Option<Token>) -> String;
+        /// The point of the cell that sits at x, y and is the centre of rotation, scale and flips; or "pivot" for each
+        /// atlas frame's own. Default: [0, 0].
+        anchor: Anchor(Written<Anchor>) -> Written<Anchor>;
+        /// Where the lines of its text stand, within "wrap" or else the longest line. Default: left.
+        align: Align(Written<Align>) -> Written<Align>;
+        /// The width in pixels at which the lines of its text break.
+        wrap: Wrap(Side) -> Side;
+        /// A cell number, or an atlas frame's name. Default: 0.
+        cell: Cell(TracedCell) -> TrackSpec<CellRef>;
+        /// An animation's name, which overrides "cell"; or null. Default: null.
+        animation: Animation(Option<Token>) -> TrackSpec<AnimationRef>;
+        /// What it says, in place of a cell.
+        text: Text(Option<Token>) -> TrackSpec<String>;
     }
+});
 
-    visit_plain_values!(CellNumber, |number| Self::Number(number.u32()), visit_i64: i64, visit_u64: u64, visit_f64: f64);
+/// The keys that games also use for data of their own.
+const COMMON_WORDS: u64 = SpriteKey::TEXT | SpriteKey::NINE_SLICE | SpriteKey::Parent.bit();
 
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
-        Ok(Self::Name(name.into()))
-    }
-}
+impl SpriteKey {
+    /// The keys that only a sprite with cells has a use for.
+    pub const CELLS: u64 = Self::Cell.bit() | Self::Animation.bit();
+    /// Likewise, a text.
+    pub const TEXT: u64 =
+        Self::Text.bit() | Self::Number.bit() | Self::Reveal.bit() | Self::Align.bit() | Self::Wrap.bit();
+    /// Likewise, a nine-slice.
+    pub const NINE_SLICE: u64 = Self::Width.bit() | Self::Height.bit();
 
-visited_by!([] CellRef, Self::Number(0));
-inline_schema!([] CellRef, |_| {"type": ["integer", "string"], "minimum": 0});
-
-/// An animation's name, or `null`.
-#[derive(PartialEq)]
-pub(crate) struct AnimationRef(pub Option<Box<str>>);
-
-impl Visitor<'_> for AnimationRef {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an animation's name or null")
-    }
-
-    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
-        Ok(Self(Some(name.into())))
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<Self, E> {
-        Ok(Self(None))
+    const fn bit(self) -> u64 {
+        1 << self as u32
     }
 }
-
-visited_by!([] AnimationRef, Self(None));
-inline_schema!([] AnimationRef, |_| {"type": ["string", "null"]});

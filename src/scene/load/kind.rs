@@ -6,6 +6,9 @@ use std::collections::HashMap;
 
 const MAP_KEYS: [&str; 3] = ["\"tilewidth\"", "\"tilelayer\"", "\"infinite\""];
 
+/// A sheet has one of these.
+const SHEET_KEYS: [&str; 5] = ["image", "images", "color", "atlas", "font"];
+
 /// What a JSON file plainly is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -38,7 +41,14 @@ impl Kind {
             |ours: &&str| object.keys().any(|key| strsim::damerau_levenshtein(&key.to_lowercase(), ours) <= 1);
         let resembles_scene =
             ["size", "frames", "sheets", "sprites", "backdrop"].into_iter().filter(is_nearly_there).count() >= 2;
+        let is_sheet = |value: &&RawValue| {
+            let keys = serde_json::from_str::<HashMap<String, &RawValue>>(value.get()).unwrap_or_default();
+            SHEET_KEYS.iter().any(|&key| keys.contains_key(key))
+        };
         match () {
+            _ if !object.is_empty() && !has("sheets") && object.values().all(is_sheet) => {
+                Self::Known("a file of sheets")
+            }
             _ if !has_content && (has("tilesets") || has("tilewidth") && has("layers")) => Self::Map,
             _ if !has_content && has("tilewidth") => Self::Known("a Tiled tileset"),
             _ if !has_content && lists_frames && has("version") && !has("meta") => {

@@ -1,32 +1,47 @@
-//! From a file to a checked [`Scene`].
+//! From a file, or from what a program has built, to a checked [`Scene`].
+//!
+//! This is the only part of the scene that knows places in files. Each step takes the written form and an [`At`] that
+//! points to it, and gives part of the model: sheets, then layers, then sprites and the trace, then the camera.
 
+mod ancestry;
+mod art;
 mod atlas;
+mod camera;
+mod fonts;
+mod ids;
 mod kind;
 mod layers;
 mod map;
+mod materials;
 mod replay;
 mod settings;
+mod sheet;
 mod sheets;
+mod sprite;
+mod sprites;
 mod tiling;
+mod tracks;
 
 pub(crate) use kind::Kind;
-pub(super) use layers::Layers;
 pub use settings::load_display;
 
 use super::{
-    Scene,
-    format::{BudgetSpec, CameraSpec, SceneSpec, Track, VERSION, size_of},
-    sprites::Sheets,
+    Budget, Scene,
+    camera::Camera,
+    format::{SceneSpec, VERSION, size_of},
+    sprites::Sprites,
 };
 use crate::{
     InputError, Result,
     engine::Settings,
     geometry::Size,
     import::{map::MapRequest, tiled, trace::Trace},
-    input::{At, Document, Files, JsonFile, Locate, Real, cause, check_size},
+    input::{At, Cause, Document, Files, JsonFile, Locate, cause, check_size},
 };
-use layers::Materials;
-use replay::replay;
+use layers::Layers;
+use materials::Materials;
+use sheets::Sheets;
+use sprites::{Entry, Loaded, SpriteLoader};
 use std::path::Path;
 
 const DEFAULT_FPS: f64 = 30.0;
@@ -34,10 +49,14 @@ const DEFAULT_FPS: f64 = 30.0;
 impl Scene {
     /// Reads a scene file or a Tiled map, and everything that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let (path, files) = (path.as_ref(), Files::default());
+        let path = path.as_ref();
+        let files = Files::default();
         let scene = match Document::open(path, &files)? {
-            Document::Json(file) => match file.parse() {
-                Ok(spec) => Self::resolve(spec, &files, file.top())?,
+            Document::Json(file) => match file.parse::<SceneSpec>() {
+                Ok(mut spec) => {
+                    let sprites = std::mem::take(&mut spec.sprites);
+                    Self::resolve(spec, &sprites, &files, file.top())?
+                }
                 Err(error) => match Kind::of(&file) {
                     Kind::Scene | Kind::Foreign => return Err(error),
                     Kind::NewerScene => return Err(newer_version(&file)),
@@ -61,10 +80,9 @@ impl Scene {
         let size = Size::from([extent.x, extent.y].map(|side| side.clamp(0, u32::MAX.into()) as u32));
         let advice = "to see a part of it, name it as a scene's \"backdrop\"";
         check_size(size).map_err(|cause| cause!("the whole map cannot be shown: {cause}; {advice}")).at(path)?;
-        let mut sheets = Sheets::default();
-        let mut materials = Materials { sheets: &mut sheets, files, view: size, fps: DEFAULT_FPS, frames: 1 };
+        let materials = Materials { files, view: size, fps: DEFAULT_FPS, frames: 1 };
         let background = map.background;
-        let backdrop = map::whole(map, &mut materials, &path)?;
+        let backdrop = map::whole(map, &materials, &path)?;
         Ok(Self {
             size,
             frames: 1,
@@ -72,46 +90,38 @@ impl Scene {
             background,
             settings: Settings::default(),
             deadline: None,
-            budget: BudgetSpec::default().into(),
+            keep: None,
+            budget: Budget::default(),
             inputs: Vec::new(),
-            sheets: sheets.all,
-            layers: Layers::of_backdrop(backdrop),
-            camera: [corner.x, corner.y].map(|edge| Track::Constant(Real(edge as f64))),
-            camera_moves: Vec::new(),
+            notes: Vec::new(),
+            backdrop,
+            scenery: Vec::new(),
+            sprites: Sprites::default(),
+            camera: Camera::fixed(corner),
         })
     }
 
-    fn resolve(spec: SceneSpec, files: &Files, top: At) -> Result<Self> {
+    /// `sprites` stands for those of `spec`.
+    pub(super) fn resolve(spec: SceneSpec, sprites: &[impl Entry], files: &Files, top: At) -> Result<Self> {
         let size = size_of(spec.size);
-        check_size(size).map_err(|cause| top.key("size").error(cause))?;
+        check_size(size).at(top.key("size"))?;
         let fps = spec.fps.map_or(DEFAULT_FPS, |fps| fps.0);
         top.key("fps").ensure(fps >= 0.001, "there must be at least 0.001 frames a second")?;
-        let at_trace = top.key("trace");
-        let trace = spec
-            .trace
-            .as_ref()
-            .map(|path| at_trace.follow(path, |path| Trace::parse(files.json(path)?)))
-            .transpose()?;
+        let read_trace = |path| top.key("trace").follow(path, |path| Trace::parse(files.json(path)?));
+        let trace = spec.trace.as_deref().map(read_trace).transpose()?;
         let frames = spec.frames.map(|frames| frames.u32()).or(trace.as_ref().map(|trace| trace.frames));
         let frames = frames.ok_or_else(|| top.error("missing key \"frames\""))?;
-        at_trace.ensure(frames > 0, "the trace is empty, and the scene gives no \"frames\"")?;
+        top.key("trace").ensure(frames > 0, "the trace is empty, and the scene gives no \"frames\"")?;
         let (settings, deadline) = settings::resolve(spec.engine, files, top.key("engine"))?;
 
-        let CameraSpec { x, y } = spec.camera;
-        let camera = [x, y].map(|track| track.unwrap_or(Track::Constant(Default::default())));
-        camera.iter().zip(["x", "y"]).try_for_each(|(track, key)| track.check(top.key("camera").key(key)))?;
-
-        let mut sheets = sheets::load_sheets(&spec.sheets, files, fps, top.key("sheets"))?;
-        let mut layers = Layers::new(
-            spec.backdrop,
-            spec.layers,
-            &mut Materials { sheets: &mut sheets, files, view: size, fps, frames },
-            top,
-        )?;
-        let ids = layers.add_sprites(&spec.sprites, &sheets, frames, top.key("sprites"))?;
-        let replay =
-            |(trace, path): (Trace, String)| at_trace.follow(&path, |_| replay(trace, &sheets, &ids, &mut layers));
-        let camera_moves = trace.zip(spec.trace).map(replay).transpose()?.unwrap_or_default();
+        let materials = Materials { files, view: size, fps, frames };
+        let sheets = Sheets::load(spec.sheets.as_ref(), materials, top.key("sheets"))?;
+        let layers = Layers::load(spec.backdrop.as_ref(), spec.layers.as_deref(), &sheets, materials, top)?;
+        let followed = spec.camera.follow.as_deref();
+        let loader = SpriteLoader { sheets: &sheets, layers: &layers, materials, followed, top };
+        let Loaded { sprites, followed, camera_moves, notes } =
+            loader.load(sprites, trace.zip(spec.trace.as_deref()))?;
+        let camera = camera::load_camera(spec.camera, followed, &sprites, &layers.backdrop, top.key("camera"))?;
         Ok(Self {
             size,
             frames,
@@ -119,14 +129,20 @@ impl Scene {
             background: spec.background.map_or([0; 3], |color| color.0),
             settings,
             deadline,
+            keep: spec.keep.map(|keep| keep.ranges()),
             budget: spec.budget.into(),
             inputs: Vec::new(),
-            sheets: sheets.all,
-            layers,
-            camera,
-            camera_moves,
+            notes,
+            backdrop: layers.backdrop,
+            scenery: layers.scenery,
+            sprites,
+            camera: Camera { moves: camera_moves, ..camera },
         })
     }
+}
+
+fn check_count(count: usize, limit: usize, what: &str) -> Result<(), Cause> {
+    Cause::unless(count <= limit, format_args!("{count} {what} are over the limit of {limit}"))
 }
 
 fn newer_version(file: &JsonFile) -> crate::Error {

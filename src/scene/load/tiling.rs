@@ -1,12 +1,13 @@
 //! Builds scenery from a sheet and rows of tiles.
 
+use super::Materials;
 use crate::{
     Result,
     geometry::{Lattice, Size},
-    input::{At, Files, Locate},
+    input::{At, Cause, Locate},
     raster::Transform,
     scene::{
-        format::{CellRef, LayerSpec, TileRef},
+        format::{LayerSpec, TileRef},
         scenery::{EMPTY, Edit, Figure, Grid, Layout, Scenery, Tiles},
         sprites::{Sheet, opacity_byte},
     },
@@ -14,7 +15,7 @@ use crate::{
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// Numbers the distinct tiles of one layer. Its errors are causes.
+/// Numbers the distinct tiles of one layer.
 struct SheetTiles<'a> {
     sheet: &'a Arc<Sheet>,
     transform: Transform,
@@ -24,10 +25,10 @@ struct SheetTiles<'a> {
 }
 
 impl SheetTiles<'_> {
-    fn number(&mut self, tile: &TileRef) -> Result<u32, String> {
+    fn number(&mut self, tile: &TileRef) -> Result<u32, Cause> {
         match tile {
             TileRef::None => Ok(EMPTY),
-            &TileRef::Cell(cell) => Ok(self.still(self.sheet.use_cell(&CellRef::Number(cell))?)),
+            &TileRef::Cell(cell) => Ok(self.still(self.sheet.cell_numbered(cell)?)),
             TileRef::Animation(name) => Ok(self.animated(self.sheet.animation_number(name)?)),
         }
     }
@@ -46,21 +47,25 @@ impl SheetTiles<'_> {
     }
 }
 
-pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, view: Size, files: &Files, at: At) -> Result<Scenery> {
+pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, materials: Materials, at: At) -> Result<Scenery> {
     let once = vec![vec![TileRef::Cell(0)]];
     let rows = spec.tiles.as_ref().unwrap_or(&once);
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    files.reserve_tiles(columns as u64 * rows.len() as u64).map_err(|cause| at.key("tiles").error(cause))?;
+    materials.files.reserve_tiles(columns as u64 * rows.len() as u64).at(at.key("tiles"))?;
     let extent = Size::new(columns as u32, rows.len() as u32);
 
     let transform = Transform { opacity: opacity_byte(spec.opacity()), ..Transform::IDENTITY };
-    let (stills, animations) = Default::default();
-    let mut set = SheetTiles { sheet, transform, tiles: Tiles::new(), stills, animations };
+    let mut set = SheetTiles {
+        sheet,
+        transform,
+        tiles: Tiles::new(),
+        stills: FxHashMap::default(),
+        animations: FxHashMap::default(),
+    };
     let mut numbers = vec![EMPTY; columns * rows.len()];
     for (y, row) in rows.iter().enumerate() {
         for (x, tile) in row.iter().enumerate() {
-            numbers[y * columns + x] =
-                set.number(tile).map_err(|cause| at.key("tiles").index(y).index(x).error(cause))?;
+            numbers[y * columns + x] = set.number(tile).at(at.key("tiles").index(y).index(x))?;
         }
     }
     let mut grid = Grid::dense(Lattice::orthogonal(extent, sheet.cells[0].size(), spec.repeat()), numbers);
@@ -68,21 +73,22 @@ pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, view: Size, files: &Fil
 
     let name = spec.name.clone().unwrap_or_default();
     let scenery = Scenery::new(name, spec.offset(), spec.parallax(), Layout::Grid(grid), set.tiles);
-    scenery.check_density(view).map_err(|cause| at.error(cause))?;
+    scenery.check_density(materials.view).at(at)?;
     Ok(scenery)
 }
 
 /// The edits of `spec`, checked against `grid`. `number` gives a tile's number, or a cause to refuse it.
-pub(super) fn edits<E: std::fmt::Display>(
+pub(super) fn edits(
     spec: &LayerSpec,
     grid: &Grid,
     at: At,
-    mut number: impl FnMut(&TileRef) -> Result<u32, E>,
+    mut number: impl FnMut(&TileRef) -> Result<u32, Cause>,
 ) -> Result<Vec<Edit>> {
-    let (at, mut edits) = (at.key("edits"), Vec::new());
+    let at = at.key("edits");
+    let mut edits = Vec::new();
     for (index, edit) in spec.edits.iter().flatten().enumerate() {
         let site = grid.site(edit.at.map(|index| index.0)).at(at.index(index).key("at"))?;
-        let tile = number(&edit.tile).map_err(|cause| at.index(index).key("tile").error(cause))?;
+        let tile = number(&edit.tile).at(at.index(index).key("tile"))?;
         edits.push(Edit { frame: edit.frame.u32(), site, tile });
     }
     Ok(edits)

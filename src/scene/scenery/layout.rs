@@ -80,6 +80,28 @@ impl Grid {
         Err(cause!("[{column}, {row}] is outside the grid of {extent} tiles"))
     }
 
+    /// The top-left and the bottom-right of the box around its sites; if it is sparse, around those with a tile.
+    pub fn corners(&self) -> Option<[Point; 2]> {
+        let Lattice { extent, pitch, .. } = self.lattice;
+        let sites: Vec<[u32; 2]> = match &self.numbers {
+            Numbers::Dense(_) => {
+                // The second from each end may be the one that is staggered outward.
+                let ends = |count: u32| (0..count.min(2)).chain(count.saturating_sub(2)..count);
+                ends(extent.height).flat_map(|row| ends(extent.width).map(move |column| [column, row])).collect()
+            }
+            Numbers::Sparse(blocks) => {
+                let site = |&[x, y]: &[u32; 2], index: u32| [x * BLOCK + index % BLOCK, y * BLOCK + index / BLOCK];
+                let sites = blocks.keys().flat_map(|block| (0..BLOCK * BLOCK).map(move |index| site(block, index)));
+                sites.filter(|&site| self.get(site) != EMPTY).collect()
+            }
+        };
+        let corners = sites.into_iter().map(|[column, row]| self.lattice.corner(Point::new(column.into(), row.into())));
+        let boxes = corners.map(|corner| [corner, corner + Point::new(pitch.width.into(), pitch.height.into())]);
+        boxes.reduce(|[min, max], [from, to]| {
+            [Point::new(min.x.min(from.x), min.y.min(from.y)), Point::new(max.x.max(to.x), max.y.max(to.y))]
+        })
+    }
+
     pub fn edit(&mut self, edits: Vec<Edit>, tiles: &mut Tiles) {
         for (site, tile) in tiles.add_edits(edits, |site| self.get(site)) {
             self.set(site, tile);

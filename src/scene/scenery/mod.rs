@@ -1,24 +1,30 @@
-//! A layer of tiles, which serves as part of the backdrop or as sprites above it.
+//! Layers of tiles: which tile stands where.
+//!
+//! A piece of [`Scenery`] has a [`Layout`], which gives each site the number of a tile, and [`Tiles`], which say what
+//! each number shows on a frame. In the backdrop it is composed into a cache (`backdrop`). Above the backdrop, each
+//! tile in view is a stamp like a sprite's.
 
+mod backdrop;
 mod layout;
 mod tiles;
 
+pub(super) use backdrop::BackdropLayer;
 pub(super) use layout::{BLOCK, Grid, Layout, Numbers, Scatter, Spot};
 pub(super) use tiles::{EMPTY, Edit, Figure, Tiles};
 
-use super::sprites::scroll;
+use super::{
+    Track,
+    sprites::{opacity_byte, scroll},
+};
 use crate::{
     Result,
-    engine::{Stamp, TileLayer},
-    geometry::{Point, Rect, Site, Size},
-    input::limits,
+    engine::Stamp,
+    geometry::{Point, Rect, Site, Size, round},
+    input::{Cause, limits},
     pipeline::{Moment, Source},
-    raster::{Placement, Surface},
+    raster::Placement,
 };
-use rustc_hash::FxHashMap;
-
-/// Up to this many restless tiles, asking each whether it has changed is cheaper than a look through the view.
-const FEW_RESTLESS: usize = 256;
+use std::sync::Arc;
 
 pub(crate) struct Scenery {
     pub name: String,
@@ -26,25 +32,42 @@ pub(crate) struct Scenery {
     pub layer: u32,
     pub offset: Point,
     pub parallax: [f64; 2],
+    pub motion: Arc<Motion>,
     pub layout: Layout,
     pub tiles: Tiles,
     /// The box around all tiles, from a site's corner.
     pub reach: Rect,
 }
 
+/// The tracks of scenery that drifts or fades. The layers of a map share them.
+#[derive(Default)]
+pub(crate) struct Motion {
+    /// Added to its offset.
+    pub offset: Option<[Track<f64>; 2]>,
+    /// Multiplies the opacity of its tiles.
+    pub opacity: Option<Track<f64>>,
+}
+
+/// Scenery on one frame.
+#[derive(Clone, Copy)]
+struct Showing<'art> {
+    scenery: &'art Scenery,
+    frame: u32,
+    offset: Point,
+    opacity: u8,
+}
+
 impl Scenery {
     pub fn new(name: String, offset: Point, parallax: [f64; 2], layout: Layout, tiles: Tiles) -> Self {
-        Self { name, layer: 0, offset, parallax, layout, reach: tiles.furthest_reach(), tiles }
+        let reach = tiles.furthest_reach();
+        Self { name, layer: 0, offset, parallax, motion: Arc::default(), layout, tiles, reach }
     }
 
-    /// Visits each site that may touch `area`, with the number of its tile.
-    fn visit(&self, scroll: Point, area: Rect, visit: impl FnMut(Site, u32)) {
-        self.layout.visit(self.offset - scroll, self.reach, area, visit);
-    }
-
-    #[inline]
-    fn place(&self, site: Site, tile: u32, frame: u32, area: Rect) -> Option<Placement<'_>> {
-        self.tiles.figure(tile, frame)?.place(site.corner, area)
+    fn on(&self, frame: u32) -> Showing<'_> {
+        let Motion { offset, opacity } = &*self.motion;
+        let drift = offset.as_ref().map(|[x, y]| Point::new(round(x.mixed(frame, 0)), round(y.mixed(frame, 0))));
+        let opacity = opacity.as_ref().map_or(u8::MAX, |track| opacity_byte(track.mixed(frame, 0)));
+        Showing { scenery: self, frame, offset: self.offset + drift.unwrap_or_default(), opacity }
     }
 
     /// Roughly the most tiles that a view can show.
@@ -52,27 +75,39 @@ impl Scenery {
         self.layout.most_sites(self.reach, view)
     }
 
-    pub fn mixes_colors(&self) -> bool {
-        self.tiles.mixes_colors()
+    /// Fails if tiles are so small or overlap so far that one frame would take too long.
+    pub fn check_density(&self, view: Size) -> Result<(), Cause> {
+        let in_view = self.crowd(view);
+        Cause::unless(
+            in_view <= limits::TILES_IN_VIEW,
+            format_args!("the view would show {in_view} tiles of it, over the limit of {}", limits::TILES_IN_VIEW),
+        )?;
+        let depth = self.layout.overdraw(&self.tiles, view);
+        Cause::unless(
+            depth <= limits::TILE_OVERDRAW,
+            format_args!("its tiles would overlap {depth} deep, over the limit of {}", limits::TILE_OVERDRAW),
+        )
+    }
+}
+
+impl<'art> Showing<'art> {
+    /// Visits each site that may touch `area`, with the number of its tile.
+    #[inline]
+    fn visit(&self, scroll: Point, area: Rect, visit: impl FnMut(Site, u32)) {
+        self.scenery.layout.visit(self.offset - scroll, self.scenery.reach, area, visit);
     }
 
-    /// Fails if tiles are so small or overlap so far that one frame would take too long.
-    pub fn check_density(&self, view: Size) -> Result<(), String> {
-        let (in_view, depth) = (self.crowd(view), self.layout.overdraw(&self.tiles, view));
-        if in_view > limits::TILES_IN_VIEW {
-            Err(format!("the view would show {in_view} tiles of it, over the limit of {}", limits::TILES_IN_VIEW))
-        } else if depth > limits::TILE_OVERDRAW {
-            Err(format!("its tiles would overlap {depth} deep, over the limit of {}", limits::TILE_OVERDRAW))
-        } else {
-            Ok(())
-        }
+    #[inline]
+    fn place(&self, site: Site, tile: u32, area: Rect) -> Option<Placement<'art>> {
+        self.scenery.tiles.figure(tile, self.frame)?.place(site.corner, self.opacity, area)
     }
 }
 
 impl<'art> Source<'art> for &'art Scenery {
     fn paint(&self, Moment { frame, camera, view, .. }: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
-        self.visit(scroll(camera, self.parallax), view, |site, tile| {
-            let placed = self.place(site, tile, frame, view);
+        let showing = self.on(frame);
+        showing.visit(scroll(camera, self.parallax), view, |site, tile| {
+            let placed = showing.place(site, tile, view);
             stamps.extend(placed.map(|placed| Stamp::new(self.layout.id(site), self.layer, placed)));
         });
         Ok(())
@@ -81,57 +116,5 @@ impl<'art> Source<'art> for &'art Scenery {
     fn name(&self, id: u64, name: &mut String) {
         name.push_str(&self.name);
         self.layout.name(id, name);
-    }
-}
-
-/// Scenery as a layer of the backdrop, at some frame.
-pub(crate) struct BackdropLayer<'art> {
-    scenery: &'art Scenery,
-    pub frame: u32,
-    /// The frame on which changes were last taken.
-    settled: u32,
-}
-
-impl<'art> BackdropLayer<'art> {
-    pub fn new(scenery: &'art Scenery) -> Self {
-        Self { scenery, frame: 0, settled: 0 }
-    }
-}
-
-impl TileLayer for BackdropLayer<'_> {
-    fn scroll(&self, camera: Point) -> Point {
-        scroll(camera, self.scenery.parallax)
-    }
-
-    fn paint(&self, scroll: Point, area: Rect, target: &mut Surface) {
-        self.scenery.visit(scroll, area, |site, tile| {
-            if let Some(placed) = self.scenery.place(site, tile, self.frame, area) {
-                target.draw(&placed, area);
-            }
-        });
-    }
-
-    fn bounds(&self, scroll: Point, view: Rect) -> Option<Rect> {
-        self.scenery.layout.bounds(self.scenery.offset - scroll, self.scenery.reach, view)
-    }
-
-    fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>) {
-        let (scenery, frames) = (self.scenery, [std::mem::replace(&mut self.settled, self.frame), self.frame]);
-        let (tiles, mut verdicts) = (&scenery.tiles, FxHashMap::default());
-        let mut differs = |tile: u32| *verdicts.entry(tile).or_insert_with(|| tiles.differs(tile, frames));
-        if tiles.restless().len() <= FEW_RESTLESS && !tiles.restless().iter().any(|&tile| differs(tile)) {
-            return;
-        }
-        let mut rects = Vec::new();
-        scenery.visit(scroll, view, |site, tile| {
-            if tiles.is_restless(tile) && differs(tile) {
-                rects.extend(
-                    frames.into_iter().filter_map(|frame| Some(scenery.place(site, tile, frame, view)?.bounds())),
-                );
-            }
-        });
-        rects.sort_unstable_by_key(|rect| (rect.top, rect.left, rect.right, rect.bottom));
-        rects.dedup();
-        changes.append(&mut rects);
     }
 }

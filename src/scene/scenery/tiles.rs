@@ -33,9 +33,15 @@ impl Figure {
         &self.sheet.cells[self.cell as usize]
     }
 
+    /// `opacity` is that of its scenery as a whole.
     #[inline]
-    pub fn place(&self, corner: Point, view: Rect) -> Option<Placement<'_>> {
-        Placement::nudged(self.cell(), corner + self.offset, self.nudge, &self.transform, view)
+    pub fn place(&self, corner: Point, opacity: u8, view: Rect) -> Option<Placement<'_>> {
+        let place = |transform| Placement::nudged(self.cell(), corner + self.offset, self.nudge, transform, view);
+        if opacity == u8::MAX {
+            return place(&self.transform);
+        }
+        let opacity = (u32::from(self.transform.opacity) * u32::from(opacity) + 127) / 255;
+        place(&Transform { opacity: opacity as u8, ..self.transform })
     }
 
     fn looks_like(&self, other: &Self) -> bool {
@@ -58,7 +64,7 @@ pub(crate) struct Tiles {
     /// Each with the box around all that it ever paints.
     all: Vec<(Tile, Option<Rect>)>,
     /// The numbers of those that are animated or edited.
-    restless: Vec<u32>,
+    changing: Vec<u32>,
 }
 
 /// A change of the tile at a column and row of a grid.
@@ -70,12 +76,10 @@ pub(crate) struct Edit {
 
 impl Tiles {
     pub fn new() -> Self {
-        Self { all: vec![(Tile::Empty, None)], restless: Vec::new() }
+        Self { all: vec![(Tile::Empty, None)], changing: Vec::new() }
     }
 
-    /// Adds a figure, whose cell thereby has a say in the scene's palette.
     pub fn add_still(&mut self, figure: Figure) -> u32 {
-        figure.sheet.mark_used(figure.cell);
         let reach = Some(figure.reach);
         self.all.push((Tile::Still(figure), reach));
         self.all.len() as u32 - 1
@@ -84,7 +88,7 @@ impl Tiles {
     /// Adds an animation whose cells are the numbers of still tiles.
     pub fn add_animated(&mut self, animation: Animation) -> u32 {
         let reach = self.reach_of(animation.cells());
-        self.add_restless(Tile::Animated(animation), reach)
+        self.add_changing(Tile::Animated(animation), reach)
     }
 
     /// Adds a tile for each site that is edited, and gives them by site. `first` is what a site starts with.
@@ -96,15 +100,15 @@ impl Tiles {
         let add = |(site, mut history): (_, Vec<(u32, u32)>)| {
             history.sort_by_key(|&(frame, _)| frame);
             let reach = self.reach_of(history.iter().map(|&(_, tile)| tile));
-            (site, self.add_restless(Tile::Edited(history), reach))
+            (site, self.add_changing(Tile::Edited(history), reach))
         };
         histories.into_iter().map(add).collect()
     }
 
-    fn add_restless(&mut self, tile: Tile, reach: Option<Rect>) -> u32 {
+    fn add_changing(&mut self, tile: Tile, reach: Option<Rect>) -> u32 {
         let number = self.all.len() as u32;
         self.all.push((tile, reach));
-        self.restless.push(number);
+        self.changing.push(number);
         number
     }
 
@@ -136,11 +140,11 @@ impl Tiles {
     }
 
     /// The numbers of the tiles that are animated or edited.
-    pub fn restless(&self) -> &[u32] {
-        &self.restless
+    pub fn changing(&self) -> &[u32] {
+        &self.changing
     }
 
-    pub fn is_restless(&self, tile: u32) -> bool {
+    pub fn is_changing(&self, tile: u32) -> bool {
         matches!(self.all[tile as usize].0, Tile::Animated(_) | Tile::Edited(_))
     }
 
@@ -152,8 +156,8 @@ impl Tiles {
         }
     }
 
-    /// Whether any tile gives colours that are not in its cell.
-    pub fn mixes_colors(&self) -> bool {
-        self.all.iter().any(|(tile, _)| matches!(tile, Tile::Still(figure) if figure.transform.mixes_colors()))
+    /// Every figure that any tile can show.
+    pub fn figures(&self) -> impl Iterator<Item = &Figure> {
+        self.all.iter().filter_map(|(tile, _)| if let Tile::Still(figure) = tile { Some(figure) } else { None })
     }
 }

@@ -1,71 +1,140 @@
+//! The painter of one sprite layer, which puts families in order.
+//!
+//! The engine sorts stamps by layer, `z` and row, and keeps ties as they come. Every stamp of a family is given the
+//! `z` and row of its topmost member, and they are given one after another, so nothing comes between them.
+
 use super::{
-    pose::{LayerStyle, Stamper},
-    recording::Recording,
-    sprite::Sprite,
+    Pose, Sprites,
+    family::Carrier,
+    lifetimes::Lifetimes,
+    scroll,
+    stamper::{Order, Stamper, sprite_of},
 };
 use crate::{
     Result,
     engine::Stamp,
+    geometry::Point,
     pipeline::{Moment, Source},
 };
-use std::ops::Range;
 
-/// Sprites that are passed over together on frames where none of them is there. Long scenes list many sprites
-/// with short lives, roughly in order of time.
-const BATCH: usize = 64;
+/// How a sprite layer places and orders its sprites.
+#[derive(Clone, Copy)]
+pub(crate) struct LayerStyle {
+    /// Its place among the scene's layers.
+    pub place: u32,
+    pub parallax: [f64; 2],
+    pub sorts_by_y: bool,
+}
 
-/// The painter of one layer's sprites.
+/// A layer, and the sprites that name it.
 pub(crate) struct SpriteLayer {
     pub style: LayerStyle,
-    sprites: Vec<Sprite>,
-    names: Vec<String>,
-    /// For each batch, the frames on which any of its sprites is there.
-    lives: Vec<Range<u32>>,
-    /// The sprites of the trace, which come after the others.
-    pub recording: Recording,
+    pub(super) listed: Lifetimes,
+    /// Places among the recording's rows.
+    pub(super) rows: Vec<u32>,
 }
 
-impl SpriteLayer {
-    pub fn new(style: LayerStyle) -> Self {
-        Self { style, sprites: Vec::new(), names: Vec::new(), lives: Vec::new(), recording: Recording::default() }
-    }
-
-    pub fn push(&mut self, name: String, sprite: Sprite) {
-        match self.lives.get_mut(self.sprites.len() / BATCH) {
-            Some(life) => *life = life.start.min(sprite.life.start)..life.end.max(sprite.life.end),
-            None => self.lives.push(sprite.life.clone()),
-        }
-        self.sprites.push(sprite);
-        self.names.push(name);
-    }
-
-    pub fn crowd(&self) -> u64 {
-        (self.sprites.len() + self.recording.most_at_once()) as u64
-    }
-
-    pub fn mixes_colors(&self) -> bool {
-        self.sprites.iter().any(Sprite::mixes_colors) || self.recording.mixes_colors()
+impl Sprites {
+    /// The painter of each layer, with its place among the scene's.
+    pub fn painters(&self) -> impl Iterator<Item = (u32, impl Source<'_>)> {
+        (0..).zip(&self.layers).map(|(number, layer)| (layer.style.place, LayerPainter { sprites: self, number }))
     }
 }
 
-impl<'art> Source<'art> for &'art SpriteLayer {
+struct LayerPainter<'art> {
+    sprites: &'art Sprites,
+    number: u32,
+}
+
+impl<'art> Source<'art> for LayerPainter<'art> {
     fn paint(&self, moment: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
-        let stamper = Stamper::new(self.style, moment);
-        let batches = (0..).step_by(BATCH).zip(self.sprites.chunks(BATCH)).zip(&self.lives);
-        for ((first, batch), _) in batches.filter(|(_, life)| life.contains(&moment.frame)) {
-            for (id, sprite) in (first..).zip(batch) {
-                stamps.extend(sprite.pose(moment.frame).and_then(|pose| stamper.stamp(id, &pose)));
+        let sprites = self.sprites;
+        let layer = &sprites.layers[self.number as usize];
+        let mut pass = Pass {
+            sprites,
+            layer: self.number,
+            sorts_by_y: layer.style.sorts_by_y,
+            frame: moment.frame,
+            camera: moment.camera,
+            scroll: scroll(moment.camera, layer.style.parallax),
+            stamper: Stamper::new(&sprites.fonts, layer.style.place, moment.view, stamps),
+        };
+        for number in layer.listed.on(moment.frame) {
+            let sprite = &sprites.listed[number as usize];
+            if sprite.tracks.is_empty() {
+                pass.add(&sprite.plain_pose(number, moment.frame));
+            } else {
+                pass.add(&sprite.pose(number, moment.frame));
             }
         }
-        let first = self.sprites.len() as u64;
-        stamps.extend(self.recording.poses(moment.frame).filter_map(|(id, pose)| stamper.stamp(first + id, &pose)));
+        for row in sprites.recording.rows_on(moment.frame, &layer.rows) {
+            pass.add(&sprites.recording.pose(row));
+        }
         Ok(())
     }
 
     fn name(&self, id: u64, name: &mut String) {
-        name.push_str(match self.names.get(id as usize) {
-            Some(name) => name,
-            None => self.recording.name(id as usize - self.sprites.len()),
-        });
+        name.push_str(self.sprites.ids.get(sprite_of(id)).map_or("", |id| id));
+    }
+}
+
+/// One layer on one frame.
+struct Pass<'art, 'out> {
+    sprites: &'art Sprites,
+    layer: u32,
+    sorts_by_y: bool,
+    frame: u32,
+    camera: Point,
+    scroll: Point,
+    stamper: Stamper<'art, 'out>,
+}
+
+impl<'art> Pass<'art, '_> {
+    /// Adds a sprite that names this layer.
+    #[inline(always)]
+    fn add(&mut self, pose: &Pose<'art>) {
+        if pose.setup.parent.is_some() {
+            self.add_child(*pose);
+        } else if self.sprites.is_parent[pose.sprite as usize] {
+            self.add_family(*pose, self.order(pose, self.scroll));
+        } else {
+            self.stamper.stamp(pose, self.order(pose, self.scroll));
+        }
+    }
+
+    #[inline(always)]
+    fn order(&self, pose: &Pose, scroll: Point) -> Order {
+        Order { scroll, z: pose.properties.z, row: if self.sorts_by_y { pose.position().y } else { 0 } }
+    }
+
+    /// A child on its parent's layer comes with its parent. One on another layer sorts by itself.
+    fn add_child(&mut self, child: Pose<'art>) {
+        let sprites = self.sprites;
+        if child.setup.parent.and_then(|parent| sprites.layer_of(parent, self.frame)) == Some(self.layer) {
+            return;
+        }
+        if let Some((pose, top_layer)) = sprites.carried_pose(child.sprite, self.frame) {
+            let scroll = scroll(self.camera, sprites.layers[top_layer as usize].style.parallax);
+            self.add_family(pose, self.order(&pose, scroll));
+        }
+    }
+
+    /// Adds a sprite that stands in the plane, and its descendants on this layer.
+    fn add_family(&mut self, pose: Pose<'art>, order: Order) {
+        let sprites = self.sprites;
+        if !pose.properties.visible || !sprites.is_parent[pose.sprite as usize] {
+            return self.stamper.stamp(&pose, order);
+        }
+        let is_here = |child: &Pose| child.setup.layer.is_none_or(|layer| layer == self.layer);
+        let mut children: Vec<Pose> = sprites.children(pose.sprite, self.frame).filter(is_here).collect();
+        let carrier = Carrier::new(&pose, &sprites.fonts);
+        children.iter_mut().for_each(|child| carrier.carry(&mut child.properties));
+        // Adding zero turns -0.0 into 0.0.
+        children.sort_by(|a, b| (a.properties.z + 0.0).total_cmp(&(b.properties.z + 0.0)));
+
+        let (behind, in_front) = children.split_at(children.partition_point(|child| child.properties.z < 0.0));
+        behind.iter().for_each(|&child| self.add_family(child, order));
+        self.stamper.stamp(&pose, order);
+        in_front.iter().for_each(|&child| self.add_family(child, order));
     }
 }

@@ -84,7 +84,7 @@ impl Folder {
 
     #[track_caller]
     pub fn assert_refuses(&self, content: impl AsRef<[u8]>, expected: &[&str]) {
-        let error = Scene::load(self.write("input", content)).err().expect("it should be refused").to_string();
+        let error = Scene::load(self.write("input", content)).expect_err("it should be refused").to_string();
         assert!(expected.iter().all(|part| error.contains(part)), "expected {expected:?} in:\n{error}");
     }
 }

@@ -3,7 +3,7 @@
 mod layer;
 mod tile_box;
 
-use super::{layers::Materials, tiling};
+use super::{Materials, tiling};
 use crate::{
     Result,
     geometry::{Lattice, Size},
@@ -20,7 +20,7 @@ use crate::{
 use layer::{LayerBuilder, MapArt};
 
 /// The layers of the map at `path` that `spec` asks for, with its options.
-pub(super) fn scenery(path: &str, spec: &LayerSpec, materials: &mut Materials, at: At) -> Result<Vec<Scenery>> {
+pub(super) fn scenery(path: &str, spec: &LayerSpec, materials: &Materials, at: At) -> Result<Vec<Scenery>> {
     at.key("tiles").ensure(spec.tiles.is_none(), "\"tiles\" goes with \"sheet\"; a map has its own")?;
     let edited_ids = edited_ids(spec);
     let request = MapRequest {
@@ -49,7 +49,7 @@ pub(super) fn scenery(path: &str, spec: &LayerSpec, materials: &mut Materials, a
 }
 
 /// The layers of a map as the editor lines them up, without parallax.
-pub(super) fn whole(mut map: Map, materials: &mut Materials, blame: &dyn Location) -> Result<Vec<Scenery>> {
+pub(super) fn whole(mut map: Map, materials: &Materials, blame: &dyn Location) -> Result<Vec<Scenery>> {
     map.layers.iter_mut().for_each(|layer| layer.appearance.parallax = [1.0; 2]);
     let copies = copies(&map, [false; 2]).at(blame)?;
     build(map, copies, materials, |_, _| Ok(()), blame)
@@ -117,12 +117,11 @@ fn copies(map: &Map, repeat: [bool; 2]) -> Result<Lattice, Cause> {
 fn build(
     map: Map,
     copies: Lattice,
-    materials: &mut Materials,
+    materials: &Materials,
     edit: impl Fn(&mut Grid, &mut LayerBuilder) -> Result<()>,
     blame: &dyn Location,
 ) -> Result<Vec<Scenery>> {
     let art = MapArt::new(map.tiles, &map.layers, copies, materials.fps, materials.files).at(blame)?;
-    materials.sheets.all.push(art.sheet.clone());
     let mut all = Vec::new();
     for MapLayer { name, appearance, parts } in map.layers {
         let layer = format!("layer {name:?}");

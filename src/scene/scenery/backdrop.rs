@@ -1,0 +1,88 @@
+//! Scenery as a layer of the engine's backdrop, which must be told what changed from one frame to the next.
+
+use super::{Scenery, Showing};
+use crate::{
+    engine::TileLayer,
+    geometry::{Point, Rect},
+    raster::Surface,
+    scene::sprites::scroll,
+};
+use rustc_hash::FxHashMap;
+
+/// Up to this many tiles that change, asking each whether it has is cheaper than a look through the view.
+const FEW_CHANGING: usize = 256;
+
+pub(crate) struct BackdropLayer<'art> {
+    now: Showing<'art>,
+    /// As it was when changes were last taken.
+    before: Showing<'art>,
+}
+
+impl<'art> BackdropLayer<'art> {
+    pub fn new(scenery: &'art Scenery) -> Self {
+        Self { now: scenery.on(0), before: scenery.on(0) }
+    }
+
+    pub fn seek(&mut self, frame: u32) {
+        self.now = self.now.scenery.on(frame);
+    }
+}
+
+impl TileLayer for BackdropLayer<'_> {
+    fn scroll(&self, camera: Point) -> Point {
+        scroll(camera, self.now.scenery.parallax)
+    }
+
+    fn paint(&self, scroll: Point, area: Rect, target: &mut Surface) {
+        self.now.visit(scroll, area, |site, tile| {
+            if let Some(placed) = self.now.place(site, tile, area) {
+                target.draw(&placed, area);
+            }
+        });
+    }
+
+    fn bounds(&self, scroll: Point, view: Rect) -> Option<Rect> {
+        self.now.scenery.layout.bounds(self.now.offset - scroll, self.now.scenery.reach, view)
+    }
+
+    fn take_changes(&mut self, scroll: Point, view: Rect, changes: &mut Vec<Rect>) {
+        let before = std::mem::replace(&mut self.before, self.now);
+        let has_moved_or_faded = (before.offset, before.opacity) != (self.now.offset, self.now.opacity);
+        let find = if has_moved_or_faded { all_tiles } else { changed_tiles };
+        let mut rects = find([before, self.now], scroll, view);
+        rects.sort_unstable_by_key(|rect| (rect.top, rect.left, rect.right, rect.bottom));
+        rects.dedup();
+        changes.append(&mut rects);
+    }
+}
+
+/// The bounds of every tile on both frames, or the one rect around them if that is no more pixels.
+fn all_tiles(frames: [Showing; 2], scroll: Point, view: Rect) -> Vec<Rect> {
+    let mut rects = Vec::new();
+    for showing in frames {
+        showing.visit(scroll, view, |site, tile| {
+            rects.extend(showing.place(site, tile, view).map(|placed| placed.bounds()));
+        });
+    }
+    match rects.iter().copied().reduce(Rect::hull) {
+        Some(hull) if hull.area() <= rects.iter().map(|rect| rect.area()).sum() => vec![hull],
+        _ => rects,
+    }
+}
+
+/// The bounds on both frames of each tile that an animation or an edit has changed.
+fn changed_tiles(frames: [Showing; 2], scroll: Point, view: Rect) -> Vec<Rect> {
+    let tiles = &frames[0].scenery.tiles;
+    let numbers = frames.map(|showing| showing.frame);
+    let mut verdicts = FxHashMap::default();
+    let mut differs = |tile: u32| *verdicts.entry(tile).or_insert_with(|| tiles.differs(tile, numbers));
+    let mut rects = Vec::new();
+    if tiles.changing().len() > FEW_CHANGING || tiles.changing().iter().any(|&tile| differs(tile)) {
+        frames[1].visit(scroll, view, |site, tile| {
+            if tiles.is_changing(tile) && differs(tile) {
+                rects.extend(frames.iter().filter_map(|showing| Some(showing.place(site, tile, view)?.bounds())));
+            }
+        });
+    }
+    rects
+}
