@@ -39,12 +39,15 @@ pub mod codec;
 
 pub mod report;
 
+pub mod capture;
+
 pub mod render;
 
 pub mod analysis;
 
 pub mod view;
 
+pub use analysis::check::{assert_goldens, assert_picture, assert_shots};
 pub use error::{Error, InputError, Place, Result};
 /// The crate whose image types appear in ours.
 pub use image;

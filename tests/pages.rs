@@ -46,8 +46,11 @@ fn mixed_result() -> CheckResult {
     write_square(&scenes.join("grown.json"), HOSTILE, 2, json!({}));
     write_square(&scenes.join("lavish.json"), "square", 2, json!({"frame": {"drawn": 1}}));
     write_square(&scenes.join("steady.json"), "square", 2, json!({}));
-    let check = Check { pictures: true, ..Check::new(&scenes, folder.path().join("golden")) };
-    Check { update: true, ..check.clone() }.run().unwrap();
+    let mut check = Check::new(&scenes, folder.path().join("golden"));
+    check.update = true;
+    check.run().unwrap();
+    check.update = false;
+    check.pictures = true;
 
     write_square(&scenes.join("grown.json"), HOSTILE, 3, json!({}));
     let mut result = check.run().unwrap();
@@ -59,13 +62,12 @@ fn mixed_result() -> CheckResult {
 fn result_full_of(text: &str) -> CheckResult {
     let mut result = CheckResult::default();
     result.accept = Some(text.into());
-    result.scenes.push(SceneResult {
-        name: text.into(),
-        scene: text.into(),
-        failures: vec![Finding::Stale { file: text.into() }],
-        notices: vec![text.into()],
-        ..SceneResult::default()
-    });
+    let mut scene = SceneResult::default();
+    scene.name = text.into();
+    scene.scene = text.into();
+    scene.failures.push(Finding::Stale { file: text.into() });
+    scene.notices.push(text.into());
+    result.scenes.push(scene);
     result
 }
 
@@ -127,7 +129,9 @@ fn no_name_becomes_markup() {
     let path = folder.path().join("scene.json");
     write_square(&path, HOSTILE, 2, json!({}));
     let player = player(&Scene::load(&path).unwrap(), &RunOptions::default(), HOSTILE);
-    for page in [player, view::check_page(&mixed_result()), view::check_page(&result_full_of(HOSTILE))] {
+    for page in
+        [player, view::check_page(&mixed_result()).unwrap(), view::check_page(&result_full_of(HOSTILE)).unwrap()]
+    {
         assert!(page.contains("onerror=alert(1)") && page.contains("浪人"));
         assert!(!page.contains("<img src=x") && !page.contains("<!--"));
     }
@@ -135,7 +139,7 @@ fn no_name_becomes_markup() {
 
 #[test]
 fn the_check_page_has_three_pictures_for_each_failing_frame() {
-    let page = view::check_page(&mixed_result());
+    let page = view::check_page(&mixed_result()).unwrap();
     assert_eq!(page.matches("data:image/png;base64,").count(), 2 * 3);
     for text in ["1 passed, 2 failed", "5 pixels differ", "blitted rose from", "over budget", "Notice: "] {
         assert!(page.contains(text), "{text}");
@@ -168,7 +172,7 @@ fn junit_keeps_markup_as_text_and_spells_out_control_characters() {
         let document = Document::parse(&xml).unwrap();
         let [case, failure, notices] =
             ["testcase", "failure", "system-out"].map(|name| elements(document.root(), name)[0]);
-        assert_eq!([case.attribute("name"), case.attribute("file"), notices.text()], [Some(shown); 3]);
+        assert_eq!([case.attribute("name"), notices.text()], [Some(shown); 2]);
         assert_eq!(failure.attribute("message").unwrap(), format!("stale golden: {shown}"));
         assert_eq!(failure.text().unwrap().matches(shown).count(), 2);
     }

@@ -3,6 +3,3 @@
 pub mod audit;
 pub mod check;
 pub mod compare;
-mod difference;
-
-pub use difference::Difference;

@@ -7,28 +7,40 @@ use super::{
 };
 use ronin_render::{
     Result,
-    analysis::audit::{Audit, AuditCounts, audit},
-    engine::DisplayModel,
+    analysis::audit::{Audit, AuditCounts, OddRects, Waste, audit},
+    capture::Capture,
+    codec::PngEffort,
+    output::is_standard_output,
     pipeline::Stop,
+    render::OVERLAY_FOLDER,
+    text::{legible, legible_path},
+    view,
 };
 use std::path::PathBuf;
 
-/// Frames with missed pixels that are printed.
+/// The rows that are printed of frames with missed pixels, and of places that waste pixels.
 const PRINTED: usize = 10;
 
-/// Judge another engine from its frames and the rects that it claimed
+/// Judge another engine from its frames and the rects that it sent
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  ronin-render audit shots/ --rects rects.jsonl    missed and wasted pixels
-  ronin-render audit shots/ --json                 the floor, and a plan for each frame")]
+  ronin-render audit shots/                          missed pixels, and who wastes the most
+  ronin-render audit shots/ --html audit.html        the same in a player, with a heat map
+  ronin-render audit out/ --rects out/report.json    with rects from another file")]
 pub struct Args {
-    /// A folder of PNGs, taken in natural order
-    #[arg(value_name = "FRAMES_DIR")]
-    frames: PathBuf,
-    /// A report, or JSON Lines of {"frame": n, "rects": [[x, y, w, h], ...]}
+    /// A folder of pictures, with its rects.jsonl, invalidated.jsonl and capture.json if it has them
+    #[arg(value_name = "CAPTURE")]
+    capture: PathBuf,
+    /// In place of its rects.jsonl: a report, or JSON Lines of {"frame": n, "rects": [[x, y, w, h], ...]}
     #[arg(long, value_name = "FILE")]
     rects: Option<PathBuf>,
+    /// Write one page that plays the frames, and shows their rects, waste and missed pixels
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the frames with their rects marked into this folder [default: CAPTURE/overlay]
+    #[arg(long, value_name = "DIR", num_args = 0..=1)]
+    overlay: Option<Option<PathBuf>>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -39,52 +51,100 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
-    let (options, mut display) = (args.threads.limit(stop), DisplayModel::default());
-    args.display.apply(&mut display)?;
-    let audit = audit(&args.frames, args.rects.as_deref(), &display, &options.stop)?;
-    terminal::print(if args.json {
-        serde_json::to_string(&audit).expect("an audit is plain data")
-    } else {
-        describe(&audit)
+    let options = args.threads.limit(stop);
+    let mut capture = match &args.rects {
+        Some(rects) => Capture::open_with_rects(&args.capture, rects)?,
+        None => Capture::open(&args.capture)?,
+    };
+    args.display.apply(&mut capture.display)?;
+    let audit = audit(&capture, &options, |render| {
+        if args.json {
+            render.reserve_standard_output()?;
+        }
+        if let Some(folder) = &args.overlay {
+            let folder = folder.clone().unwrap_or(args.capture.join(OVERLAY_FOLDER));
+            view::add_overlay(render, &folder, PngEffort::Fast)?;
+        }
+        args.html.iter().try_for_each(|page| view::add_player(render, page, &legible_path(&args.capture)))
     })?;
-    Ok(Verdict::of(audit.totals.claimed.is_none_or(|claimed| claimed.missed == 0)))
+    if args.json {
+        terminal::print(serde_json::to_string(&audit).expect("an audit is plain data"))?;
+    } else if args.html.as_deref().is_some_and(is_standard_output) {
+        terminal::note(describe(&audit));
+    } else {
+        terminal::print(describe(&audit))?;
+    }
+    Ok(Verdict::of(audit.passed()))
 }
 
 fn describe(audit: &Audit) -> String {
-    let AuditCounts { changed, optimal_cost, claimed } = audit.totals;
-    let planned: usize = audit.frames.iter().map(|frame| frame.plan.len()).sum();
+    let warnings = warnings(audit).into_iter().chain(audit.over_budget.iter().map(ToString::to_string)).collect();
+    let paragraphs = [[totals(audit), misses(audit)].concat(), waste_table(&audit.waste), warnings];
+    let paragraphs: Vec<String> =
+        paragraphs.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect();
+    paragraphs.join("\n\n")
+}
+
+fn totals(audit: &Audit) -> Vec<String> {
+    let AuditCounts { changed, optimal_cost, sent, .. } = audit.totals;
+    let frames = counted(audit.frames.len() as u64, "frame");
+    let planned = counted(audit.frames.iter().map(|frame| frame.plan.len() as u64).sum::<u64>(), "rect");
     let mut lines = vec![
-        format!(
-            "{} of {} after the first; a rect costs {}",
-            counted(audit.frames.len() as u64, "frame"),
-            audit.size,
-            audit.display.rect_cost
-        ),
+        format!("{frames} of {} after the first; a rect costs {}", audit.size, audit.display.rect_cost),
         format!("changed  {}: the floor", counted(changed, "pixel")),
-        format!(
-            "optimal  would cost {} in {}; --json lists them",
-            grouped(optimal_cost),
-            counted(planned as u64, "rect")
-        ),
+        format!("optimal  would cost {} in {planned}; --json lists them", grouped(optimal_cost)),
     ];
-    if let Some(claimed) = claimed {
-        lines.push(format!("claimed  cost {} for {}", grouped(claimed.cost), counted(claimed.screen, "pixel")));
-        lines.push(format!("wasted   {}", counted(claimed.wasted, "pixel")));
-        lines.push(format!("missed   {}", counted(claimed.missed, "pixel")));
+    if let Some(sent) = sent {
+        let rects = counted(audit.rects, "rect");
+        lines.push(format!("sent     cost {} for {} in {rects}", grouped(sent.cost), counted(sent.screen, "pixel")));
+        let idle = counted(audit.idle_rects, "rect");
+        lines.push(format!("wasted   {}; {idle} changed nothing", counted(sent.wasted, "pixel")));
+        lines.push(format!("missed   {}", counted(sent.missed, "pixel")));
     }
-    let mut faults = audit.frames.iter().filter_map(|frame| {
-        let (missed, place) = (counted(frame.counts.claimed?.missed, "pixel"), frame.missed_box?);
+    lines
+}
+
+fn misses(audit: &Audit) -> Vec<String> {
+    let mut misses = audit.frames.iter().filter_map(|frame| {
+        let missed = counted(frame.counts.sent?.missed, "pixel");
+        let place = frame.missed_box?;
         Some(format!(
             "  frame {} ({}): {missed} changed outside every rect, in {place:?}",
             frame.frame,
-            frame.file.escape_debug()
+            legible(&frame.file)
         ))
     });
-    lines.extend(faults.by_ref().take(PRINTED));
-    lines.extend(
-        Some(faults.count() as u64)
-            .filter(|&more| more > 0)
-            .map(|more| format!("  and {}", counted(more, "more frame"))),
-    );
-    lines.join("\n")
+    let mut lines: Vec<String> = misses.by_ref().take(PRINTED).collect();
+    let more = misses.count() as u64;
+    lines.extend((more > 0).then(|| format!("  and {}", counted(more, "more frame"))));
+    lines
+}
+
+fn waste_table(places: &[Waste]) -> Vec<String> {
+    if places.is_empty() {
+        return Vec::new();
+    }
+    let row = |waste: &Waste| {
+        let mut row = vec![waste.label.as_ref().map_or("-".into(), legible), format!("{:?}", waste.place)];
+        row.extend([waste.wasted, waste.pixels, waste.rects, waste.idle_rects].map(grouped));
+        row
+    };
+    let headings = ["who", "where", "wasted", "of pixels", "rects", "changed nothing"];
+    let more = places.len().saturating_sub(PRINTED) as u64;
+    let mut lines = vec![terminal::table(&headings, places.iter().take(PRINTED).map(row))];
+    lines.extend((more > 0).then(|| format!("and {}; --json lists them", counted(more, "more place"))));
+    lines
+}
+
+fn warnings(audit: &Audit) -> Vec<String> {
+    let those = |OddRects { count, frame, rect, .. }| {
+        format!("{}, the first {rect:?} on frame {frame}", counted(count, "rect"))
+    };
+    let shape = &audit.shape;
+    let overhang = shape.overhanging.map(|odd| format!("Overhanging the view, and cut to it: {}.", those(odd)));
+    let corners = "They look like x1, y1, x2, y2, but a rect is x, y, width, height.";
+    let misaligned = shape
+        .misaligned
+        .map(|odd| format!("Breaking the display's alignment, and priced as if grown to it: {}.", those(odd)));
+    overhang.into_iter().chain(shape.look_like_corners.then(|| corners.into())).chain(misaligned).collect()
 }

@@ -33,7 +33,7 @@ pub struct EngineFlags {
     #[arg(long, value_name = "PIXELS|TIMEms")]
     deadline: Option<Deadline>,
     #[command(flatten)]
-    display: DisplayFlags,
+    pub display: DisplayFlags,
     /// The colour under everything, as #rrggbb
     #[arg(long, value_name = "COLOUR", value_parser = scene::parse_opaque_color)]
     background: Option<Rgb>,

@@ -61,6 +61,8 @@ enum Command {
 enum Verdict {
     Passed,
     Failed,
+    /// Some of its input was bad, and it has said so.
+    Broken,
 }
 
 impl Verdict {
@@ -73,6 +75,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(match parse().and_then(|cli| run(cli, signals::stop_on_signal())) {
         Ok(Verdict::Passed) => 0,
         Ok(Verdict::Failed) => 1,
+        Ok(Verdict::Broken) => 2,
         Err(error) => {
             terminal::note(format_args!("error: {error}"));
             match error {

@@ -85,7 +85,7 @@ pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
     }
     let start = Instant::now();
     let scene = args.load()?;
-    args.finish(args.prepare(&scene, &options, None)?, start)
+    args.finish(args.prepare(&scene, &options, None)?, &scene, start)
 }
 
 impl Args {
@@ -137,8 +137,7 @@ impl Args {
     }
 
     /// Runs it, and says how it went.
-    pub fn finish(&self, render: Render, start: Instant) -> Result<Verdict> {
-        let scene = render.scene();
+    pub fn finish(&self, render: Render, scene: &Scene, start: Instant) -> Result<Verdict> {
         let only_raw = [&self.out, &self.apng, &self.html, &self.metrics].iter().all(|path| path.is_none());
         let summary = match render.run() {
             Err(error) if only_raw && terminal::is_closed_pipe(&error) => return Ok(Verdict::Passed),

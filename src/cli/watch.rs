@@ -37,7 +37,7 @@ pub fn run(args: &Args, options: &RunOptions) -> Result<Verdict> {
         let outcome = loaded.and_then(|scene| {
             let mut render = args.prepare(&scene, options, player.as_mut())?;
             render.add_sink(StopOnSave { inputs: &inputs, last_look: Instant::now() });
-            args.finish(render, start)
+            args.finish(render, &scene, start)
         });
         options.stop.check()?;
 

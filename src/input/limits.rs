@@ -9,6 +9,8 @@ pub const AREA: u64 = 1 << 27;
 /// Pixels in all the images of a scene.
 pub const IMAGE_PIXELS: u64 = 1 << 28;
 pub const FRAMES: i64 = 10_000_000;
+/// Frames of a scene whose goldens are written. Their index then fits in [`FILE_BYTES`] whatever its counts are.
+pub const GUARDED_FRAMES: u32 = 1_000_000;
 pub const SPRITES: usize = 1_000_000;
 /// Cells, glyphs and pieces of nine-slices that sprites may show on one frame.
 pub const STAMPS: usize = 1 << 22;

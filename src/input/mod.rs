@@ -24,6 +24,6 @@ pub(crate) use macros::{inline_schema, visit_plain_values, visited_by};
 pub(crate) use missing::with_look_alike;
 pub(crate) use parallel::try_map;
 pub(crate) use suggest::{nearest, unknown};
-pub(crate) use text::{TextFile, offset_in};
+pub(crate) use text::{TextFile, is_lfs_pointer, offset_in, read_bytes};
 pub use values::parse_opaque_color;
 pub(crate) use values::{Color, Named, OneOrMany, OpaqueColor, Pair, Real, Whole};

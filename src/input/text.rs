@@ -29,7 +29,15 @@ impl InputError {
     }
 }
 
-pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+/// How a file starts that Git LFS has left in place of the real one.
+const LFS_POINTER: &[u8] = b"version https://git-lfs.";
+
+pub(crate) fn is_lfs_pointer(path: &Path) -> bool {
+    let mut start = [0; LFS_POINTER.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == LFS_POINTER
+}
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if path.extension().is_some_and(|extension| extension == "aseprite" || extension == "ase") {
         return Err(InputError::whole(path, ASEPRITE_ADVICE));
     }
@@ -45,7 +53,12 @@ pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         }
         Err(io::Error::other(format!("it is over the limit of {} MiB", limits::FILE_BYTES >> 20)))
     };
-    read().context("cannot be read").at(path)
+    match read().context("cannot be read").at(path)? {
+        bytes if bytes.starts_with(LFS_POINTER) => {
+            Err(InputError::whole(path, "is a Git LFS pointer; fetch the file with `git lfs pull`"))
+        }
+        bytes => Ok(bytes),
+    }
 }
 
 impl TextFile {

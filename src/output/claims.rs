@@ -116,14 +116,10 @@ impl Claims {
         Ok(())
     }
 
-    /// Counts the names in `folder` that pass `test` as inputs.
-    pub fn protect_names(&mut self, folder: &Path, test: fn(&str) -> bool) {
-        self.folders.entry(resolved(folder)).or_default().tests.push((Box::new(test), Role::Input));
-    }
-
-    /// Whether the run reads or writes this file by name.
-    pub fn holds(&self, folder: &Path, name: &str) -> bool {
-        self.folders.get(&resolved(folder)).is_some_and(|claimed| claimed.names.contains_key(OsStr::new(name)))
+    /// Whether the run reads or writes the file at `path` by name.
+    pub fn holds_file(&self, path: &Path) -> bool {
+        let claimed = self.folders.get(&resolved(parent(path)));
+        claimed.is_some_and(|claimed| claimed.names.contains_key(path.file_name().unwrap_or_default()))
     }
 
     /// A test for the names in `folder` that the run neither reads nor writes.

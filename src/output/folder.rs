@@ -9,27 +9,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// Puts many files into a folder from one thread, each whole or not at all.
+/// Puts many files into a folder from one thread, each whole or not at all. They must be files that can be made
+/// again, since an old one is deleted before the new one takes its name.
 ///
 /// It writes them in a subfolder of its own and moves them up. Creating a file locks its folder, and threads that
 /// share one spend half their time waiting.
 pub(crate) struct FolderWriter {
     folder: PathBuf,
-    /// Whether an old file is deleted before the new one takes its name.
-    disposable: bool,
     /// The subfolder, made on first use, and the one name in it under which each file is written.
     subfolder: Option<(Partial, PathBuf)>,
 }
 
 impl FolderWriter {
-    /// For files whose earlier versions matter until the new ones are there.
     pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), disposable: false, subfolder: None }
-    }
-
-    /// For files that can be made again, and are wanted quickly.
-    pub fn for_disposable_files(folder: &Path) -> Self {
-        Self { disposable: true, ..Self::new(folder) }
+        Self { folder: folder.to_owned(), subfolder: None }
     }
 
     pub fn save(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
@@ -45,14 +38,12 @@ impl FolderWriter {
             }
         };
         fs::write(partial, bytes).map_err(Error::writing(&path))?;
-        if self.disposable {
-            // Moves between folders take turns on one lock, and links do not.
-            if fs::hard_link(partial, &path).is_ok() {
-                return remove(partial);
-            }
-            // Moving over a file makes ext4 write the new one out at once, which takes far longer than a frame.
-            remove(&path)?;
+        // Moves between folders take turns on one lock, and links do not.
+        if fs::hard_link(partial, &path).is_ok() {
+            return remove(partial);
         }
+        // Moving over a file makes ext4 write the new one out at once, which takes far longer than a frame.
+        remove(&path)?;
         put_in_place(partial, &path).map_err(Error::writing(path))
     }
 }

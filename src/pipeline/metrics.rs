@@ -8,7 +8,7 @@ use std::{
 };
 
 /// Measurements of one run.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Metrics {
     /// From start to finish.

@@ -46,6 +46,7 @@ pub use metrics::{Metrics, QueueMetrics, StageMetrics};
 pub use painter::{Filter, Moment, Source};
 pub(crate) use painter::{Stage, TimedBackdrop};
 pub use queue::FrameQueue;
+pub(crate) use sink::{AnyPart, AnySink, Captured};
 pub use sink::{Frame, Sink, Worker};
 #[allow(unused_imports)]
 pub(crate) use stepper::Stepper;

@@ -2,9 +2,9 @@
 
 use crate::{
     Result,
-    engine::{Stamp, Update},
+    engine::{Draw, Stamp, Update},
     geometry::{Rect, Size},
-    raster::Surface,
+    raster::{PixelMask, Surface},
 };
 use std::any::Any;
 
@@ -53,9 +53,11 @@ impl<'a, S: Sink<'a>> Sink<'a> for &mut S {
     }
 }
 
-/// A finished frame, as a [`Worker`] sees it.
+/// A finished frame of a scene or a capture, as a [`Worker`] sees it.
+///
+/// A capture's update has no stamps. It presents the rects that were sent, and draws those that have labels.
 pub struct Frame<'a> {
-    /// Its number in the scene.
+    /// Its number in the scene or capture.
     pub number: u32,
     /// The canvas, as the blits left it.
     pub canvas: &'a Surface,
@@ -64,9 +66,48 @@ pub struct Frame<'a> {
     /// Rects that hold every pixel that differs from the last canvas that this worker saw: at first, the view.
     pub unseen: &'a [Rect],
     pub(super) namer: &'a dyn Fn(&Stamp, &mut String),
+    pub(crate) captured: Option<&'a Captured<'a>>,
 }
 
-impl Frame<'_> {
+/// What only a frame from another engine has.
+pub(crate) struct Captured<'a> {
+    pub is_first: bool,
+    /// By the numbers that draws have in place of stamps.
+    pub labels: &'a [String],
+    /// Row by row, unless every pixel is opaque.
+    pub alpha: Option<&'a [u8]>,
+    /// The pixels that differ from the frame before, if there is one of this size.
+    pub changed: Option<&'a PixelMask>,
+    /// How many of those lie in no rect that was sent.
+    pub uncovered: u64,
+    /// Which, less those that are ignored; unless the capture has no rects.
+    pub missed: Option<&'a PixelMask>,
+}
+
+impl<'a> Frame<'a> {
+    pub(crate) fn captured(
+        number: u32,
+        canvas: &'a Surface,
+        update: &'a Update<'a>,
+        unseen: &'a [Rect],
+        captured: &'a Captured<'a>,
+    ) -> Self {
+        Self { number, canvas, update, unseen, namer: &|_, _| {}, captured: Some(captured) }
+    }
+
+    /// Whether no frame comes before it in its scene or capture.
+    pub fn is_first(&self) -> bool {
+        self.captured.map_or(self.number == 0, |captured| captured.is_first)
+    }
+
+    /// Appends the name of the sprite, or the label, that one of the update's draws is for.
+    pub fn write_owner(&self, draw: &Draw, name: &mut String) {
+        match self.captured {
+            Some(captured) => name.push_str(&captured.labels[draw.stamp]),
+            None => self.write_name(&self.update.stamps[draw.stamp], name),
+        }
+    }
+
     /// Appends the name of one of the update's stamps.
     pub fn write_name(&self, stamp: &Stamp, name: &mut String) {
         (self.namer)(stamp, name);
@@ -81,9 +122,9 @@ impl Frame<'_> {
 }
 
 /// A sink's part, with its type hidden so that sinks of any kind fit in one list.
-pub(super) type AnyPart = Box<dyn Any + Send>;
+pub(crate) type AnyPart = Box<dyn Any + Send>;
 
-pub(super) trait AnySink<'a>: Send {
+pub(crate) trait AnySink<'a>: Send {
     fn any_worker(&self) -> Worker<'a, AnyPart>;
     fn receive_any(&mut self, frame: u32, part: AnyPart) -> Result<()>;
     fn finish_any(&mut self) -> Result<()>;

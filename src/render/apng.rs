@@ -5,7 +5,6 @@ use crate::{
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
-    scene::Scene,
 };
 use std::ops::Range;
 
@@ -17,8 +16,8 @@ pub(super) struct ApngSink {
 }
 
 impl ApngSink {
-    pub fn new(file: OutputFile, scene: &Scene, frames: Range<u32>, encoding: Encoding) -> Self {
-        let writer = ApngWriter::new(frames.len() as u32, scene.fps());
+    pub fn new(file: OutputFile, fps: f64, frames: Range<u32>, encoding: Encoding) -> Self {
+        let writer = ApngWriter::new(frames.len() as u32, fps);
         Self { file, writer, first: frames.start, encoding }
     }
 }

@@ -50,7 +50,7 @@ pub(super) fn overruns(
 
 pub(super) fn judge_frame(budget: &Budget, frame: &Frame) -> Vec<Overrun> {
     let (block, limits) = match &budget.refresh {
-        _ if frame.number == 0 => return Vec::new(),
+        _ if frame.is_first() => return Vec::new(),
         Some(limits) if frame.update.refresh => ("refresh", limits),
         _ => ("frame", &budget.frame),
     };

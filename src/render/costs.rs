@@ -38,7 +38,7 @@ impl SpriteCosts {
         let mut name = String::new();
         for draw in &frame.update.draw {
             name.clear();
-            frame.write_name(&frame.update.stamps[draw.stamp], &mut name);
+            frame.write_owner(draw, &mut name);
             self.add(&name, draw.rect.area());
         }
     }

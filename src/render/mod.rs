@@ -1,9 +1,10 @@
-//! Wires a scene to the pipeline and to its outputs.
+//! Wires a scene or a capture to its outputs.
 
 mod apng;
 mod budget;
 mod costs;
 mod folder;
+mod origin;
 mod pictures;
 mod raw;
 mod run;

@@ -65,7 +65,7 @@ impl<'a, E: FrameEncoder + 'a, F: Fn() -> E + Send> Sink<'a> for PictureSink<F> 
     fn worker(&self) -> Worker<'a, ()> {
         let names = self.names;
         let mut encoder = (self.new_encoder)();
-        let mut files = FolderWriter::for_disposable_files(&self.folder);
+        let mut files = FolderWriter::new(&self.folder);
         Box::new(move |frame| files.save(&names.of(frame.number), encoder.png(frame)))
     }
 

@@ -2,6 +2,7 @@ use super::{
     FrameEncoder, ScaledEncoder, Summary,
     apng::ApngSink,
     folder::UnfinishedFolder,
+    origin::Origin,
     pictures::{Encoding, PictureSink},
     raw::RawSink,
     scale::{Enlarger, Scale},
@@ -9,12 +10,14 @@ use super::{
 };
 use crate::{
     Error, Result,
+    capture::{Capture, Playback},
     codec::{PngEffort, Tuning},
     engine::{Buffering, Settings},
+    geometry::Size,
     output::{Claims, FolderLock, OutputFile, resolved},
     pipeline::{Deadline, Joiner, Pipeline, Sink, Stop},
-    report::{self, Detail, FrameNames, ReportSink},
-    scene::Scene,
+    report::{self, Detail, FrameNames, Header, ReportSink},
+    scene::{Budget, Scene},
 };
 use std::{
     cell::OnceCell,
@@ -42,7 +45,7 @@ const ENLARGED_MEMORY: u64 = 1 << 29;
 const ENLARGED_BYTES_PER_PIXEL: u64 = 6;
 
 /// Opens an output and plugs it in.
-type Opener<'a> = Box<dyn FnOnce(&mut Pipeline<'a>) -> Result<()> + 'a>;
+type Opener<'a> = Box<dyn FnOnce(&mut Origin<'a>) -> Result<()> + 'a>;
 
 /// One run of a scene. Name its outputs and then [`run`](Self::run) it; until then nothing is written.
 ///
@@ -62,8 +65,9 @@ type Opener<'a> = Box<dyn FnOnce(&mut Pipeline<'a>) -> Result<()> + 'a>;
 /// # Ok::<(), ronin_render::Error>(())
 /// ```
 pub struct Render<'a> {
-    scene: &'a Scene,
-    pipeline: Pipeline<'a>,
+    origin: Origin<'a>,
+    header: Header,
+    budget: &'a Budget,
     claims: Claims,
     openers: Vec<Opener<'a>>,
     /// Those that get a report.
@@ -101,49 +105,71 @@ impl<'a> Render<'a> {
                 "a deadline in milliseconds would tear a single buffer; use double or triple".into(),
             ));
         }
-        let mut pipeline = Pipeline::new(scene, frames);
+        let mut pipeline = Pipeline::new(scene, frames.clone());
         pipeline.settings = settings;
         pipeline.deadline = scene.deadline;
         pipeline.threads = options.threads;
         pipeline.stop = options.stop.clone();
-        Ok(Self {
-            scene,
-            pipeline,
-            claims: Claims::new(&scene.inputs),
+        let header = Header::new(scene, &frames);
+        Ok(Self::of(Origin::Scene(scene, pipeline), header, &scene.budget, Claims::new(&scene.inputs)))
+    }
+
+    /// A run of all of a capture's frames.
+    pub(crate) fn of_capture(capture: &'a Capture, options: &RunOptions) -> Result<Self> {
+        let mut playback = Playback::new(capture)?;
+        playback.threads = options.threads;
+        playback.stop = options.stop.clone();
+        let header = Header::recorded(playback.first_picture().size(), capture.fps, &playback.frames, &capture.display);
+        let claims = Claims::new(capture.frames.iter().map(|frame| &frame.path).chain(&capture.inputs));
+        Ok(Self::of(Origin::Capture(playback), header, &capture.budget, claims))
+    }
+
+    fn of(origin: Origin<'a>, header: Header, budget: &'a Budget, claims: Claims) -> Self {
+        Self {
+            origin,
+            header,
+            budget,
+            claims,
             openers: Vec::new(),
             folders: Vec::new(),
             folders_to_lock: Vec::new(),
-            counts_by_sprite: !scene.budget.total.is_empty(),
+            counts_by_sprite: !budget.total.is_empty(),
             scale: Scale::ONE,
             tuning: OnceCell::new(),
-        })
+        }
     }
 
-    /// The scene that it runs.
-    pub fn scene(&self) -> &'a Scene {
-        self.scene
+    /// The size of its frames.
+    pub fn size(&self) -> Size {
+        self.header.size
     }
 
     /// The frames that it runs.
     pub fn frames(&self) -> Range<u32> {
-        self.pipeline.frames.clone()
+        self.origin.frames()
     }
 
-    /// What to tell an encoder of its frames. It comes from the scene's middle frame, whichever frames are run, since
-    /// the first and last are often blank.
+    pub(crate) fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// What to tell an encoder of its frames.
     pub fn tuning(&self) -> Tuning {
-        let learn = || Tuning::of(&self.pipeline.sketch(self.scene.frames() / 2), self.scene.tile_width());
+        let learn = || {
+            let (sample, tile_width) = self.origin.sample();
+            Tuning::of(&sample, tile_width)
+        };
         self.tuning.get_or_init(learn).clone()
     }
 
     /// Enlarges the frames, overlays, animations and raw streams that are added from now on. Counts, rects and what
     /// sinks see stay as they are. It fails if the pictures would be over the limits of a view.
     pub fn enlarge(&mut self, factor: NonZeroU32) -> Result<()> {
-        self.scale = Scale::new(factor, self.scene.size())?;
-        let lane_bytes = self.scale.size(self.scene.size()).area() * ENLARGED_BYTES_PER_PIXEL;
+        self.scale = Scale::new(factor, self.size())?;
+        let lane_bytes = self.scale.size(self.size()).area() * ENLARGED_BYTES_PER_PIXEL;
         let affordable = NonZeroUsize::new((ENLARGED_MEMORY / lane_bytes) as usize).unwrap_or(NonZeroUsize::MIN);
-        let wanted = self.pipeline.threads.or(std::thread::available_parallelism().ok());
-        self.pipeline.threads = wanted.map(|threads| threads.min(affordable));
+        let wanted = self.origin.threads().or(std::thread::available_parallelism().ok());
+        *self.origin.threads() = wanted.map(|threads| threads.min(affordable));
         Ok(())
     }
 
@@ -152,8 +178,8 @@ impl<'a> Render<'a> {
         if scale == Scale::ONE {
             return Encoding { effort, tuning: self.tuning(), scale };
         }
-        let sketch = self.pipeline.sketch(self.scene.frames() / 2);
-        let tile_width = self.scene.tile_width().map(|width| scale.length(width));
+        let (sketch, tile_width) = self.origin.sample();
+        let tile_width = tile_width.map(|width| scale.length(width));
         let tuning = Tuning::of(Enlarger::new(scale).enlarge(&sketch, &[sketch.size().rect()]).0, tile_width);
         Encoding { effort, tuning, scale }
     }
@@ -173,30 +199,30 @@ impl<'a> Render<'a> {
         folder: &Path,
         new_encoder: impl Fn() -> E + Send + 'a,
     ) -> Result<()> {
-        let names = FrameNames::new(self.scene.frames());
+        let names = FrameNames::new(self.origin.all_frames().end);
         let frames = self.frames();
         self.claims
             .claim_names(folder, move |name| names.frame_called(name).is_some_and(|frame| frames.contains(&frame)))?;
         if self.folders_to_lock.iter().all(|known| resolved(known) != resolved(folder)) {
             self.folders_to_lock.push(folder.to_owned());
         }
-        self.pipeline.sink(PictureSink { folder: folder.to_owned(), names, new_encoder });
+        self.origin.sink(PictureSink { folder: folder.to_owned(), names, new_encoder });
         Ok(())
     }
 
     /// Writes all the frames as one animated PNG.
     pub fn add_apng(&mut self, path: &Path, effort: PngEffort) -> Result<()> {
-        let scene = self.scene;
+        let fps = self.header.fps;
         let frames = self.frames();
         let encoding = self.encoding(effort);
         self.claims.claim_picture(path)?;
-        self.open_later(path, move |file| Ok(ApngSink::new(file, scene, frames, encoding)));
+        self.open_later(path, move |file| Ok(ApngSink::new(file, fps, frames, encoding)));
         Ok(())
     }
 
     /// Writes each frame to `stream` as packed RGB24. Errors call it `name`.
     pub fn add_raw(&mut self, stream: impl Write + Send + 'a, name: &Path) {
-        self.pipeline.sink(RawSink { stream, name: name.to_owned(), scale: self.scale });
+        self.origin.sink(RawSink { stream, name: name.to_owned(), scale: self.scale });
     }
 
     /// Adds the sink that `open` makes of a new file at `path`, when the run starts.
@@ -212,7 +238,7 @@ impl<'a> Render<'a> {
 
     fn open_later<S: Sink<'a> + 'a>(&mut self, path: &Path, open: impl FnOnce(OutputFile) -> Result<S> + 'a) {
         let path = path.to_owned();
-        self.openers.push(Box::new(move |pipeline| open(OutputFile::create(&path)?).map(|sink| pipeline.sink(sink))));
+        self.openers.push(Box::new(move |origin| open(OutputFile::create(&path)?).map(|sink| origin.sink(sink))));
     }
 
     /// Fails if a file that you mean to write yourself is one that the run reads or writes, or holds a scene, a map or a
@@ -228,13 +254,13 @@ impl<'a> Render<'a> {
 
     /// Adds a sink of your own. Pass `&mut sink` to keep it.
     pub fn add_sink(&mut self, sink: impl Sink<'a> + 'a) {
-        self.pipeline.sink(sink);
+        self.origin.sink(sink);
     }
 
     /// A handle for plugging in any painter, now or during the run. Their art may hold any colour, so the run then
-    /// does without a palette.
+    /// does without a palette. The frames of a capture are already painted, and nothing can join their run.
     pub fn joiner(&mut self) -> Joiner<'a> {
-        self.pipeline.joiner()
+        self.origin.joiner()
     }
 
     /// Has the run fill in [`Summary::sprites`].
@@ -246,20 +272,27 @@ impl<'a> Render<'a> {
     /// the scene's budget is no error: see [`Summary::overruns`].
     pub fn run(mut self) -> Result<Summary> {
         let frames = self.frames();
+        let all_frames = self.origin.all_frames();
         let _locks: Vec<FolderLock> =
             self.folders_to_lock.iter().map(|folder| FolderLock::for_writing(folder)).collect::<Result<_>>()?;
         self.folders.iter().for_each(|(folder, _)| UnfinishedFolder::sweep(folder));
-        self.openers.into_iter().try_for_each(|open| open(&mut self.pipeline))?;
+        self.openers.into_iter().try_for_each(|open| open(&mut self.origin))?;
         let mut unfinished = Vec::new();
         for (path, detail) in &self.folders {
             let file = OutputFile::replacing(&path.join(report::FILE_NAME))?;
-            let folder = UnfinishedFolder::begin(path, self.scene.frames(), frames.clone(), &self.claims)?;
-            self.pipeline.sink(ReportSink::new(file, self.scene, &frames, *detail, folder.earlier())?);
+            let folder = UnfinishedFolder::begin(path, all_frames.end, frames.clone(), &self.claims)?;
+            self.origin.sink(ReportSink::new(
+                file,
+                self.header.clone(),
+                FrameNames::new(all_frames.end),
+                *detail,
+                folder.earlier(),
+            )?);
             unfinished.push(folder);
         }
-        let tally = Tally::new(&self.scene.budget, self.counts_by_sprite);
-        self.pipeline.sink(tally.clone());
-        let metrics = self.pipeline.run()?;
+        let tally = Tally::new(self.budget, all_frames.start, self.counts_by_sprite);
+        self.origin.sink(tally.clone());
+        let metrics = self.origin.run()?;
         unfinished.into_iter().try_for_each(UnfinishedFolder::finish)?;
         Ok(tally.into_summary(metrics))
     }

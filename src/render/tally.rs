@@ -43,13 +43,15 @@ struct State {
 #[derive(Clone)]
 pub(super) struct Tally<'a> {
     budget: &'a Budget,
+    /// The number of the frame that has none before it.
+    first: u32,
     by_sprite: bool,
     state: Arc<Mutex<State>>,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(budget: &'a Budget, by_sprite: bool) -> Self {
-        Self { budget, by_sprite, state: Arc::default() }
+    pub fn new(budget: &'a Budget, first: u32, by_sprite: bool) -> Self {
+        Self { budget, first, by_sprite, state: Arc::default() }
     }
 
     pub fn into_summary(self, metrics: Metrics) -> Summary {
@@ -79,8 +81,8 @@ impl<'a> Sink<'a> for Tally<'a> {
 
     fn receive(&mut self, frame: u32, (totals, over): Self::Part) -> Result<()> {
         let state = &mut *lock(&self.state);
-        state.sums.add(frame, totals);
-        if frame > 0 && state.worst.is_none_or(|(_, cost)| totals.cost > cost) {
+        state.sums.add(frame == self.first, totals);
+        if frame > self.first && state.worst.is_none_or(|(_, cost)| totals.cost > cost) {
             state.worst = Some((frame, totals.cost));
         }
         let over_total = overruns("total", &self.budget.total, &state.sums.totals, frame);

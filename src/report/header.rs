@@ -2,10 +2,10 @@ use crate::{
     engine::{Buffering, DisplayModel},
     geometry::Size,
     pipeline::Deadline,
-    scene::Scene,
+    scene::{DEFAULT_FPS, Scene},
 };
-use serde::{Deserialize, Serialize};
-use serde_json::{Number, Value};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value;
 use std::{num::NonZeroU32, ops::Range};
 
 /// The settings that a run's counts depend on, as reports and goldens record them.
@@ -37,11 +37,12 @@ impl From<&Scene> for EngineRecord {
 }
 
 /// What a report says before its frames.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Header {
     version: u32,
-    size: Size,
-    fps: Option<Number>,
+    pub size: Size,
+    #[serde(serialize_with = "whole_if_it_is")]
+    pub fps: f64,
     range: [u32; 2],
     #[serde(flatten)]
     pub engine: EngineRecord,
@@ -52,14 +53,30 @@ pub(crate) struct Header {
 
 impl Header {
     pub fn new(scene: &Scene, frames: &Range<u32>) -> Self {
-        let fps = scene.fps();
         Self {
             version: super::VERSION,
             size: scene.size(),
-            fps: if fps.fract() == 0.0 { Some((fps as u64).into()) } else { Number::from_f64(fps) },
+            fps: scene.fps(),
             range: [frames.start, frames.end],
             engine: scene.into(),
             reproducible: matches!(scene.deadline, Some(Deadline::Time(_))).then_some(false),
         }
     }
+
+    /// For frames from another engine, of whose workings only the display is known.
+    pub fn recorded(size: Size, fps: Option<f64>, frames: &Range<u32>, display: &DisplayModel) -> Self {
+        let engine = EngineRecord {
+            buffer: Buffering::Double,
+            buffer_rows: None,
+            strategy: "recorded".into(),
+            display: display.clone(),
+            deadline: Value::Null,
+        };
+        let fps = fps.unwrap_or(DEFAULT_FPS);
+        Self { version: super::VERSION, size, fps, range: [frames.start, frames.end], engine, reproducible: None }
+    }
+}
+
+fn whole_if_it_is<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { serializer.serialize_u64(*number as u64) } else { serializer.serialize_f64(*number) }
 }

@@ -10,7 +10,7 @@ mod writer;
 pub use header::EngineRecord;
 pub(crate) use header::Header;
 pub(crate) use names::FrameNames;
-pub(crate) use reader::listed_files;
+pub(crate) use reader::{StoredFrame, StoredReport, listed_files};
 pub use totals::Sums;
 pub use writer::Detail;
 pub(crate) use writer::ReportSink;

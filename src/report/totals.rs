@@ -41,10 +41,10 @@ pub struct Sums {
 }
 
 impl Sums {
-    pub(crate) fn add(&mut self, frame: u32, totals: Counts) {
+    pub(crate) fn add(&mut self, is_first: bool, totals: Counts) {
         self.frames += 1;
         self.totals += totals;
-        if frame > 0 {
+        if !is_first {
             self.updates += totals;
         }
     }

@@ -9,12 +9,8 @@ use crate::{
     lock,
     output::OutputFile,
     pipeline::{Sink, Worker},
-    scene::Scene,
 };
-use std::{
-    ops::Range,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 /// How much a report says about each frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,7 +27,6 @@ pub enum Detail {
 pub(crate) struct ReportSink {
     file: OutputFile,
     header: Header,
-    view: Size,
     names: FrameNames,
     detail: Detail,
     sums: Sums,
@@ -44,12 +39,12 @@ impl ReportSink {
     /// `earlier` names the other frames of ours in the report's folder.
     pub fn new(
         mut file: OutputFile,
-        scene: &Scene,
-        frames: &Range<u32>,
+        header: Header,
+        names: FrameNames,
         detail: Detail,
         earlier: &[String],
     ) -> Result<Self> {
-        let (header, mut start) = (Header::new(scene, frames), Vec::new());
+        let mut start = Vec::new();
         field(&mut start, "", &header);
         // The object goes on.
         start.pop();
@@ -58,16 +53,7 @@ impl ReportSink {
         }
         start.extend(b",\n\"frames\":[");
         file.write(&start)?;
-        Ok(Self {
-            file,
-            header,
-            view: scene.size(),
-            names: FrameNames::new(scene.frames()),
-            detail,
-            sums: Sums::default(),
-            last_line_bytes: 0,
-            spare_lines: Arc::default(),
-        })
+        Ok(Self { file, header, names, detail, sums: Sums::default(), last_line_bytes: 0, spare_lines: Arc::default() })
     }
 }
 
@@ -75,7 +61,8 @@ impl<'a> Sink<'a> for ReportSink {
     type Part = (Vec<u8>, Counts);
 
     fn worker(&self) -> Worker<'a, Self::Part> {
-        let mut writer = EntryWriter::new(self.view, self.names, self.detail, self.header.engine.display.clone());
+        let mut writer =
+            EntryWriter::new(self.header.size, self.names, self.detail, self.header.engine.display.clone());
         let spare_lines = self.spare_lines.clone();
         Box::new(move |frame| {
             let mut line = lock(&spare_lines).pop().unwrap_or_default();
@@ -87,7 +74,7 @@ impl<'a> Sink<'a> for ReportSink {
 
     fn receive(&mut self, frame: u32, (line, totals): Self::Part) -> Result<()> {
         self.file.write(if self.sums.frames == 0 { b"\n" } else { b",\n" })?;
-        self.sums.add(frame, totals);
+        self.sums.add(frame == 0, totals);
         self.last_line_bytes = line.len() as u64;
         self.file.write(&line)?;
         lock(&self.spare_lines).push(line);

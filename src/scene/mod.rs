@@ -20,8 +20,9 @@ mod load;
 pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
 pub use builder::{SceneBuilder, SheetBuilder, SpriteBuilder};
-pub(crate) use load::Kind;
+pub(crate) use format::{BudgetSpec, DisplayChoice};
 pub use load::load_display;
+pub(crate) use load::{DEFAULT_FPS, Kind, check_fps, resolve_display};
 pub use sprites::Align;
 pub use track::{Ease, Keys, Repeat, Track};
 

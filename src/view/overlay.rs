@@ -19,7 +19,7 @@ const PRESENTED: [u8; 4] = [32, 96, 255, 64];
 /// Has a run also write each frame into `folder`, with presented rects washed in blue, erased rects outlined in red,
 /// and drawn rects outlined in green one pixel further in.
 pub fn add_overlay(render: &mut Render, folder: &Path, effort: PngEffort) -> Result<()> {
-    let view = render.scene().size();
+    let view = render.size();
     let encoding = render.encoding(effort);
     render.add_pictures(folder, move || Overlay::new(view, ScaledEncoder::new(&encoding)))
 }

@@ -44,7 +44,10 @@ fn our_own_reports_pass_and_agree() {
     for buffer in ["single", "double"] {
         let project = Project::new();
         project
-            .run(&format!("{} --out out --frames 10..70 --buffer {buffer} --overlay", example_word("battle")))
+            .run(&format!(
+                "{} --out out --frames 10..70 --buffer {buffer} --overlay --apng out/all_1.png",
+                example_word("battle")
+            ))
             .exits(0);
         let (audit, report) =
             (project.run("audit out --rects out/report.json --json").exits(0).json(), project.json("out/report.json"));
@@ -65,7 +68,12 @@ fn bad_input_is_named() {
     let project = shots();
     for (rects, complaint) in [
         ("{\"frame\": 1, \"rects\": []}\n{\"frame\": 2, \"rects\": [[0, 0, -1, 1]]}", "rects.jsonl:2:"),
-        ("{\"frame\": 7, \"rects\": []}", "is frame 7"),
+        ("{\"frame\": 7, \"rects\": []}", "frame 7 is none"),
+        (
+            "{\"frame\": 1, \"rects\": []}\n{\"frame\": 2, \"rects\": []}\n{\"frame\": 1, \"rects\": []}",
+            ":3:1: frame: frame 1 is here a second time",
+        ),
+        ("{\"frame\": 1, \"rects\": [], \"who\": [\"a\"]}", "0 rects, but 1 labels"),
         ("{\"frame\": 1}", "each line needs"),
         ("{\"frames\": [{\"frame\": 1}]}", "--report full"),
     ] {
@@ -73,4 +81,68 @@ fn bad_input_is_named() {
     }
     project.draw("shots/11.png", "R").run("audit shots").exits(2).says("11.png: is 1x1");
     project.run("audit .").exits(2).says("no PNG");
+}
+
+/// Two widgets that share a label are asked for on every frame. Only the one on the left ever changes.
+fn two_labels() -> Project {
+    let project = Project::new();
+    let (mut sent, mut asked) = (String::new(), String::new());
+    for (frame, picture) in ["R.....", "G.....", "G.....", "R....."].into_iter().enumerate() {
+        project.draw(&format!("shots/frame_{}.png", frame + 1), picture);
+        sent += &format!("{}\n", json!({"frame": frame + 1, "rects": [[0, 0, 2, 1], [3, 0, 3, 1]]}));
+        let rects = json!([[0, 0, 2, 1], [3, 0, 3, 1], [4, 0, 1, 1]]);
+        asked += &format!("{}\n", json!({"frame": frame + 1, "rects": rects, "who": ["label", "label", "label"]}));
+    }
+    project.write("shots/rects.jsonl", sent).write("shots/invalidated.jsonl", asked);
+    project
+}
+
+#[test]
+fn waste_is_ranked_by_label_and_place() {
+    let project = two_labels();
+    let audit = project.run("audit shots --json").exits(0).json();
+    let place = |place, idle, pixels, wasted| json!({"label": "label", "place": place, "rects": 3, "idle_rects": idle, "pixels": pixels, "wasted": wasted});
+    assert_eq!(audit["waste"], json!([place([3, 0, 3, 1], 3, 9, 9), place([0, 0, 2, 1], 1, 6, 4)]));
+    assert_eq!([&audit["rects"], &audit["idle_rects"]], [6, 4]);
+    project.run("audit shots").exits(0).says("4 rects changed nothing").says("label  [3, 0, 3, 1]");
+}
+
+#[test]
+fn a_capture_states_its_display_and_budget() {
+    let project = two_labels();
+    project.write(
+        "shots/capture.json",
+        r#"{"display": {"rect_cost": 1, "align": [2, 1]}, "budget": {"frame": {"screen": 4}}}"#,
+    );
+    project
+        .run("audit shots")
+        .exits(1)
+        .says("cost 24 for 15 pixels")
+        .says("alignment, and priced as if grown to it: 4 rects, the first [3, 0, 3, 1] on frame 1")
+        .says(r#"frame 2 has 5 (3 frames are over, from frame 2); most pixels drawn: "label" (5)"#);
+    project.write("shots/capture.json", r#"{"budgt": {}}"#).run("audit shots").exits(2).says("did you mean \"budget\"");
+}
+
+#[test]
+fn corners_that_were_given_for_sizes_are_pointed_out() {
+    let project = shots();
+    project
+        .write("shots/rects.jsonl", r#"{"frame": 9, "rects": [[0, 0, 2, 1]]} {"frame": 10, "rects": [[3, 1, 4, 2]]}"#);
+    project.run("audit shots").exits(0).says("1 rect, the first [3, 1, 4, 2] on frame 10").says("x1, y1, x2, y2");
+    project
+        .write("shots/rects.jsonl", r#"{"frame": 9, "rects": [[-1, 0, 3, 1]]} {"frame": 10, "rects": [[3, 1, 1, 1]]}"#);
+    assert!(!project.run("audit shots").exits(0).says("Overhanging").stdout.contains("x1"));
+}
+
+#[test]
+fn an_audit_writes_a_player_and_overlays_but_never_over_the_capture() {
+    let project = two_labels();
+    project.run("audit shots --html page.html --overlay").exits(0);
+    assert_eq!(project.names("shots/overlay").len(), 4);
+    assert_ne!(project.picture("shots/overlay/frame_0002.png"), project.picture("shots/frame_2.png"));
+    let page = std::fs::read_to_string(project.path("page.html")).unwrap();
+    assert!(page.matches(r#"class="frame""#).count() == 4 && page.contains(r#""label""#));
+
+    project.draw("own/frame_0000.png", "R").run("audit own --overlay own").exits(2).says("is an input");
+    project.run("audit shots --html shots/rects.jsonl").exits(2);
 }

@@ -85,15 +85,14 @@ fn pixels_are_compared_not_bytes_and_alpha_counts() {
 }
 
 #[test]
-fn missing_unreadable_and_stale_goldens_fail_until_updated() {
+fn missing_and_unreadable_goldens_fail_until_updated() {
     type Spoiler = fn(&Project);
-    let spoilers: [(&str, Spoiler); 6] = [
+    let spoilers: [(&str, Spoiler); 5] = [
         ("missing golden", |project| fs::remove_file(project.path(SECOND)).unwrap()),
         ("missing golden", |project| fs::remove_file(project.path("golden/act one/walk/golden.json")).unwrap()),
         ("unreadable golden", |project| _ = project.write(SECOND, "not a picture")),
         ("unreadable golden", |project| _ = project.write("golden/act one/walk/golden.json", "<<<<<<< HEAD")),
         ("the golden is 1x1", |project| _ = project.draw(SECOND, "R")),
-        ("stale golden", |project| _ = project.draw("golden/act one/walk/frame_0003.png", "BBBR")),
     ];
     for (complaint, spoil) in spoilers {
         let accepted = Accepted::new();
@@ -139,7 +138,8 @@ fn more_work_fails_though_the_pictures_match() {
     let accepted = Accepted::new();
     let hidden = json!({"sheet": "dot", "x": [0, 1, 2], "z": -1});
     accepted.edit(|scene| scene["sprites"].as_array_mut().unwrap().push(hidden));
-    accepted.check("").exits(1).says("frame 1: blitted rose from 4 to 8").says("frame 1: cost rose from 258 to 516");
+    accepted.check("").exits(1).says("frames 0 to 2: blitted rose").says("frame 1: cost rose from 258 to 516");
+    accepted.check("--pixels-only --strategy merge").exits(0);
     accepted.check("--update").exits(0);
     accepted.edit(|_| {}).check("").exits(0).says("counts are lower on 3 of the frames");
     accepted.check("--strategy merge").exits(1).says(r#"strategy is "merge", not "ronin""#);
@@ -159,9 +159,8 @@ fn other_json_is_passed_over_but_a_broken_scene_is_an_error() {
         .write("scenes/atlas.json", r#"{"frames": {}, "meta": {}}"#)
         .write("scenes/level.json", r#"{"tilewidth": 8, "layers": []}"#);
     project.write("scenes/package.json", r#"{"name": "game", "version": "2.0.0"}"#).write("scenes/list.json", "[1]");
-    accepted.check("").exits(0).says("1 passed");
+    accepted.check("").exits(0).says("1 passed, 0 failed; 5 other files passed over");
 
-    accepted.edit(|scene| scene["background"] = json!("#fff")).edit(|scene| scene["sprites"][0]["x"] = json!(3));
     let before = project.files("golden");
     for broken in [
         r#"{"size": [1, 1], "frames": 1,, }"#,
@@ -181,18 +180,124 @@ fn checks_that_could_not_mean_anything_are_refused() {
     let accepted = Accepted::new();
     accepted.check("--deadline 8ms").exits(2).says("milliseconds");
     accepted.0.run("check golden --golden golden").exits(2).says("holds no scene");
-    accepted.0.write("walk.json", scene(json!(0)).to_string());
-    accepted.0.run("check walk.json 'scenes/act one' --golden golden").exits(2).says("would both keep");
-    accepted.0.write("golden/act one/walk/golden.json", r#"{"version": 2}"#);
+    accepted.0.write("golden/act one/walk/golden.json", r#"{"version": 3}"#);
     accepted.check("--update").exits(2).says("upgrade");
 }
 
 #[test]
-fn an_update_never_takes_the_goldens_of_a_scene_that_is_still_there() {
+fn a_frame_whose_picture_is_not_stored_is_still_guarded() {
     let accepted = Accepted::new();
-    let before = accepted.0.files("golden/act one");
-    accepted.0.run("check 'scenes/act one' --golden golden --update").exits(0);
-    accepted.0.write("other/act one/walk.json", scene(json!(3)).to_string());
-    accepted.0.run("check other --golden golden --update").exits(2).says("would both keep");
-    assert!(accepted.0.files("golden/act one") == before);
+    accepted.check("--update --keep 0").exits(0);
+    accepted.edit(|scene| scene["sprites"][0]["tint"] = json!(["#fff", "#feffff", "#fff"]));
+    accepted
+        .check("--tolerate-levels 9")
+        .exits(1)
+        .says("frame 1: its pixels have changed")
+        .says("tolerances do not apply");
+    accepted.check("--update").exits(0);
+    // The tint costs the scene its palette, and the digests of the other frames take no notice.
+    accepted.edit(|_| {});
+    let failures = &accepted.check("--json").exits(1).json()["scenes"][0]["failures"];
+    assert_eq!(*failures, json!([{"kind": "digest", "frame": 1}]));
+}
+
+#[test]
+fn a_digest_is_what_the_manual_says() {
+    let hash = |bytes: &[u8]| twox_hash::XxHash3_64::oneshot(bytes);
+    let row = [[255, 0, 0], [0, 0, 255], [0, 0, 255], [0, 0, 255]];
+    let view = [0, 0, 4, 1].map(i32::to_le_bytes);
+    let digest = hash(&[view.as_flattened(), &hash(row.as_flattened()).to_le_bytes()].concat());
+    let index = Accepted::new().0.json("golden/act one/walk/golden.json");
+    assert_eq!(index["counts"][0]["digest"], format!("{digest:016x}"));
+}
+
+#[test]
+fn a_scene_may_state_which_frames_to_keep() {
+    let accepted = Accepted::new();
+    accepted.edit(|scene| scene["keep"] = json!([0, "2..9"])).check("").exits(0).says("\"keep\" is not what");
+    accepted.check("--update").exits(0);
+    assert_eq!(accepted.goldens(), ["frame_0000.png", "frame_0002.png", "golden.json"]);
+    accepted.edit(|scene| scene["keep"] = json!([])).check("--update").exits(0);
+    assert_eq!(accepted.goldens(), ["golden.json"]);
+    accepted.edit(|scene| scene["sprites"][0]["x"][2] = json!(3)).check("").exits(1).says("frame 2");
+}
+
+#[test]
+fn a_conflict_is_rebuilt_with_every_frame_that_either_side_kept() {
+    const INDEX: &str = "golden/act one/walk/golden.json";
+    let accepted = Accepted::new();
+    accepted.edit(|scene| scene["frames"] = json!(5));
+    let [ours, theirs] = ["3", "0,1"].map(|keep| {
+        accepted.check(&format!("--update --keep {keep}")).exits(0);
+        fs::read_to_string(accepted.0.path(INDEX)).unwrap()
+    });
+    let merge = |(ours, theirs): (&str, &str)| match ours == theirs {
+        true => format!("{ours}\n"),
+        false => format!("<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> theirs\n"),
+    };
+    accepted.0.write(INDEX, ours.lines().zip(theirs.lines()).map(merge).collect::<String>());
+    accepted.check("").exits(1).says("unreadable golden");
+    accepted.check("--update").exits(0);
+    assert_eq!(accepted.goldens(), ["frame_0000.png", "frame_0001.png", "frame_0003.png", "golden.json"]);
+    accepted.check("").exits(0);
+}
+
+#[test]
+fn a_broken_scene_fails_alone_in_every_output() {
+    let accepted = Accepted::new();
+    let outputs = "--junit c.xml --html c.html";
+    accepted.0.write("scenes/a.json", scene(json!(0)).to_string());
+    accepted.check(&format!("--update {outputs}")).exits(0);
+    accepted.0.write("scenes/a.json", r#"{"size": [1, 1], "frames": 1, "sheets": {"x": {"image": "lost.png"}}}"#);
+    accepted.edit(|scene| scene["sprites"][0]["x"][1] = json!(3));
+    let outcome = accepted.check(&format!("{outputs} --json")).exits(2);
+    let kinds: Vec<Value> =
+        outcome.json()["scenes"].as_array().unwrap().iter().map(|scene| scene["failures"][0]["kind"].clone()).collect();
+    assert_eq!(kinds, ["broken", "pixels"]);
+    assert_eq!(outcome.json()["accept"], "ronin-render check scenes --golden golden --junit c.xml --json --update");
+    let [junit, page] = ["c.xml", "c.html"].map(|name| fs::read_to_string(accepted.0.path(name)).unwrap());
+    assert!(junit.contains(r#"tests="2" failures="1" errors="1" time=""#), "{junit}");
+    assert!([junit, page].iter().all(|text| text.contains("lost.png") && text.contains("2 pixels differ")));
+
+    accepted.check(&format!("{outputs} --display nonesuch")).exits(2);
+    assert!(!accepted.0.path("c.xml").exists() && !accepted.0.path("c.html").exists());
+}
+
+#[test]
+fn a_change_of_size_has_pictures() {
+    let accepted = Accepted::new();
+    accepted
+        .edit(|scene| scene["size"] = json!([3, 2]))
+        .check("--diffs diffs")
+        .exits(1)
+        .says("frames 0 to 2: 3x2, not 4x1");
+    let picture = |kind| accepted.0.picture(&format!("diffs/act one/walk/frame_0000.{kind}.png"));
+    assert_eq!([letters(&picture("expected")), letters(&picture("actual"))], ["RBBB", "RBB/..."]);
+    let marked: Vec<bool> = picture("diff").pixels().map(|pixel| pixel.0 == [255, 0, 160]).collect();
+    assert_eq!(marked, [false, false, false, true, true, true, true, false]);
+}
+
+#[test]
+fn a_git_lfs_pointer_is_named_and_never_accepted() {
+    let accepted = Accepted::new();
+    let before =
+        accepted.0.write(SECOND, "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n").files("golden");
+    accepted.edit(|scene| scene["sprites"][0]["x"] = json!(3));
+    assert!(!accepted.check("").exits(1).says("Git LFS pointer").stdout.contains("--update"));
+    accepted.check("--update").exits(1).says("git lfs pull");
+    assert!(accepted.0.files("golden") == before);
+}
+
+#[test]
+fn one_change_of_art_is_one_group_and_comes_before_the_counts() {
+    let accepted = Accepted::new();
+    let outcome = accepted
+        .edit(|scene| {
+            scene["sprites"][0]["tint"] = json!(["#fff", "#800"]);
+            scene["sprites"].as_array_mut().unwrap().push(json!({"sheet": "floor", "x": 3}));
+        })
+        .check("")
+        .exits(1);
+    let headings: Vec<&str> = outcome.stdout.lines().filter(|line| line.starts_with("  frames")).collect();
+    assert_eq!(headings, ["  frames 1 to 2: hero", "  frames 0 to 2: blitted rose", "  frames 1 to 2: cost rose"]);
 }

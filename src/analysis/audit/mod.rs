@@ -1,25 +1,25 @@
-//! Judges another engine from the frames that it showed and the rects that it claimed to have changed.
+//! Judges another engine from the frames that it showed and the rects that it sent.
 
-mod claims;
-mod frames;
+mod shape;
+mod waste;
+
+pub use shape::{OddRects, Shape};
+pub use waste::Waste;
 
 use crate::{
     InputError, Result,
+    capture::Capture,
     engine::{DisplayModel, strategy::cheapest_cover},
     geometry::{Rect, Size},
-    input::try_map,
-    pipeline::Stop,
-    raster::PixelMask,
+    pipeline::{Frame, Sink, Worker},
+    render::{Overrun, Render, RunOptions},
 };
-use frames::{FrameFile, Shot};
 use serde::Serialize;
-use std::path::Path;
-
-/// Frames that one task audits. It decodes one more, for the first to be compared with.
-const BATCH: usize = 24;
+use waste::{FrameWaste, WasteSums};
 
 /// The findings, from the second frame on.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Audit {
     /// Of every frame.
     pub size: Size,
@@ -29,12 +29,24 @@ pub struct Audit {
     pub frames: Vec<AuditedFrame>,
     /// The sums over `frames`.
     pub totals: AuditCounts,
+    /// How many rects were sent.
+    pub rects: u64,
+    /// How many of those held no pixel that changed.
+    pub idle_rects: u64,
+    /// By label and place, the worst first.
+    pub waste: Vec<Waste>,
+    /// The rects that look mistaken.
+    #[serde(flatten)]
+    pub shape: Shape,
+    /// The limits of the capture's budget that it went over.
+    pub over_budget: Vec<Overrun>,
 }
 
 /// One frame against the one before it.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct AuditedFrame {
-    /// What the rects file calls it; without one, its place in the order, from 0.
+    /// What the rects call it; without any, its place in the order, from 0.
     pub frame: u64,
     /// Its name in the folder.
     pub file: String,
@@ -50,20 +62,22 @@ pub struct AuditedFrame {
 
 /// The counts of one frame, or of many added up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct AuditCounts {
     /// Pixels that differ from the frame before: the floor.
     pub changed: u64,
     /// The cost of the plan.
     pub optimal_cost: u64,
-    /// Unless no rects were given.
+    /// Unless the capture has no rects.
     #[serde(flatten)]
-    pub claimed: Option<ClaimedCounts>,
+    pub sent: Option<SentCounts>,
 }
 
 /// What the engine's own rects come to, once they are cut to the view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct ClaimedCounts {
-    /// Pixels that changed but lie in no rect. On a real screen they would be left stale.
+#[non_exhaustive]
+pub struct SentCounts {
+    /// Pixels that changed but lie in no rect, and are not ignored. On a real screen they would be left stale.
     pub missed: u64,
     /// The rects' summed area, less the changed pixels that they cover.
     pub wasted: u64,
@@ -75,58 +89,115 @@ pub struct ClaimedCounts {
 
 impl AuditCounts {
     fn plus(self, other: Self) -> Self {
-        let claimed = self.claimed.zip(other.claimed).map(|(a, b)| ClaimedCounts {
+        let sent = self.sent.zip(other.sent).map(|(a, b)| SentCounts {
             missed: a.missed + b.missed,
             wasted: a.wasted + b.wasted,
             screen: a.screen + b.screen,
             cost: a.cost + b.cost,
         });
-        Self { changed: self.changed + other.changed, optimal_cost: self.optimal_cost + other.optimal_cost, claimed }
+        Self { changed: self.changed + other.changed, optimal_cost: self.optimal_cost + other.optimal_cost, sent }
     }
 }
 
-/// Audits the PNGs in `folder`, in natural order, against a report or a JSON Lines file of rects.
-pub fn audit(folder: &Path, rects: Option<&Path>, display: &DisplayModel, stop: &Stop) -> Result<Audit> {
-    let mut files = frames::list(folder)?;
-    if let Some(path) = rects {
-        claims::assign(path, &mut files)?;
+impl Audit {
+    /// Whether no pixel was missed and the budget held.
+    pub fn passed(&self) -> bool {
+        self.totals.sent.is_none_or(|sent| sent.missed == 0) && self.over_budget.is_empty()
     }
-    let size = Shot::load(&files[0].path)?.size();
-    let batch = |start: usize| {
-        let mut before = Shot::load(&files[start].path)?;
-        let next = |file: &FrameFile| {
-            stop.check()?;
-            let now = Shot::load(&file.path)?;
-            if now.size() != before.size() {
-                return Err(InputError::whole(
-                    &file.path,
-                    format!("is {}, but the frame before it is {}", now.size(), before.size()),
-                ));
+}
+
+/// Audits a capture. `add_outputs` may have the same run write a page or overlays.
+pub fn audit(
+    capture: &Capture,
+    options: &RunOptions,
+    add_outputs: impl FnOnce(&mut Render) -> Result<()>,
+) -> Result<Audit> {
+    let mut found = Findings::default();
+    let mut render = Render::of_capture(capture, options)?;
+    let size = render.size();
+    // It comes first, so that no other sink sees a frame of another size.
+    render.add_sink(Auditor { capture, size, first: render.frames().start, found: &mut found });
+    add_outputs(&mut render)?;
+    let over_budget = render.run()?.overruns;
+
+    let Findings { frames, rects, idle_rects, waste } = found;
+    let nothing = AuditCounts { sent: capture.has_rects().then(SentCounts::default), ..AuditCounts::default() };
+    Ok(Audit {
+        size,
+        display: capture.display.clone(),
+        totals: frames.iter().map(|frame| frame.counts).fold(nothing, AuditCounts::plus),
+        frames,
+        rects,
+        idle_rects,
+        waste: waste.by_place(&capture.labels, size),
+        shape: Shape::of(capture, size),
+        over_budget,
+    })
+}
+
+#[derive(Default)]
+struct Findings {
+    frames: Vec<AuditedFrame>,
+    rects: u64,
+    idle_rects: u64,
+    waste: WasteSums,
+}
+
+struct Auditor<'a> {
+    capture: &'a Capture,
+    size: Size,
+    first: u32,
+    found: &'a mut Findings,
+}
+
+impl<'a> Sink<'a> for Auditor<'a> {
+    /// Nothing for the first frame.
+    type Part = Option<(AuditedFrame, FrameWaste)>;
+
+    fn worker(&self) -> Worker<'a, Self::Part> {
+        let Self { capture, size, first, .. } = *self;
+        Box::new(move |frame| {
+            let recorded = capture.frame(frame.number, first);
+            if frame.canvas.size() != size {
+                let cause = format!("is {}, but the first frame is {size}", frame.canvas.size());
+                return Err(InputError::whole(&recorded.path, cause));
             }
-            let changed = now.differences_from(&before);
-            before = now;
-            Ok(judge(file, changed, display))
-        };
-        files[start + 1..].iter().take(BATCH).map(next).collect::<Result<Vec<_>>>()
-    };
-    let starts: Vec<usize> = (0..files.len() - 1).step_by(BATCH).collect();
-    let frames: Vec<AuditedFrame> = try_map(&starts, |_, &start| batch(start))?.into_iter().flatten().collect();
-    let nothing = AuditCounts { claimed: rects.map(|_| ClaimedCounts::default()), ..AuditCounts::default() };
-    let totals = frames.iter().map(|frame| frame.counts).fold(nothing, AuditCounts::plus);
-    Ok(Audit { size, display: display.clone(), frames, totals })
+            let Some(changed) = frame.captured.and_then(|captured| captured.changed) else { return Ok(None) };
+            let plan = cheapest_cover(changed, size, &capture.display);
+            let counts = AuditCounts {
+                changed: frame.update.counts.pixels.changed,
+                optimal_cost: capture.display.cost(&plan),
+                sent: sent_counts(frame),
+            };
+            let audited = AuditedFrame {
+                frame: recorded.number,
+                file: recorded.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                counts,
+                missed_box: frame.captured.and_then(|captured| captured.missed?.hull_in(size.rect())),
+                plan,
+            };
+            Ok(Some((audited, FrameWaste::of(frame.update, changed))))
+        })
+    }
+
+    fn receive(&mut self, _frame: u32, part: Self::Part) -> Result<()> {
+        if let Some((frame, waste)) = part {
+            self.found.frames.push(frame);
+            self.found.rects += waste.sent_rects;
+            self.found.idle_rects += waste.idle_rects;
+            self.found.waste.add(waste);
+        }
+        Ok(())
+    }
 }
 
-fn judge(file: &FrameFile, mut uncovered: PixelMask, display: &DisplayModel) -> AuditedFrame {
-    let view = uncovered.size().rect();
-    let (changed, plan) = (uncovered.count_in(view), cheapest_cover(&uncovered, view.size(), display));
-    let claimed = file.claimed.as_ref().map(|claimed| {
-        let mut rects: Vec<Rect> = claimed.iter().filter_map(|rect| rect.intersection(view)).collect();
-        rects.iter().for_each(|&rect| uncovered.remove(rect));
-        let (missed, screen) = (uncovered.count_in(view), rects.iter().map(|rect| rect.area()).sum::<u64>());
-        display.fit(&mut rects, view.size());
-        ClaimedCounts { missed, wasted: screen - (changed - missed), screen, cost: display.cost(&rects) }
-    });
-    let missed_box = claimed.and_then(|_| uncovered.hull_in(view));
-    let counts = AuditCounts { changed, optimal_cost: display.cost(&plan), claimed };
-    AuditedFrame { frame: file.number, file: file.name.clone(), counts, missed_box, plan }
+fn sent_counts(frame: &Frame) -> Option<SentCounts> {
+    let captured = frame.captured?;
+    let counts = frame.update.counts;
+    Some(SentCounts {
+        missed: captured.missed?.count_in(frame.canvas.size().rect()),
+        wasted: counts.pixels.screen - (counts.pixels.changed - captured.uncovered),
+        screen: counts.pixels.screen,
+        cost: counts.cost,
+    })
 }

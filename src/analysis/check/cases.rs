@@ -1,133 +1,216 @@
-//! Finds the scenes to check, and the goldens whose scene is gone.
+//! Pairs each source with its set of goldens.
+//!
+//! The golden folder decides, not the command line. A source gets the set whose index names it. Failing that it takes
+//! over a set of its own name whose source is gone, as after a move. Only then is it given a new name, and one that no
+//! other set has. The sets that are left over, and whose source should have been found, are orphans.
 
-use super::index::{self, Index};
-use crate::{
-    Error, InputError, Result,
-    input::Files,
-    output::resolved,
-    report::{self, FrameNames},
-    scene::Kind,
+use super::{
+    Check,
+    index::{self, SourceKind},
+    search::{Found, Source},
+    sets::{GoldenSet, survey},
 };
+use crate::{Error, InputError, Result, output::resolved, report::FrameNames};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
-use walkdir::WalkDir;
+use std::path::{Path, PathBuf};
 
-/// A scene and the folder of its goldens.
+/// A source and the folder of its goldens.
 pub(super) struct Case {
-    /// That folder's path below the golden folder, with `/` between its parts.
-    pub name: String,
-    pub scene: PathBuf,
+    pub source: Source,
+    /// That folder's path below the golden folder.
+    pub name: PathBuf,
     pub golden: PathBuf,
 }
 
-impl Case {
-    fn new(scene: PathBuf, golden_root: &Path, below: &Path) -> Self {
-        Self { name: slashed(below), scene, golden: golden_root.join(below) }
-    }
-
-    fn clash_with(&self, other: &Path) -> Error {
-        let [first, second, folder] = [other, &self.scene, &self.golden].map(Path::display);
-        Error::Usage(format!("{first} and {second} would both keep their goldens in {folder}; rename one"))
-    }
-
-    /// Fails if its folder holds the goldens of another scene that is still there.
-    pub fn check_owner(&self, index: &Index) -> Result<()> {
-        let owner = resolved(&self.golden.join(&index.scene));
-        let is_another = owner.is_file() && fs::read(&owner).ok() != fs::read(&self.scene).ok();
-        if is_another { Err(self.clash_with(&owner)) } else { Ok(()) }
-    }
+/// All that one check has to do.
+#[derive(Default)]
+pub(super) struct Cases {
+    pub live: Vec<Case>,
+    /// Sets whose source is gone from a path that was checked.
+    pub orphans: Vec<Case>,
+    /// JSON files and maps that have no goldens and were not taken for scenes.
+    pub passed_over: Vec<PathBuf>,
+    pub notices: Vec<String>,
 }
 
-/// The same on every system.
-pub(super) fn slashed(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
-pub(super) fn find(paths: &[PathBuf], golden: &Path) -> Result<Vec<Case>> {
-    let mut cases = Vec::new();
-    for path in paths {
-        let scenes = if path.is_dir() { scenes_in(path)? } else { vec![path.clone()] };
-        if scenes.is_empty() {
-            return Err(InputError::whole(path, "holds no scene"));
+impl Cases {
+    pub fn find(check: &Check) -> Result<Self> {
+        if check.scenes.is_empty() && check.shots.is_empty() {
+            return Err(Error::Usage("no scene or folder of shots was given".into()));
         }
-        for scene in scenes {
-            let below = scene.strip_prefix(path).ok().filter(|_| path.is_dir());
-            let below = below.unwrap_or(Path::new(scene.file_name().unwrap_or_default())).with_extension("");
-            cases.push(Case::new(scene, golden, &below));
-        }
-    }
-    if cases.is_empty() {
-        return Err(Error::Usage("no scene was given".into()));
-    }
-    let mut seen = FxHashSet::default();
-    cases.retain(|case| seen.insert((case.name.clone(), resolved(&case.scene))));
-    // Some file systems take no notice of case, and goldens travel between machines.
-    let mut owners = FxHashMap::default();
-    for case in &cases {
-        if let Some(other) = owners.insert(case.name.to_lowercase(), &case.scene) {
-            return Err(case.clash_with(other));
-        }
-    }
-    Ok(cases)
-}
+        let sets = survey(&check.golden)?;
+        let found = Found::search(check, &sets)?;
+        let pairing = Pairing::new(&found.sources, &sets);
 
-/// The files below `folder`, by name, leaving out hidden ones.
-fn files_in(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> {
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let visible =
-        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.'));
-    visible.filter_map(move |entry| match entry {
-        Ok(entry) => entry.file_type().is_file().then(|| Ok(entry.into_path())),
-        Err(error) if error.loop_ancestor().is_some() => None,
-        Err(error) => Some(Err(InputError::whole(folder, format!("cannot be searched: {error}")))),
-    })
-}
-
-fn scenes_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut scenes = Vec::new();
-    for path in files_in(folder) {
-        let path = path?;
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if (extension == "json" || extension == "jsonc")
-            && !is_our_output(&path)
-            && matches!(Kind::of(&Files::default().json(&path)?), Kind::Scene | Kind::NewerScene)
-        {
-            scenes.push(path);
-        }
-    }
-    Ok(scenes)
-}
-
-/// These are not opened: a report can be past the limit for a file, and a broken index is its own scene's failure.
-fn is_our_output(path: &Path) -> bool {
-    (path.ends_with(index::FILE_NAME) || path.ends_with(report::FILE_NAME))
-        && FrameNames::present_in(&path.with_file_name(".")).next().is_some()
-}
-
-/// The folders of goldens that belong to no scene. One that a check of some other folder would use is that
-/// check's business.
-pub(super) fn orphans(golden: &Path, cases: &[Case]) -> Result<Vec<Case>> {
-    let [folders, scenes]: [FxHashSet<PathBuf>; 2] = [
-        cases.iter().map(|case| resolved(&case.golden)).collect(),
-        cases.iter().map(|case| resolved(&case.scene)).collect(),
-    ];
-    let mut orphans = Vec::new();
-    for path in files_in(golden).filter(|_| golden.is_dir()) {
-        let path = path?;
-        let Some(folder) = path.parent().filter(|_| path.ends_with(index::FILE_NAME)) else { continue };
-        if !folders.contains(&resolved(folder))
-            && let Ok(index) = index::read(folder)?
-        {
-            let scene = resolved(&folder.join(index.scene));
-            let below = folder.strip_prefix(golden).unwrap_or(folder);
-            let is_stray_copy = scenes.contains(&scene) && !scene.with_extension("").ends_with(below);
-            if !scene.exists() || is_stray_copy {
-                orphans.push(Case::new(scene, golden, below));
+        let mut cases = Self::default();
+        let mut names = Names::new(&sets);
+        let case = |source: Source, name: PathBuf| Case { source, golden: check.golden.join(&name), name };
+        for (source, set) in found.sources.iter().zip(&pairing.set_of_source) {
+            match set {
+                Some(set) => cases.live.push(case(source.clone(), sets[*set].name.clone())),
+                None if source.is_wanted
+                    || names.is_free(source, &source.name) && has_goldens(&check.golden.join(&source.name)) =>
+                {
+                    cases.live.push(case(source.clone(), names.take_one_for(source)));
+                }
+                None => cases.passed_over.push(source.path.clone()),
             }
         }
+        let unpaired = sets.iter().zip(&pairing.is_taken).filter(|&(set, &is_taken)| !is_taken && !set.is_nested);
+        for (set, _) in unpaired.filter(|(set, _)| set.header.kind == SourceKind::Scene && found.covers(&set.recorded))
+        {
+            match &set.source {
+                None => cases.orphans.push(case(Source::that_was(set), set.name.clone())),
+                Some(source) if *source != set.recorded => cases.notices.push(format!(
+                    "{} was left alone: {} is gone, but the goldens may be those of {}",
+                    check.golden.join(&set.name).display(),
+                    set.recorded.display(),
+                    source.display()
+                )),
+                Some(_) => {}
+            }
+        }
+        cases.refuse_empty_folders(check)?;
+        Ok(cases)
     }
-    Ok(orphans)
+
+    /// A folder with nothing to check is more likely a slip than a pass.
+    fn refuse_empty_folders(&self, check: &Check) -> Result<()> {
+        let is_empty = |folder: &&PathBuf| {
+            let real = resolved(folder);
+            let is_inside = |source: &Source| source.path.starts_with(folder) || source.identity.starts_with(&real);
+            folder.is_dir() && !self.live.iter().chain(&self.orphans).any(|case| is_inside(&case.source))
+        };
+        match check.scenes.iter().find(is_empty) {
+            Some(folder) if check.maps => Err(InputError::whole(folder, "holds no scene or map")),
+            Some(folder) => {
+                Err(InputError::whole(folder, "holds no scene; --maps takes in maps, and --shots pictures"))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+/// Whether a folder holds goldens that no index accounts for, because it is lost or broken.
+fn has_goldens(folder: &Path) -> bool {
+    folder.join(index::FILE_NAME).exists() || FrameNames::present_in(folder).next().is_some()
+}
+
+impl Source {
+    fn that_was(set: &GoldenSet) -> Self {
+        Self {
+            kind: set.header.kind,
+            path: set.recorded.clone(),
+            identity: set.recorded.clone(),
+            level: set.header.level.clone(),
+            name: set.name.clone(),
+            is_wanted: false,
+        }
+    }
+
+    /// Each end of its path that could name its goldens, shortest first, with and without its extension.
+    fn other_names(&self) -> impl DoubleEndedIterator<Item = PathBuf> {
+        let folders: Vec<&Path> = self.identity.ancestors().skip(1).collect();
+        let ends = folders.into_iter().filter_map(|folder| self.identity.strip_prefix(folder).ok());
+        ends.flat_map(|end| [end.with_extension(""), end.to_owned()])
+    }
+}
+
+/// Which existing set each source has.
+struct Pairing {
+    set_of_source: Vec<Option<usize>>,
+    /// For each set.
+    is_taken: Vec<bool>,
+}
+
+impl Pairing {
+    fn new(sources: &[Source], sets: &[GoldenSet]) -> Self {
+        let by_name: FxHashMap<&Path, usize> = sets.iter().map(|set| &*set.name).zip(0..).collect();
+        let mut by_source = FxHashMap::default();
+        // Version 1 could leave a scene with two sets. The one with the longer name is the whole suite's.
+        let mut shortest_first: Vec<usize> = (0..sets.len()).filter(|&set| !sets[set].is_nested).collect();
+        shortest_first.sort_by_key(|&set| {
+            (sets[set].source.as_ref() == Some(&sets[set].recorded), sets[set].name.iter().count())
+        });
+        for set in shortest_first {
+            by_source.extend(sets[set].source.as_ref().map(|source| ((source, &sets[set].header.level), set)));
+        }
+
+        let mut pairing = Self { set_of_source: vec![None; sources.len()], is_taken: vec![false; sets.len()] };
+        let named = |name: &Path| by_name.get(name).copied();
+        pairing.offer(sources, |source| named(&source.name).filter(|&set| sets[set].is_named_for(source)));
+        pairing.offer(sources, |source| by_source.get(&(&source.identity, &source.level)).copied());
+        pairing.offer(sources, |source| named(&source.name).filter(|&set| sets[set].may_pass_to(source)));
+        pairing.offer(sources, |source| {
+            let mut fitting = source.other_names().rev().filter_map(|name| named(&name));
+            fitting.find(|&set| !sets[set].is_nested && sets[set].may_pass_to(source))
+        });
+        pairing
+    }
+
+    /// Gives each source that has no set yet the one that `find` finds for it, if nobody has that.
+    fn offer(&mut self, sources: &[Source], find: impl Fn(&Source) -> Option<usize>) {
+        for (source, chosen) in sources.iter().zip(&mut self.set_of_source).filter(|(_, chosen)| chosen.is_none()) {
+            *chosen = find(source).filter(|&set| !std::mem::replace(&mut self.is_taken[set], true));
+        }
+    }
+}
+
+impl GoldenSet {
+    /// Whether it is that of `source`, given that it has the name that `source` would choose.
+    fn is_named_for(&self, source: &Source) -> bool {
+        let Some(own) = self.source.as_ref().filter(|_| self.header.level == source.level) else { return false };
+        match self.header.name {
+            Some(_) => !self.is_nested && *own == source.identity,
+            // Version 1 followed a link to the scene.
+            None => *own == source.identity || *own == resolved(&source.path),
+        }
+    }
+
+    fn may_pass_to(&self, source: &Source) -> bool {
+        let is_same_type = source.is_wanted || self.recorded.extension() == source.identity.extension();
+        self.source.is_none() && self.header.kind == source.kind && is_same_type
+    }
+}
+
+/// The names of sets, in lower case: some file systems take no notice of case, and goldens travel between machines.
+#[derive(Default)]
+struct Names {
+    taken: FxHashSet<PathBuf>,
+    /// Those of shots, whose subfolders are their own.
+    of_shots: FxHashSet<PathBuf>,
+}
+
+fn folded(name: &Path) -> PathBuf {
+    name.to_string_lossy().to_lowercase().into()
+}
+
+impl Names {
+    fn new(sets: &[GoldenSet]) -> Self {
+        let mut names = Self::default();
+        sets.iter().for_each(|set| names.take(&set.name, set.header.kind));
+        names
+    }
+
+    fn take(&mut self, name: &Path, kind: SourceKind) {
+        self.taken.insert(folded(name));
+        self.of_shots.extend((kind == SourceKind::Shots).then(|| folded(name)));
+    }
+
+    fn is_free(&self, source: &Source, name: &Path) -> bool {
+        let name = folded(name);
+        let would_enclose = source.kind == SourceKind::Shots && self.taken.iter().any(|taken| taken.starts_with(&name));
+        !self.taken.contains(&name) && !would_enclose && !name.ancestors().any(|folder| self.of_shots.contains(folder))
+    }
+
+    fn take_one_for(&mut self, source: &Source) -> PathBuf {
+        let depth = source.name.iter().count();
+        // Its own folder's name says more about it than a number does.
+        let longer = source.other_names().filter(|name| (depth..=depth + 1).contains(&name.iter().count()));
+        let numbered = (2_u64..).map(|number| Path::new(&number.to_string()).join(&source.name));
+        let mut names = [source.name.clone()].into_iter().chain(longer).chain(numbered);
+        let name = names.find(|name| self.is_free(source, name)).expect("there are more numbers than sets");
+        self.take(&name, source.kind);
+        name
+    }
 }

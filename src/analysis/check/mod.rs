@@ -1,59 +1,113 @@
-//! Golden tests: render scenes in memory, and hold their pixels and counts to the ones that were accepted.
+//! Golden tests: hold the pixels and counts of scenes and captures to the ones that were accepted.
 //!
 //! ```no_run
 //! #[test]
 //! fn scenes_match_their_goldens() {
-//!     ronin_render::analysis::check::assert_goldens("scenes", "golden");
+//!     ronin_render::assert_goldens("scenes", "golden");
 //! }
 //! # fn main() {}
 //! ```
+//!
+//! A check first reads the golden folder, searches the paths that it was given, and pairs the two into cases. The
+//! source of each case then offers its pictures to a judge, which compares them with their goldens on every core. A
+//! review takes the verdicts in order, holds their counts, and with an update writes the folder. Only `scenes` and
+//! `shots` know where pictures come from.
 
+mod assert;
 mod cases;
+mod culprits;
+mod difference;
+mod digest;
 mod finding;
+mod groups;
 mod index;
-mod inspector;
+mod judge;
+mod keep;
 mod outcome;
-mod scene_check;
+mod pictures;
+mod review;
+mod runs;
+mod scenes;
+mod search;
+mod sets;
+mod shots;
 
-pub use finding::{Finding, Pictures};
+pub use assert::{assert_goldens, assert_picture, assert_shots};
+pub use difference::Difference;
+pub use finding::{Finding, Subject};
+pub use groups::Group;
 pub use outcome::{CheckResult, SceneResult};
+pub use pictures::Pictures;
 
-use crate::{Error, Result, output::Claims, pipeline::Deadline, render::RunOptions, scene::Scene};
-use cases::Case;
-use std::{
-    ops::Range,
-    path::{Path, PathBuf},
+use crate::{
+    Error, Result,
+    engine::DisplayModel,
+    output::{self, Claims, FolderLock, OutputFile, Scratch},
+    render::RunOptions,
+    scene::Scene,
 };
+use cases::{Case, Cases};
+use index::{Index, SourceKind};
+use judge::Judge;
+use review::Review;
+use std::{env, ops::Range, path::PathBuf, sync::Arc, time::Instant};
 
-/// How far a frame may be from its golden. The default is not at all.
+/// How far a picture may be from a stored golden. The default is not at all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tolerance {
     /// A pixel counts as equal if no channel is off by more than this many levels out of 255.
     pub channel_levels: u8,
-    /// A frame passes with up to this many differing pixels.
+    /// A picture passes with up to this many differing pixels.
     pub pixels: u64,
 }
 
-/// A check of some scenes against a folder of goldens.
+/// A check of some scenes and shots against a folder of goldens.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Check {
     /// Scene files, and folders to search for them.
     pub scenes: Vec<PathBuf>,
+    /// Folders of pictures from another engine.
+    pub shots: Vec<PathBuf>,
     /// Where the goldens are kept.
     pub golden: PathBuf,
-    /// How far a frame may be from its golden.
+    /// Whether maps that have no goldens yet are checked, when they are found in a folder.
+    pub maps: bool,
+    /// How far a picture may be from a stored golden.
     pub tolerance: Tolerance,
-    /// Accept what is rendered: write the goldens that differ, and delete those that are stale.
+    /// Whether counts may rise. Budgets still hold.
+    pub pixels_only: bool,
+    /// Accept what is there: write the goldens that differ, and delete those that are stale.
     pub update: bool,
-    /// With `update`: the frames to keep pictures of from now on. Counts are kept for every frame.
+    /// With `update`: the frames to store pictures of from now on. Every frame is guarded all the same.
     pub keep: Option<Vec<Range<u32>>>,
     /// Whether failures carry [`Pictures`].
     pub pictures: bool,
-    /// Files that you will write afterwards, to be refused first if they are among the inputs.
+    /// Files that you will write afterwards. They are refused if they hold anybody's work, and otherwise deleted
+    /// first, so that those of an earlier check cannot pass for this one's.
     pub outputs: Vec<PathBuf>,
+    /// Whether you will print a result that must have standard output to itself.
+    pub claims_standard_output: bool,
     /// Threads and the stop switch. A check always runs every frame.
     pub run: RunOptions,
+    /// Whether to wait for another check that is using the golden folder, rather than fail.
+    waits_its_turn: bool,
 }
+
+/// Changes to the settings of what a [`Check`] loads, such as a command line's.
+pub trait Overrides {
+    /// Changes a scene.
+    fn scene(&self, _scene: &mut Scene) -> Result<()> {
+        Ok(())
+    }
+
+    /// Changes the display of a capture.
+    fn display(&self, _display: &mut DisplayModel) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Overrides for () {}
 
 impl Check {
     /// An exact check, which writes nothing, of a scene or a folder of them.
@@ -61,73 +115,100 @@ impl Check {
         Self { scenes: vec![scenes.into()], golden: golden.into(), ..Self::default() }
     }
 
-    /// Runs it. Bad input is an error; a frame or count that differs is part of the result.
-    pub fn run(&self) -> Result<CheckResult> {
-        self.run_adjusted(|_| Ok(()))
+    /// The same for a folder of pictures.
+    pub fn of_shots(shots: impl Into<PathBuf>, golden: impl Into<PathBuf>) -> Self {
+        Self { shots: vec![shots.into()], golden: golden.into(), ..Self::default() }
     }
 
-    /// Runs it, letting `adjust` change each scene's settings first.
-    pub fn run_adjusted(&self, adjust: impl Fn(&mut Scene) -> Result<()>) -> Result<CheckResult> {
-        let cases = cases::find(&self.scenes, &self.golden)?;
-        let load = |case: &Case| {
-            let mut scene = Scene::load(&case.scene)?;
-            adjust(&mut scene)?;
-            if matches!(scene.deadline, Some(Deadline::Time(_))) {
-                let cause = "a deadline in milliseconds drops other frames on each run; check with one in pixels";
-                return Err(Error::Usage(format!("{}: {cause}", case.scene.display())));
-            }
-            Ok(scene)
-        };
-        let mut inputs = Vec::new();
-        if self.update {
-            // Every scene is proved good before the first golden is touched, without holding all their art at once.
-            for case in &cases {
-                let scene = load(case)?;
-                let index = index::read(&case.golden)?;
-                index.iter().try_for_each(|index| case.check_owner(index))?;
-                scene_check::kept_frames(self, case, &scene, &index)?;
-                inputs.extend(scene.inputs);
-            }
-            self.claim(&cases, &inputs)?;
-        }
+    /// Runs it. A scene that differs or is broken is part of the result; an error means that no check was made.
+    pub fn run(&self) -> Result<CheckResult> {
+        self.run_with(&())
+    }
 
-        let mut result = CheckResult::default();
-        for case in &cases {
-            let scene = load(case)?;
-            result.scenes.push(scene_check::run(self, case, &scene)?);
-            inputs.extend(scene.inputs);
+    /// Runs it with other settings than its scenes and captures state.
+    pub fn run_with(&self, overrides: &dyn Overrides) -> Result<CheckResult> {
+        self.claim_outputs(&[])?;
+        self.outputs.iter().try_for_each(|path| OutputFile::remove_earlier(path))?;
+        // A slip in a flag is no fault of any scene.
+        overrides.display(&mut DisplayModel::default())?;
+        let _lock = self.lock()?;
+        let Cases { live, orphans, passed_over, notices } = Cases::find(self)?;
+        let indexes: Vec<PathBuf> = live.iter().map(|case| case.golden.join(index::FILE_NAME)).collect();
+        self.claim_outputs(&indexes)?;
+
+        let mut result = CheckResult { passed_over, notices, ..CheckResult::default() };
+        let spool = Arc::new(Scratch::within(&env::temp_dir()));
+        for case in &live {
+            let inputs = &mut result.inputs;
+            result.scenes.push(on_its_own(case, || self.check_case(case, overrides, &spool, inputs))?);
         }
-        let claims = self.claim(&cases, &inputs)?;
-        if self.scenes.iter().any(|path| path.is_dir()) {
-            for orphan in cases::orphans(&self.golden, &cases)? {
-                result.scenes.push(scene_check::retire(self, &orphan, &claims)?);
-            }
+        let inputs = self.claim_outputs(&result.inputs)?;
+        for orphan in &orphans {
+            result.scenes.push(on_its_own(orphan, || review::retire(orphan, self.update, &inputs))?);
         }
-        result.inputs = inputs;
         Ok(result)
     }
 
-    fn claim(&self, cases: &[Case], inputs: &[PathBuf]) -> Result<Claims> {
-        let mut claims = Claims::new(inputs);
-        for case in cases {
-            if self.update {
-                claims.claim_names(&case.golden, index::is_golden_name)?;
-            } else {
-                claims.protect_names(&case.golden, index::is_golden_name);
-            }
+    fn claim_outputs(&self, inputs: &[PathBuf]) -> Result<Claims> {
+        let mut claims = Claims::new(inputs.iter().chain(&self.scenes));
+        if self.claims_standard_output {
+            claims.claim_standard_output()?;
         }
         self.outputs.iter().try_for_each(|path| claims.claim_file(path))?;
         Ok(claims)
     }
+
+    fn lock(&self) -> Result<Option<FolderLock>> {
+        match (self.update, self.waits_its_turn) {
+            (true, true) => FolderLock::when_free(&self.golden).map(Some),
+            (true, false) => FolderLock::for_writing(&self.golden).map(Some),
+            (false, true) => Ok(None),
+            (false, false) => FolderLock::for_reading(&self.golden).map(Some),
+        }
+    }
+
+    fn check_case(
+        &self,
+        case: &Case,
+        overrides: &dyn Overrides,
+        spool: &Arc<Scratch>,
+        all_inputs: &mut Vec<PathBuf>,
+    ) -> Result<SceneResult> {
+        let accepted = Index::read(&case.golden)?.unwrap_or_default();
+        if self.update {
+            output::remove_abandoned(&case.golden);
+        }
+        let mut scene = (case.source.kind == SourceKind::Scene).then(|| Scene::load(&case.source.path)).transpose()?;
+        scene.iter_mut().try_for_each(|scene| overrides.scene(scene))?;
+        let inputs = scene.as_ref().map(|scene| scene.inputs.clone()).unwrap_or_default();
+        all_inputs.extend_from_slice(&inputs);
+
+        let judge = Judge {
+            check: self,
+            folder: &case.golden,
+            accepted: &accepted,
+            length: scene.as_ref().map_or(0, Scene::frames),
+            staging: Scratch::within(&case.golden),
+            spool,
+            pictured: 0.into(),
+        };
+        let mut review = Review::new(&judge, case);
+        match &scene {
+            Some(scene) => scenes::play(scene, &case.source.path, &mut review)?,
+            None => shots::play(&case.source.path, overrides, &mut review)?,
+        }
+        review.finish(&inputs)
+    }
 }
 
-/// Panics with every failure unless the scenes match their goldens exactly. For use in a `#[test]`.
-#[track_caller]
-pub fn assert_goldens(scenes: impl AsRef<Path>, golden: impl AsRef<Path>) {
-    match Check::new(scenes.as_ref(), golden.as_ref()).run() {
-        Ok(result) => {
-            assert!(result.passed(), "{result}\nTo accept the new frames, run `ronin-render check` with --update.")
+/// Times `check`, and turns bad input into the failure of this case alone.
+fn on_its_own(case: &Case, check: impl FnOnce() -> Result<SceneResult>) -> Result<SceneResult> {
+    let start = Instant::now();
+    let result = match check() {
+        Err(error @ (Error::Input(_) | Error::Usage(_))) => {
+            SceneResult { failures: vec![Finding::Broken { cause: error.to_string() }], ..SceneResult::of(case) }
         }
-        Err(error) => panic!("{error}"),
-    }
+        outcome => outcome?,
+    };
+    Ok(SceneResult { time: start.elapsed(), ..result })
 }

@@ -24,6 +24,7 @@ mod tracks;
 
 pub(crate) use kind::Kind;
 pub use settings::load_display;
+pub(crate) use settings::{check_fps, resolve_display};
 
 use super::{
     Budget, Scene,
@@ -44,7 +45,7 @@ use sheets::Sheets;
 use sprites::{Entry, Loaded, SpriteLoader};
 use std::path::Path;
 
-const DEFAULT_FPS: f64 = 30.0;
+pub(crate) const DEFAULT_FPS: f64 = 30.0;
 
 impl Scene {
     /// Reads a scene file or a Tiled map, and everything that it names.
@@ -106,7 +107,7 @@ impl Scene {
         let size = size_of(spec.size);
         check_size(size).at(top.key("size"))?;
         let fps = spec.fps.map_or(DEFAULT_FPS, |fps| fps.0);
-        top.key("fps").ensure(fps >= 0.001, "there must be at least 0.001 frames a second")?;
+        check_fps(fps, top.key("fps"))?;
         let read_trace = |path| top.key("trace").follow(path, |path| Trace::parse(files.json(path)?));
         let trace = spec.trace.as_deref().map(read_trace).transpose()?;
         let frames = spec.frames.map(|frames| frames.u32()).or(trace.as_ref().map(|trace| trace.frames));

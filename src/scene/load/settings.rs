@@ -17,16 +17,23 @@ pub(super) fn resolve(spec: EngineSpec, files: &Files, at: At) -> Result<(Settin
         settings.strategy =
             strategy::named(name).ok_or_else(|| at.key("strategy").error(unknown("strategy", name, known())))?;
     }
-    let at = at.key("display");
-    match spec.display {
-        None => {}
-        Some(DisplayChoice::Inline(spec)) => settings.display = spec.into(),
+    settings.display = resolve_display(spec.display, files, at.key("display"))?;
+    Ok((settings, spec.deadline.map(|DeadlineSpec(deadline)| deadline)))
+}
+
+pub(crate) fn resolve_display(choice: Option<DisplayChoice>, files: &Files, at: At) -> Result<DisplayModel> {
+    match choice {
+        None => Ok(DisplayModel::default()),
+        Some(DisplayChoice::Inline(spec)) => Ok(spec.into()),
         Some(DisplayChoice::NameOrPath(name)) => {
             let preset = preset(&name, &at.resolve(&name)).map_err(|cause| at.error(cause))?;
-            settings.display = preset.map_or_else(|| at.follow(&name, |path| read_display(path, files)), Ok)?;
+            preset.map_or_else(|| at.follow(&name, |path| read_display(path, files)), Ok)
         }
     }
-    Ok((settings, spec.deadline.map(|DeadlineSpec(deadline)| deadline)))
+}
+
+pub(crate) fn check_fps(fps: f64, at: At) -> Result<f64> {
+    at.ensure(fps >= 0.001, "there must be at least 0.001 frames a second").map(|()| fps)
 }
 
 /// A [preset](DisplayModel::PRESETS) by its name, or else the display file at that path.

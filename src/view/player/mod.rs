@@ -53,16 +53,16 @@ pub fn add_player(render: &mut Render, page: &Path, title: &str) -> Result<()> {
 }
 
 fn add_page(render: &mut Render, page: &Path, title: &str, watched_run: Option<u64>) -> Result<()> {
-    let scene = render.scene();
     let frames = render.frames();
     let tuning = render.tuning();
-    let start = embed::html(&PageStart { title, size: scene.size(), header: Header::new(scene, &frames), watched_run });
+    let start = embed::html(&PageStart { title, size: render.size(), header: render.header(), watched_run });
+    let display = render.header().engine.display.clone();
     render.add_file(page, move |mut file| {
         file.write(start.as_bytes())?;
         Ok(PlayerSink {
             file,
             tuning,
-            display: scene.settings.display.clone(),
+            display,
             first: frames.start,
             totals: Counts::default(),
             sprites: SpriteCosts::default(),
@@ -80,7 +80,7 @@ struct PageStart<'a> {
     title: &'a str,
     size: Size,
     /// As in the report.
-    header: Header,
+    header: &'a Header,
     /// Under `--watch`, when the run began.
     watched_run: Option<u64>,
 }

@@ -40,7 +40,11 @@ impl Record {
             lists.map(Vec::len),
             BASE64_STANDARD.encode(packed(lists.into_iter().flatten())),
         );
-        let draws = update.draw.iter().map(|draw| (frame.name(&update.stamps[draw.stamp]), draw.rect.area()));
+        let draws = update.draw.iter().map(|draw| {
+            let mut owner = String::new();
+            frame.write_owner(draw, &mut owner);
+            (owner, draw.rect.area())
+        });
         Self { counts: update.counts, start, draws: draws.collect() }
     }
 

@@ -1,0 +1,36 @@
+//! Which frames have their pictures stored.
+
+use super::{
+    Check,
+    index::{Index, Key},
+};
+use std::ops::Range;
+
+pub(super) enum Keep<'a> {
+    All,
+    Chosen(&'a [Range<u32>]),
+    /// Those that the index already stores.
+    AsBefore(&'a Index),
+}
+
+impl<'a> Keep<'a> {
+    /// The command's choice comes first, then the `scene`'s own, and then the one that was accepted.
+    pub fn new(check: &'a Check, scene: Option<&'a [Range<u32>]>, accepted: &'a Index) -> Self {
+        let asked = check.keep.as_deref().filter(|_| check.update);
+        // A broken index may have lost the lines of the frames that it did not store, but not the gaps that they left.
+        let has_gaps = accepted.length() as usize > accepted.entries.len();
+        match asked.or(scene) {
+            Some(ranges) => Self::Chosen(ranges),
+            None if has_gaps || accepted.entries.values().any(|entry| !entry.is_stored) => Self::AsBefore(accepted),
+            None => Self::All,
+        }
+    }
+
+    pub fn includes(&self, key: &Key, frame: u32) -> bool {
+        match self {
+            Self::All => true,
+            Self::Chosen(ranges) => ranges.iter().any(|range| range.contains(&frame)),
+            Self::AsBefore(index) => index.entries.get(key).is_some_and(|entry| entry.is_stored),
+        }
+    }
+}
