@@ -43,6 +43,9 @@ fn bad_parts() {
         r#""sheets": {"a": {"image": "hero.png", "cell": [3, 1]}}"#,
         r#""sheets": {"a": {"image": "hero.png", "size": [1, 1]}}"#,
         r#""sheets": {"a": {"image": "hero.png", "animations": {"idle": {"cells": [0], "hold": [1, 2]}}}}"#,
+        r#""sheets": {"a": {"image": "hero.png", "cell": [1, 1], "chars": "abc"}}"#,
+        r#""sheets": {"a": {"image": "hero.png", "slice": 1}}"#,
+        r#""sheets": {"a": {"font": "hero.png"}}"#,
         r#""engine": {"strategy": "merged"}"#,
         r#""engine": {"buffer": "dubble"}"#,
         r#""engine": {"display": "e-paper"}"#,
@@ -116,4 +119,33 @@ fn a_file_cut_off_anywhere_is_refused_without_a_panic() {
         let refusal = Scene::load(project.write("scene.json", &whole.as_bytes()[..end]).path("scene.json")).err();
         assert!(refusal.is_some_and(|error| error.to_string().contains("scene.json:")), "{end}");
     }
+}
+
+#[test]
+fn bad_texts_parents_and_cameras() {
+    let parts = [
+        r#""sprites": [{"x": 3}]"#,
+        r#""sprites": [{"text": ["Hi", "Olé"]}]"#,
+        r#""sprites": [{"sheet": "hero", "text": "Hi"}]"#,
+        r#""sprites": [{"sheet": "hero", "reveal": 2}]"#,
+        r#""sprites": [{"text": "Hi", "cell": 1}]"#,
+        r#""sprites": [{"text": "HP", "number": 3}]"#,
+        r#""sprites": [{"text": {"keys": [[0, "a"], [4, "b"]], "ease": "in"}}]"#,
+        r#""sprites": [{"sheet": "hero", "width": 9}]"#,
+        r#""sprites": [{"sheet": "hero", "anchor": "pivot"}]"#,
+        r#""sprites": [{"sheet": "hero", "anchor": "centre"}]"#,
+        r#""sprites": [{"sheet": "hero", "id": "hero"}, {"text": "", "parent": "heor"}]"#,
+        r#""sprites": [{"id": "a", "parent": "b"}, {"id": "b", "parent": "a"}]"#,
+        r#""camera": {"follow": "hero"}"#,
+        r#""camera": {"bounds": [0, 0, 9, 9]}"#,
+        r#""camera": {"follow": "a", "bounds": "backdrop"}, "sprites": [{"id": "a"}]"#,
+        r#""camera": {"follow": "a"}, "sprites": [{"id": "a", "until": 0}]"#,
+        r#""backdrop": {"sheet": "hero", "offset": [1, 2, 3]}"#,
+        r#""backdrop": {"sheet": "hero", "offset": []}"#,
+        r#""backdrop": {"sheet": "hero", "offset": [{"keys": []}, 0]}"#,
+        r#""keep": ["9..3"]"#,
+    ];
+    insta::assert_snapshot!(
+        parts.map(|part| refusal(format!("{{\"size\": [4, 4], \"frames\": 9, {SHEETS},\n{part}}}"))).join("\n")
+    );
 }

@@ -54,16 +54,23 @@ impl Dice {
             "name": name,
             "sheet": "grid",
             "tiles": rows,
-            "offset": [self.below(20) - 10, self.below(20) - 10],
+            "offset": match self.below(6) {
+                0 => self.track(true, |dice| json!([dice.below(20) - 10, dice.below(3)])),
+                1 => json!([self.track(true, |dice| json!(dice.below(40) as f64 / 2.0)), self.below(20) - 10]),
+                _ => json!([self.below(20) - 10, self.below(20) - 10]),
+            },
             "repeat": self.pick(&json!([true, true, false, [true, false]])),
             "parallax": self.pick(&json!([1, 1, 1, 0, [0.5, 1.25]])),
-            "opacity": if blends && self.one_in(3) { 0.6 } else { 1.0 },
+            "opacity": match blends && self.one_in(3) {
+                true => self.track(true, |dice| dice.pick(&json!([0, 0.6, 1]))),
+                false => json!(1),
+            },
             "edits": (0..self.below(4)).map(|_| edit(self)).collect::<Value>(),
         })
     }
 
     fn sprite(&mut self, blends: bool) -> Value {
-        let mut sprite = json!({"sheet": self.pick(&json!(["grid", "grid", "plain", "whole"])), "layer": self.pick(&json!(["low", "high"]))});
+        let mut sprite = json!({"sheet": self.pick(&json!(["grid", "grid", "plain", "whole", "font", "panel"])), "layer": self.pick(&json!(["low", "high"]))});
         let is_still = self.one_in(3);
         for axis in ["x", "y"] {
             let place = |dice: &mut Self| json!(dice.below(120) as f64 / 2.0 - 12.0);
@@ -80,6 +87,20 @@ impl Dice {
             ("flip_x", false, json!([true, false])),
             ("flip_y", false, json!([true, false])),
         ];
+        if sprite["sheet"] == "panel" {
+            sprite["width"] = self.track(true, |dice| dice.pick(&json!([0, 3, 11, 30.5])));
+            optional.push(("height", true, json!([-1, 2, 8, 17])));
+        }
+        if sprite["sheet"] == "font" {
+            let texts = json!(["ab {}", "{:03}a", "a bb  aab\nba {} b ", "\n  abba{}b a", "{}"]);
+            sprite["text"] = self.track(false, |dice| dice.pick(&texts));
+            sprite["number"] = self.track(true, |dice| dice.pick(&json!([0, 7, -12.5, 99, 100])));
+            sprite["align"] = self.pick(&json!(["left", "center", "right"]));
+            if self.one_in(2) {
+                sprite["wrap"] = json!(1 + self.below(20));
+            }
+            optional.push(("reveal", true, json!([0, 2.5, 6, 20])));
+        }
         if sprite["sheet"] == "grid" {
             optional.extend([
                 ("cell", false, json!([0, 1, 2, 3, 4])),
@@ -105,13 +126,33 @@ impl Dice {
         }
         sprite
     }
+
+    /// Sprites called `s0`, `s1` and so on, some of them children of others that come earlier or later.
+    fn sprites(&mut self, blends: bool) -> Vec<Value> {
+        let mut sprites = Vec::new();
+        for number in 0..self.below(9) {
+            let mut sprite = self.sprite(blends);
+            sprite["id"] = json!(format!("s{number}"));
+            if number > 0 && self.one_in(3) {
+                sprite["parent"] = json!(format!("s{}", self.below(number)));
+                for axis in ["x", "y"] {
+                    sprite[axis] = self.track(true, |dice| json!(dice.below(30) as f64 / 2.0 - 5.0));
+                }
+                if self.one_in(2) {
+                    sprite.as_object_mut().unwrap().remove("layer");
+                }
+            }
+            sprites.insert(self.below(number + 1) as usize, sprite);
+        }
+        sprites
+    }
 }
 
 /// Half of the seeds give a scene that fits a palette.
 pub fn project(seed: u64) -> Project {
     let (mut dice, blends) = (Dice(seed), seed % 2 == 1);
     let camera = |dice: &mut Dice| dice.pick(&json!([0, 0, 0, 0, 1, 2, -3, 7.5, 90]));
-    let scene = json!({
+    let mut scene = json!({
         "size": [20 + dice.below(60), 16 + dice.below(24)],
         "frames": FRAMES,
         "background": "#123",
@@ -121,6 +162,8 @@ pub fn project(seed: u64) -> Project {
                 "swing": {"cells": [3, 4, 5], "hold": [1, 4, 2], "repeat": "pingpong"},
                 "fade": {"cells": [2, 0, 4], "repeat": "once"},
             }},
+            "font": {"image": "art.png", "cell": [3, 4], "chars": "0123456789-ab"},
+            "panel": {"image": "art.png", "cell": [8, 6], "slice": dice.pick(&json!([0, 2, [1, 0, 3, 2]]))},
             "whole": {"images": ["art.png"]},
             "plain": {"color": if blends { "#ff000080" } else { "#f00" }, "size": [1 + dice.below(50), 1 + dice.below(12)]},
         },
@@ -130,8 +173,12 @@ pub fn project(seed: u64) -> Project {
             true => json!([{"name": "low", "sort": "y"}, dice.scenery("roof", blends), {"name": "high", "parallax": 0}]),
             false => json!([{"name": "low", "sort": "y"}, {"name": "high"}]),
         },
-        "sprites": (0..dice.below(9)).map(|_| dice.sprite(blends)).collect::<Value>(),
+        "sprites": dice.sprites(blends),
     });
+    if scene["sprites"][0].is_object() && dice.one_in(4) {
+        scene["camera"]["follow"] = json!("s0");
+        scene["camera"]["bounds"] = dice.pick(&json!([null, [-20, -9, 90, 50], [3, 2, 30, 200]]));
+    }
     let project = Project::with_scene(&scene);
     let alphas = if blends { [0, 90, 200, 255] } else { [0, 255, 255, 255] };
     let art = RgbaImage::from_fn(25, 13, |_, _| {

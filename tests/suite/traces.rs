@@ -1,7 +1,11 @@
 //! Recorded runs.
 
-use crate::support::Project;
-use serde_json::json;
+use crate::{
+    oracle::Oracle,
+    random_scene::{self, FRAMES},
+    support::{Project, record},
+};
+use serde_json::{Value, json};
 
 fn project(lines: &[&str]) -> Project {
     let project = Project::with_scene(&json!({
@@ -68,6 +72,10 @@ fn faults_name_their_line() {
         (r#"{"frame": 1, "id": "a", "animation": "dwn"}"#, r#"did you mean "down"?"#),
         (r#"{"frame": 1, "id": "a", "x": "3"}"#, r#"x: found string "3""#),
         (r#"{"frame": 1, "id": "a", "scale": 1e9}"#, "over the limit"),
+        (r#"{"frame": 1, "id": "a", "parent": "pots"}"#, r#"unknown sprite "pots"; did you mean "post"?"#),
+        (r#"{"frame": 1, "id": "a", "parent": "a"}"#, "on frame 1, its chain of parents leads back to itself"),
+        (r#"{"frame": 1, "id": "b", "text": "浪"}"#, "the built-in font has no '浪'"),
+        (r#"{"frame": 1, "id": "b", "text": "", "align": "rigth"}"#, r#"did you mean "right"?"#),
         (r#"{"frame": 1, "x": 3}"#, r#"missing key "id""#),
         (r#"{"frame": 1, "id": "a", "x"#, "the line ends early"),
     ] {
@@ -77,5 +85,77 @@ fn faults_name_their_line() {
             .says("run.jsonl:2:")
             .says(complaint)
             .says("named by scene.json");
+    }
+}
+
+#[test]
+fn keys_that_are_passed_over_are_named_once_with_the_nearest_real_key() {
+    let project = project(&[
+        r#"{"frame": 0, "id": "a", "sheet": "inks", "hp": 3}"#,
+        r#"{"frame": 1, "id": "a", "hp": 2, "flipX": true}"#,
+        r#"{"frame": 2, "id": "a", "flipX": true, "rotaton": 90}"#,
+    ]);
+    let stderr = project.run("scene.json --out out").exits(0).stderr;
+    let notes: Vec<&str> = stderr.lines().filter(|line| line.starts_with("note: ")).collect();
+    assert_eq!(
+        notes,
+        [
+            r#"note: run.jsonl:2: the key "flipX" is passed over; did you mean "flip_x"?"#,
+            r#"note: run.jsonl:3: the key "rotaton" is passed over; did you mean "rotation"?"#,
+            r#"note: run.jsonl:1: the key "hp" is passed over"#,
+        ]
+    );
+}
+
+#[test]
+fn a_games_own_data_under_our_words_changes_nothing() {
+    let project = project(&[
+        r#"{"frame": 0, "id": "a", "sheet": "inks", "width": 32, "text": "浪", "number": "A7", "parent": {"hp": 1}}"#,
+        r#"{"frame": 1, "id": "a", "x": 1, "width": 30, "wrap": true, "reveal": [], "align": 3}"#,
+        r#"{"frame": 1, "height": 480}"#,
+    ]);
+    assert_eq!(project.frames(), ["R..W", ".R.W"]);
+    let notes = project.scene().notes().join("\n");
+    for key in ["width", "text", "number", "parent", "wrap", "reveal", "align", "height"] {
+        assert_eq!(notes.matches(&format!("the key {key:?} is passed over")).count(), 1, "{key} in {notes}");
+    }
+}
+
+#[test]
+fn parents_and_the_camera_reach_between_a_scene_and_its_trace() {
+    let project = Project::with_scene(&json!({
+        "size": [5, 1], "trace": "run.jsonl", "camera": {"follow": "hat", "bounds": [0, 0, 9, 1]},
+        "sheets": {"inks": {"image": "inks.png", "cell": [1, 1]}},
+        "sprites": [{"id": "hat", "sheet": "inks", "cell": 1, "parent": "hero", "x": 1}, {"id": "post", "sheet": "inks", "cell": 3, "x": 4}],
+    }));
+    let lines = [
+        r#"{"frame": 0, "id": "hero", "sheet": "inks"}"#,
+        r#"{"frame": 0, "id": "bird", "sheet": "inks", "cell": 2, "parent": "hat", "x": 1}"#,
+        r#"{"frame": 1, "id": "hero", "x": 2}"#,
+        r#"{"frame": 1, "id": "bird", "parent": "post"}"#,
+        // The hero is gone, and with him the hat. The camera waits.
+        r#"{"frame": 2, "id": "bird", "parent": null}"#,
+        r#"{"frame": 3, "id": "bird", "parent": "hat"}"#,
+    ];
+    project.draw("inks.png", "RGBW").write("run.jsonl", lines.join("\n"));
+    assert_eq!(project.frames(), ["RGB.W", ".RGWB", "B..W.", "...W."]);
+}
+
+#[test]
+fn a_random_scene_logged_as_a_trace_gives_the_same_pictures() {
+    for seed in 0..24 {
+        let project = random_scene::project(seed);
+        let oracle = Oracle::load(&project.path("scene.json"));
+        let mut scene = project.json("scene.json");
+        let mut lines = Vec::new();
+        for sprite in scene["sprites"].take().as_array().unwrap() {
+            lines.extend((0..FRAMES).filter_map(|frame| oracle.log(sprite, frame)).map(|line| line.to_string()));
+        }
+        scene["sprites"] = Value::Array(Vec::new());
+        scene["trace"] = json!("run.jsonl");
+        project.write("run.jsonl", lines.join("\n")).write("scene.json", scene.to_string());
+        for shot in record(&project.scene()) {
+            assert!(shot.picture == oracle.picture(shot.number.into()), "seed {seed}, frame {}", shot.number);
+        }
     }
 }

@@ -1,9 +1,15 @@
 //! `docs/scene-format.md` as a naive program: every pixel of every frame from scratch, straight from the JSON.
-//! It shares no code with the renderer, trusts its input, and knows no imported files.
+//! It shares no code with the renderer, trusts its input, and knows no imported files, and so only grid fonts.
 
+mod blit;
+mod camera;
 mod canvas;
+mod nine_slice;
+mod sprites;
+mod text;
 mod tracks;
 
+use blit::{Blit, blend};
 use canvas::Canvas;
 use image::{Rgb, RgbImage, RgbaImage, imageops};
 use serde_json::{Value, json};
@@ -12,20 +18,11 @@ use std::{
     fs,
     path::Path,
 };
-use tracks::{animate, animation_age, color, number, round, sample};
+use tracks::{animate, color, number, round, sample};
 
 pub struct Oracle {
     scene: Value,
     cells: HashMap<String, Vec<RgbaImage>>,
-}
-
-struct Pose {
-    at: [i64; 2],
-    anchor: [i64; 2],
-    degrees: f64,
-    scale: [f64; 2],
-    tint: [u8; 4],
-    opacity: f64,
 }
 
 fn list(value: &Value) -> Vec<Value> {
@@ -36,9 +33,29 @@ fn pair(value: &Value, default: Value) -> [Value; 2] {
     [0, 1].map(|axis| value.get(axis).or(Some(value).filter(|value| !value.is_null())).unwrap_or(&default).clone())
 }
 
+/// One part of a scenery's offset, which is a track of pairs or a pair of tracks.
+fn offset(written: &Value, axis: usize, frame: i64) -> i64 {
+    let mut track = written.clone();
+    if written.is_object() {
+        track["keys"].as_array_mut().unwrap().iter_mut().for_each(|key| key[1] = key[1][axis].clone());
+    } else if written[0].is_array() && list(written).iter().all(|item| list(item).len() == 2) {
+        track = list(written).iter().map(|pair| pair[axis].clone()).collect();
+    } else {
+        track = written[axis].clone();
+    }
+    round(number(&sample(&track, frame, 0, true), 0.0))
+}
+
 impl Oracle {
     pub fn load(path: &Path) -> Self {
-        let scene: Value = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+        let read = |path: &Path| serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap();
+        let mut scene = read(path);
+        let mut all = serde_json::Map::new();
+        for part in list(&scene["sheets"]) {
+            let file = part.as_str().map(|name| read(&path.with_file_name(name)));
+            all.extend(file.unwrap_or(part).as_object().unwrap().clone());
+        }
+        scene["sheets"] = all.into();
         let sheets = scene["sheets"].as_object().into_iter().flatten();
         let cells = sheets.map(|(name, sheet)| (name.clone(), cut(sheet, path.parent().unwrap()))).collect();
         Self { scene, cells }
@@ -60,24 +77,26 @@ impl Oracle {
         let [width, height] = [0, 1].map(|axis| number(&self.scene["size"][axis], 0.0) as u32);
         let [red, green, blue, _] = color(self.scene.get("background").unwrap_or(&json!("#000")));
         let mut picture = Canvas::new(RgbImage::from_pixel(width, height, Rgb([red, green, blue])));
-        let layers = list(self.scene.get("layers").unwrap_or(&json!({})));
-        let first = layers.iter().find(|layer| layer["sheet"].is_null());
         for layer in &list(&self.scene["backdrop"]) {
             self.tiles(&mut picture, layer, layer["sheet"].as_str().unwrap(), frame);
         }
         // The backdrop reaches the screen whole.
         picture.earlier.clear();
-        for layer in &layers {
+        for layer in &self.layers() {
             match layer["sheet"].as_str() {
                 Some(sheet) => self.tiles(&mut picture, layer, sheet, frame),
-                None => self.sprites(&mut picture, layer, first == Some(layer), frame),
+                None => self.sprites(&mut picture, layer, frame),
             }
         }
         picture
     }
 
+    fn layers(&self) -> Vec<Value> {
+        list(self.scene.get("layers").unwrap_or(&json!({})))
+    }
+
     fn place(&self, layer: &Value, point: [i64; 2], frame: i64) -> [i64; 2] {
-        let camera = ["x", "y"].map(|axis| round(number(&sample(&self.scene["camera"][axis], frame, 0, true), 0.0)));
+        let camera = self.camera(frame);
         [0, 1].map(|axis| {
             point[axis] - round(camera[axis] as f64 * number(&pair(&layer["parallax"], json!(1))[axis], 1.0))
         })
@@ -86,7 +105,7 @@ impl Oracle {
     fn tiles(&self, picture: &mut Canvas, layer: &Value, sheet: &str, frame: i64) {
         let (cells, rows) = (&self.cells[sheet], list(layer.get("tiles").unwrap_or(&json!([[0]]))));
         let counts = [rows.iter().map(|row| list(row).len()).max().unwrap_or(0), rows.len()].map(|count| count as i64);
-        let origin = self.place(layer, [0, 1].map(|axis| round(number(&layer["offset"][axis], 0.0))), frame);
+        let origin = self.place(layer, [0, 1].map(|axis| offset(&layer["offset"], axis, frame)), frame);
         let (pitch, view) = ([cells[0].width(), cells[0].height()].map(i64::from), [picture.width(), picture.height()]);
         let reach = cells.iter().map(|cell| cell.width().max(cell.height())).max().map_or(0, i64::from);
         let [columns, lines] = [0, 1].map(|axis| match pair(&layer["repeat"], json!(false))[axis] == true {
@@ -107,58 +126,10 @@ impl Oracle {
                 tile => tile.as_u64().map(|cell| cell as usize),
             };
             let at = [origin[0] + column * pitch[0], origin[1] + row * pitch[1]];
-            let opacity = number(&layer["opacity"], 1.0);
-            let pose = Pose { at, anchor: [0; 2], degrees: 0.0, scale: [1.0; 2], tint: [255; 4], opacity };
-            cell.into_iter().for_each(|cell| blend(picture, &cells[cell], &pose));
+            let opacity = number(&sample(&layer["opacity"], frame, 0, true), 1.0);
+            let blit = Blit { opacity, ..Blit::at(at) };
+            cell.into_iter().for_each(|cell| blend(picture, &cells[cell], &blit));
         }
-    }
-
-    fn sprites(&self, picture: &mut Canvas, layer: &Value, is_first: bool, frame: i64) {
-        let mut found = Vec::new();
-        for sprite in list(&self.scene["sprites"]) {
-            let (from, until) = (number(&sprite["from"], 0.0) as i64, number(&sprite["until"], 1e9) as i64);
-            if !sprite.get("layer").map_or(is_first, |name| *name == layer["name"]) || !(from..until).contains(&frame) {
-                continue;
-            }
-            let moving = |key, default| number(&sample(&sprite[key], frame, from, true), default);
-            let held = |key| sample(&sprite[key], frame, from, false);
-            let sheet = sprite["sheet"].as_str().unwrap();
-            let index = match held("animation") {
-                Value::String(name) => animate(
-                    &self.scene["sheets"][sheet]["animations"][name],
-                    animation_age(&sprite["animation"], frame, from),
-                ),
-                _ => number(&held("cell"), 0.0) as usize,
-            };
-            let (mut cell, flip) = (self.cells[sheet][index].clone(), [held("flip_x") == true, held("flip_y") == true]);
-            if flip[0] {
-                imageops::flip_horizontal_in_place(&mut cell);
-            }
-            if flip[1] {
-                imageops::flip_vertical_in_place(&mut cell);
-            }
-            let size = [cell.width(), cell.height()].map(i64::from);
-            let anchor = [0, 1].map(|axis| {
-                sprite["anchor"][axis].as_i64().map_or(0, |at| if flip[axis] { size[axis] - at } else { at })
-            });
-            let point = [("x", "offset_x"), ("y", "offset_y")]
-                .map(|(at, offset)| round(moving(at, 0.0)) + round(moving(offset, 0.0)));
-            let pose = Pose {
-                at: self.place(layer, point, frame),
-                anchor,
-                degrees: moving("rotation", 0.0),
-                scale: ["scale_x", "scale_y"].map(|key| moving("scale", 1.0) * moving(key, 1.0)),
-                tint: sprite.get("tint").map_or([255; 4], |track| color(&sample(track, frame, from, true))),
-                opacity: if held("visible") == false { 0.0 } else { moving("opacity", 1.0) },
-            };
-            found.push((
-                (moving("z", 0.0), if layer["sort"] == "y" { round(moving("y", 0.0)) } else { 0 }),
-                cell,
-                pose,
-            ));
-        }
-        found.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap());
-        found.iter().for_each(|(_, cell, pose)| blend(picture, cell, pose));
     }
 }
 
@@ -181,34 +152,4 @@ fn cut(sheet: &Value, folder: &Path) -> Vec<RgbaImage> {
     let starts = |side: u32, cell: u32| (margin..=side - cell).step_by((cell + spacing) as usize);
     let corners = starts(image.height(), height).flat_map(|y| starts(image.width(), width).map(move |x| (x, y)));
     corners.map(|(x, y)| imageops::crop_imm(image, x, y, width, height).to_image()).collect()
-}
-
-fn blend(picture: &mut Canvas, cell: &RgbaImage, pose: &Pose) {
-    let &Pose { at, anchor, degrees, scale, tint, opacity } = pose;
-    if scale.iter().any(|scale| scale.abs() < 1.0 / 4096.0) {
-        return;
-    }
-    let exact = |value: f64| if degrees % 90.0 == 0.0 { value.round() } else { value };
-    let (sin, cos, unit) =
-        (exact(libm::sin(degrees.to_radians())), exact(libm::cos(degrees.to_radians())), 1i128 << 32);
-    let matrix = [[cos, sin], [-sin, cos]];
-    let matrix = [0, 1].map(|axis| matrix[axis].map(|part| i128::from(round(unit as f64 * part / scale[axis]))));
-    let divide = |value: u32| (value + 127) / 255;
-    // No pixel further than this from the position can be in the cell.
-    let radius = (cell.width() + cell.height()) as f64 + (anchor[0].abs() + anchor[1].abs()) as f64;
-    let radius = (radius * scale[0].abs().max(scale[1].abs())) as i64 + 2;
-    let near = |axis: usize, side: u32| (at[axis] - radius).max(0)..(at[axis] + radius).min(side.into());
-    let columns = near(0, picture.width());
-    for (x, y) in near(1, picture.height()).flat_map(|y| columns.clone().map(move |x| (x, y))) {
-        let [dx, dy] = [x - at[0], y - at[1]].map(|distance| 2 * i128::from(distance) + 1);
-        let [u, v] = [0, 1]
-            .map(|axis| i128::from(anchor[axis]) + (matrix[axis][0] * dx + matrix[axis][1] * dy).div_euclid(2 * unit));
-        let inside = u32::try_from(u).ok().zip(u32::try_from(v).ok());
-        let Some(over) = inside.and_then(|(u, v)| cell.get_pixel_checked(u, v)) else { continue };
-        let alpha = divide(u32::from(over[3]) * round(opacity.clamp(0.0, 1.0) * 255.0) as u32);
-        for (channel, under) in picture.pixel_mut(x as u32, y as u32).0.iter_mut().enumerate() {
-            let source = divide(u32::from(over[channel]) * u32::from(tint[channel]));
-            *under = divide(source * alpha + u32::from(*under) * (255 - alpha)) as u8;
-        }
-    }
 }
