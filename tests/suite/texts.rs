@@ -69,7 +69,8 @@ fn a_number_needs_only_the_digits_that_it_passes() {
 fn a_ticking_clock_damages_only_the_digit_that_changed() {
     for (align, numbers, left) in [("left", [8, 9], 24), ("right", [8, 9], 54)] {
         let clock = json!({"id": "clock", "text": "12:{:02}", "number": numbers, "wrap": 60, "align": align});
-        let shots = record(&Project::with_scene(&json!({"size": [60, 10], "frames": 2, "sprites": [clock]})).scene());
+        let scene = json!({"size": [60, 10], "frames": 2, "sprites": [clock], "engine": {"strategy": "region"}});
+        let shots = record(&Project::with_scene(&scene).scene());
         let digit = Rect::from_xywh(left, 0, 5, 9);
         assert_eq!(shots[1].present, [digit]);
         assert_eq!(shots[1].draw, [("clock".to_owned(), digit)]);

@@ -98,7 +98,10 @@ impl<K: Key> Slice<K> {
         }
         match key.read(line.next_value::<&RawValue>()?, &mut self.names) {
             Ok(value) => self.values.push(value),
-            Err(error) if error.to_string().starts_with("invalid type") => self.pass_over(Field::Sprite(key).name()),
+            // The value is sound JSON, so the parser complains of syntax only where it wanted one of some words.
+            Err(error) if error.is_syntax() || error.to_string().starts_with("invalid type") => {
+                self.pass_over(Field::Sprite(key).name())
+            }
             Err(error) => return Err(de::Error::custom(tidy_cause(&error))),
         }
         Ok(())
