@@ -30,9 +30,12 @@ use std::{
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("output").args(["out", "raw", "apng", "html", "metrics"]).required(true).multiple(true)))]
 pub struct Args {
-    /// A scene file, or a Tiled map
+    /// A scene file, a Tiled map or an LDtk project
     #[arg(required = true)]
     scene: Option<PathBuf>,
+    /// The level of an LDtk project [default: its first]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
     /// The folder for the PNG frames and report.json
     #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -94,7 +97,10 @@ impl Args {
     }
 
     pub fn load(&self) -> Result<Scene> {
-        self.engine.load(self.scene())
+        let Some(level) = &self.level else { return self.engine.load(self.scene()) };
+        let mut scene = Scene::load_level(self.scene(), level)?;
+        self.engine.apply(&mut scene)?;
+        Ok(scene)
     }
 
     /// A run with all the outputs that were asked for. Nothing is written yet.

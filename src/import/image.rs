@@ -1,5 +1,6 @@
 //! Images as other files name or hold them.
 
+use super::{aseprite, unsupported::refusing_by_name};
 use crate::{
     Result,
     geometry::{Rect, Size},
@@ -47,8 +48,9 @@ impl ColorKey {
 
 /// The picture in a file of any format that we know, as 8-bit straight RGBA. Of an animation, the first frame.
 pub(crate) fn read(path: &Path, key: Option<ColorKey>, files: &Files) -> Result<Arc<RgbaImage>> {
-    let image = files.image(path, |bytes| decode(bytes, files))?;
-    keyed(image, key, files).at(path)
+    let mut image = refusing_by_name(path, || files.image(path, |bytes| decode(bytes, files)))?;
+    apply_key(&mut image, key, files).at(path)?;
+    Ok(image)
 }
 
 /// A picture that a text file holds as base64, which may be in the form of a `data:` URL.
@@ -57,8 +59,9 @@ pub(crate) fn embedded(text: &str, key: Option<ColorKey>, files: &Files) -> Resu
         Some(url) => url.split_once(";base64,").ok_or_else(|| cause!("the embedded image is not in base64"))?.1,
         None => text,
     };
-    let image = decode(&from_base64(digits)?, files).map_err(|cause| cause!("the embedded image {cause}"))?;
-    keyed(Arc::new(image), key, files)
+    let image = decode(&from_base64(digits)?, files).map_err(|fault| cause!("the embedded image {fault}"))?;
+    let mut image = Arc::new(image);
+    apply_key(&mut image, key, files).map(|()| image)
 }
 
 /// Whether what stands in the place of a file's name is the picture itself.
@@ -72,16 +75,20 @@ pub(super) fn from_base64(text: &str) -> Result<Vec<u8>, Cause> {
 }
 
 fn decode(bytes: &[u8], files: &Files) -> Result<RgbaImage, Cause> {
+    if aseprite::is_aseprite(bytes) {
+        return aseprite::first_frame(bytes, files);
+    }
     Ok(decode_image(bytes, |size| files.reserve_pixels(size))?.into_rgba8())
 }
 
-pub(super) fn keyed(mut image: Arc<RgbaImage>, key: Option<ColorKey>, files: &Files) -> Result<Arc<RgbaImage>, Cause> {
-    let Some(key) = key else { return Ok(image) };
-    if Arc::strong_count(&image) > 1 {
+/// An image that is shared is copied first.
+pub(super) fn apply_key(image: &mut Arc<RgbaImage>, key: Option<ColorKey>, files: &Files) -> Result<(), Cause> {
+    let Some(key) = key else { return Ok(()) };
+    if Arc::strong_count(image) > 1 {
         files.reserve_pixels(Size::new(image.width(), image.height()))?;
     }
-    for pixel in Arc::make_mut(&mut image).pixels_mut().filter(|pixel| key.hides(pixel.0)) {
+    for pixel in Arc::make_mut(image).pixels_mut().filter(|pixel| key.hides(pixel.0)) {
         pixel.0[3] = 0;
     }
-    Ok(image)
+    Ok(())
 }

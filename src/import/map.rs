@@ -11,12 +11,16 @@ use crate::{
 pub(crate) const NO_TILE: u32 = 0;
 
 /// What a scene wants of a map. Only the files that this much shows are read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct MapRequest<'a> {
     /// The names of the layers and groups to draw, rather than all that are visible.
     pub only: Option<&'a [String]>,
     /// The ids of more tiles to look up, as the map's own data would give them.
     pub extra_tiles: &'a [u32],
+    /// Whether tiles will be edited, so that even an empty tile layer is wanted.
+    pub has_edits: bool,
+    /// Whether the map will repeat.
+    pub repeats: bool,
     /// The last moment that is shown, in milliseconds. Later steps of animations are left out.
     pub until: u64,
     /// Whether [`Map::bounds`] will be used. Hidden layers then have to be measured.

@@ -11,9 +11,12 @@ pub(crate) enum Document {
 }
 
 impl Document {
+    pub fn new(file: TextFile) -> Self {
+        if file.text.trim_start().starts_with('<') { Self::Xml(file) } else { Self::Json(JsonFile::new(file)) }
+    }
+
     pub fn open(path: &Path, files: &Files) -> Result<Self> {
-        let file = files.text(path)?;
-        Ok(if file.text.trim_start().starts_with('<') { Self::Xml(file) } else { Self::Json(JsonFile::new(file)) })
+        files.text(path).map(Self::new)
     }
 
     pub fn text(&self) -> &TextFile {

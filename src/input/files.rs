@@ -1,8 +1,8 @@
 //! The files of one load: each is noted, each image is decoded once, and the totals are held to the limits.
 
 use super::{Cause, JsonFile, Locate, TextFile, cause, decode_image, limits, text::read_bytes};
-use crate::{Result, geometry::Size};
-use image::{DynamicImage, RgbaImage};
+use crate::{Result, geometry::Size, system::memory};
+use image::{DynamicImage, Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 use std::{
     path::{Path, PathBuf},
@@ -68,7 +68,13 @@ impl Files {
     /// Counts an image that is about to be made.
     pub fn reserve_pixels(&self, size: Size) -> Result<(), Cause> {
         check_size(size)?;
-        reserve(&self.pixels, size.area(), limits::IMAGE_PIXELS, "pixels of images")
+        self.reserve_area(size.area())
+    }
+
+    /// Counts pixels that are about to be made, in any number of images.
+    pub fn reserve_area(&self, pixels: u64) -> Result<(), Cause> {
+        reserve(&self.pixels, pixels, limits::IMAGE_PIXELS, "pixels of images")?;
+        memory::check(pixels * size_of::<Rgba<u8>>() as u64).map_err(Cause::new)
     }
 
     /// Counts cells that are about to be made.

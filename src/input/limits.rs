@@ -8,6 +8,8 @@ pub const SIDE: i64 = 32_768;
 pub const AREA: u64 = 1 << 27;
 /// Pixels in all the images of a scene.
 pub const IMAGE_PIXELS: u64 = 1 << 28;
+/// Pixels in the cels of one Aseprite file, counted again on each frame that draws them.
+pub const CEL_PIXELS: u64 = 1 << 31;
 pub const FRAMES: i64 = 10_000_000;
 /// Frames of a scene whose goldens are written. Their index then fits in [`FILE_BYTES`] whatever its counts are.
 pub const GUARDED_FRAMES: u32 = 1_000_000;
@@ -38,8 +40,8 @@ pub const PARALLAX: i64 = 1000;
 pub const ANCHOR: i64 = 1_000_000;
 /// Elements and attributes, or JSON objects and keys, in one Tiled file. The tiles of layers do not count.
 pub const MAP_ITEMS: usize = 1 << 22;
-/// How deep those may lie within each other.
-pub const MAP_DEPTH: usize = 64;
+/// How deep those may lie within each other, and Aseprite's groups and tags.
+pub const NESTING: usize = 64;
 /// Tilesets in one map.
 pub const TILESETS: usize = 4096;
 /// How far from a map's origin a chunk lies, in tiles, and a layer or an object, in pixels.

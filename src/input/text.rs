@@ -13,9 +13,6 @@ use std::{
 /// Bytes of a line shown on each side of a fault. Generated files are often one line of megabytes.
 const CONTEXT: usize = 50;
 
-const ASEPRITE_ADVICE: &str = "is a native Aseprite file; in Aseprite choose File > Export Sprite Sheet, tick \
-     \"JSON Data\" and \"Tags\", and name the JSON file as the sheet's \"atlas\"";
-
 /// The text of a file, kept so that errors can quote it.
 pub(crate) struct TextFile {
     pub path: PathBuf,
@@ -38,9 +35,6 @@ pub(crate) fn is_lfs_pointer(path: &Path) -> bool {
 }
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    if path.extension().is_some_and(|extension| extension == "aseprite" || extension == "ase") {
-        return Err(InputError::whole(path, ASEPRITE_ADVICE));
-    }
     let read = || {
         let file = File::open(path)?;
         let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
@@ -62,9 +56,12 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 impl TextFile {
-    /// Reads UTF-8, or UTF-16 with a byte order mark.
     pub fn read(path: &Path) -> Result<Self> {
-        let bytes = read_bytes(path)?;
+        Self::decode(path, read_bytes(path)?)
+    }
+
+    /// Takes UTF-8, or UTF-16 with a byte order mark.
+    pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let text = match text {
             // Taking the bytes over spares a large file a copy.

@@ -93,3 +93,58 @@ fn every_atlas_loads() {
         assert_eq!(record(&one_cell(json!({"atlas": path}), json!(0), (8, 8)).scene())[0].draw.len(), 1);
     }
 }
+
+#[test]
+#[ignore = "needs RONIN_CORPUS"]
+fn aseprite_files_equal_their_exports() {
+    let mut compared = 0;
+    for name in ["grayscale", "indexed", "linked_cels", "tilemap", "transparency"] {
+        let path = |end: &str| corpus().join(format!("atlas/native/asefile/{name}{end}"));
+        let exports = [(0, path(".png")), (0, path("_01.png")), (1, path("_02.png")), (2, path("_03.png"))];
+        for (cell, export) in exports.into_iter().filter(|(_, export)| export.exists()) {
+            let expected = samples(&export);
+            let project = one_cell(json!({"atlas": path(".aseprite")}), json!(cell), expected.dimensions());
+            assert_shows(&project, &expected, name);
+            compared += 1;
+        }
+    }
+    assert_eq!(compared, 8);
+}
+
+#[test]
+#[ignore = "needs RONIN_CORPUS"]
+fn tags_play_alike_from_an_aseprite_file_and_from_its_sheet() {
+    for name in ["beetle/beetle", "peachy/countAndColours", "peachy/sound", "peachy/spinner"] {
+        let path = |extension| corpus().join(format!("atlas/aseprite-json/{name}.{extension}"));
+        let sheet: Value = serde_json::from_slice(&fs::read(path("json")).unwrap()).unwrap();
+        let tags = sheet["meta"]["frameTags"].as_array().unwrap();
+        assert!(!tags.is_empty());
+        for tag in tags {
+            let [native, exported] = ["aseprite", "json"].map(|extension| {
+                let project = Project::with_scene(&json!({
+                    "size": [64, 64], "frames": 30, "fps": 10, "background": "#369",
+                    "sheets": {"art": {"atlas": path(extension)}}, "sprites": [{"sheet": "art", "animation": tag["name"]}],
+                }));
+                record(&project.scene()).into_iter().map(|shot| shot.picture).collect::<Vec<_>>()
+            });
+            assert!(native == exported, "{name}: {tag}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs RONIN_CORPUS"]
+fn an_ldtk_level_equals_its_export_and_every_sample_level_loads() {
+    let folder = corpus().join("ldtk/keep-your-sheep");
+    let shown = record(&Scene::load(folder.join("sheep.ldtk")).unwrap()).remove(0).picture;
+    assert!(shown == image::open(folder.join("Level_0.png")).unwrap().into_rgb8());
+
+    for name in ["AutoLayers_5_Advanced", "SeparateLevelFiles", "Test_file_for_API_showing_all_features"] {
+        let path = corpus().join(format!("ldtk/samples/{name}.ldtk"));
+        let project: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        for level in project["levels"].as_array().unwrap() {
+            let scene = Scene::load_level(&path, level["identifier"].as_str().unwrap()).unwrap();
+            assert_eq!(json!([scene.size().width, scene.size().height]), json!([level["pxWid"], level["pxHei"]]));
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! The product as its users meet it, through the library and the command. One binary, so that it links once.
 #![cfg(feature = "cli")]
 
+mod animated_images;
+mod aseprite;
 mod atlases;
 mod audits;
 mod building;
@@ -16,6 +18,7 @@ mod golden_sets;
 mod goldens;
 mod images;
 mod layering;
+mod ldtk;
 mod limits;
 mod nine_slices;
 mod nothing_lost;
@@ -33,4 +36,5 @@ mod support;
 mod texts;
 mod tiled;
 mod traces;
+mod unsupported;
 mod watching;

@@ -4,7 +4,7 @@ use crate::input::{Cause, limits};
 
 /// Refuses what lies within too many others.
 pub(super) fn check_nesting(depth: usize) -> Result<(), Cause> {
-    let limit = limits::MAP_DEPTH;
+    let limit = limits::NESTING;
     Cause::unless(depth <= limit, format_args!("the nesting is over the limit of {limit} deep"))
 }
 

@@ -27,8 +27,10 @@ pub(crate) struct LayerSpec {
     pub sheet: Option<String>,
     /// Rows of tiles. Default: cell 0, once.
     pub tiles: Option<Vec<Vec<TileRef>>>,
-    /// A Tiled map.
+    /// A Tiled map or an LDtk project.
     pub map: Option<String>,
+    /// The name of the LDtk project's level. Default: its first.
+    pub level: Option<String>,
     /// The names of the map's layers or groups to draw. Default: all that are visible.
     pub only: Option<Vec<String>>,
     /// Where the scenery's top-left stands in the plane: a track of [x, y], or a track for each. Default: [0, 0].
@@ -87,7 +89,7 @@ pub(crate) struct EditSpec {
     pub frame: FrameNumber,
     /// The column and the row.
     pub at: [Whole<{ i32::MIN as i64 }, { i32::MAX as i64 }>; 2],
-    /// The new tile. For a map, its global id as the map's own data would give it.
+    /// The new tile. For a map, its id as the map's own data would give it.
     pub tile: TileRef,
 }
 

@@ -63,8 +63,10 @@ pub(crate) struct SheetSpec {
     pub images: Option<Vec<String>>,
     /// One plain cell of this colour, which may have an alpha. Needs "size".
     pub color: Option<Color>,
-    /// An Aseprite or TexturePacker JSON file.
+    /// An Aseprite file, an animated GIF or PNG, or the JSON of a packed sheet.
     pub atlas: Option<String>,
+    /// The names of an Aseprite file's layers or groups to draw. Default: all that are visible.
+    pub only: Option<Vec<String>>,
     /// A BMFont, BDF, TrueType or OpenType file.
     pub font: Option<String>,
     /// The width and height of a "color" cell; or the pixels to the em of a TrueType or OpenType font.

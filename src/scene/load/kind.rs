@@ -1,6 +1,6 @@
 //! Tells a scene from the other JSON files that lie beside one.
 
-use crate::{input::JsonFile, scene::format::VERSION};
+use crate::{import::is_ldtk_project, input::JsonFile, scene::format::VERSION};
 use serde_json::value::RawValue;
 use std::collections::HashMap;
 
@@ -29,7 +29,7 @@ impl Kind {
             return match file.parse::<Vec<&RawValue>>() {
                 Ok(_) => Self::Foreign,
                 // Even a map that was cut short has one of these, and no scene has.
-                Err(_) if MAP_KEYS.iter().any(|key| file.strict().contains(key)) => Self::Map,
+                Err(_) if is_ldtk_project(file) || MAP_KEYS.iter().any(|key| file.strict().contains(key)) => Self::Map,
                 Err(_) => Self::Scene,
             };
         };
@@ -50,6 +50,7 @@ impl Kind {
                 Self::Known("a file of sheets")
             }
             _ if !has_content && (has("tilesets") || has("tilewidth") && has("layers")) => Self::Map,
+            _ if !has_content && has("defs") && is_ldtk_project(file) => Self::Map,
             _ if !has_content && has("tilewidth") => Self::Known("a Tiled tileset"),
             _ if !has_content && lists_frames && has("version") && !has("meta") => {
                 Self::Known("a report or a golden index")

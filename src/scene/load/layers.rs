@@ -73,6 +73,7 @@ impl Layers {
     fn add_sprite_layer(&mut self, spec: &LayerSpec, at: At) -> Result<()> {
         let for_scenery = [
             ("tiles", spec.tiles.is_some()),
+            ("level", spec.level.is_some()),
             ("only", spec.only.is_some()),
             ("offset", spec.offset.is_some()),
             ("opacity", spec.opacity.is_some()),
@@ -115,6 +116,7 @@ fn scenery(spec: &LayerSpec, sheets: &Sheets, materials: Materials, at: At) -> R
     let mut pieces = match (&spec.sheet, &spec.map) {
         (Some(name), None) => {
             at.key("only").ensure(spec.only.is_none(), "\"only\" goes with \"map\"")?;
+            at.key("level").ensure(spec.level.is_none(), "\"level\" goes with \"map\"")?;
             vec![tiling::tile(spec, sheets.cells(name).at(at.key("sheet"))?, materials, at)?]
         }
         (None, Some(path)) => map::scenery(path, spec, &materials, at)?,

@@ -23,21 +23,19 @@ mod tiling;
 mod tracks;
 
 pub(crate) use kind::Kind;
+pub(crate) use map::MapFile;
 pub use settings::load_display;
 pub(crate) use settings::{check_fps, resolve_display};
 
 use super::{
-    Budget, Scene,
+    Scene,
     camera::Camera,
     format::{SceneSpec, VERSION, size_of},
-    sprites::Sprites,
 };
 use crate::{
     InputError, Result,
-    engine::Settings,
-    geometry::Size,
-    import::{map::MapRequest, tiled, trace::Trace},
-    input::{At, Cause, Document, Files, JsonFile, Locate, cause, check_size},
+    import::{self, MapSource, trace::Trace},
+    input::{At, Cause, Document, Files, JsonFile, Locate, check_size},
 };
 use layers::Layers;
 use materials::Materials;
@@ -48,58 +46,39 @@ use std::path::Path;
 pub(crate) const DEFAULT_FPS: f64 = 30.0;
 
 impl Scene {
-    /// Reads a scene file or a Tiled map, and everything that it names.
+    /// Reads a scene file, and everything that it names. A Tiled map or an LDtk project gives one frame of the whole
+    /// map or the first level.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let files = Files::default();
-        let scene = match Document::open(path, &files)? {
-            Document::Json(file) => match file.parse::<SceneSpec>() {
-                Ok(mut spec) => {
-                    let sprites = std::mem::take(&mut spec.sprites);
-                    Self::resolve(spec, &sprites, &files, file.top())?
-                }
-                Err(error) => match Kind::of(&file) {
-                    Kind::Scene | Kind::Foreign => return Err(error),
-                    Kind::NewerScene => return Err(newer_version(&file)),
-                    Kind::Map => Self::of_map(&Document::Json(file), &files)?,
-                    Kind::Known(kind) => {
-                        return Err(InputError::whole(path, format!("is {kind}, not a scene")));
-                    }
-                },
-            },
-            xml => Self::of_map(&xml, &files)?,
-        };
-        Ok(Self { inputs: files.into_paths(), ..scene })
+        import::refusing_by_name(path, || Self::load_any(path))
     }
 
-    /// One frame that shows a whole map.
-    fn of_map(document: &Document, files: &Files) -> Result<Self> {
-        let map = tiled::read(document, MapRequest { only: None, extra_tiles: &[], until: 0, is_whole: true }, files)?;
-        let path = document.text().path.as_path();
-        let [corner, far_corner] = map.bounds;
-        let extent = far_corner - corner;
-        let size = Size::from([extent.x, extent.y].map(|side| side.clamp(0, u32::MAX.into()) as u32));
-        let advice = "to see a part of it, name it as a scene's \"backdrop\"";
-        check_size(size).map_err(|cause| cause!("the whole map cannot be shown: {cause}; {advice}")).at(path)?;
-        let materials = Materials { files, view: size, fps: DEFAULT_FPS, frames: 1 };
-        let background = map.background;
-        let backdrop = map::whole(map, &materials, &path)?;
-        Ok(Self {
-            size,
-            frames: 1,
-            fps: DEFAULT_FPS,
-            background,
-            settings: Settings::default(),
-            deadline: None,
-            keep: None,
-            budget: Budget::default(),
-            inputs: Vec::new(),
-            notes: Vec::new(),
-            backdrop,
-            scenery: Vec::new(),
-            sprites: Sprites::default(),
-            camera: Camera::fixed(corner),
-        })
+    /// One frame that shows the whole of a level of an LDtk project.
+    pub fn load_level(path: impl AsRef<Path>, level: &str) -> Result<Self> {
+        MapFile::open(path.as_ref())?.still(Some(level))
+    }
+
+    fn load_any(path: &Path) -> Result<Self> {
+        let files = Files::default();
+        let of_map = |document| MapFile(MapSource::new(document)?).still(None);
+        let file = match import::open_document(path, &files)? {
+            Document::Json(file) => file,
+            xml => return of_map(xml),
+        };
+        let error = match file.parse::<SceneSpec>() {
+            Ok(mut spec) => {
+                let sprites = std::mem::take(&mut spec.sprites);
+                let scene = Self::resolve(spec, &sprites, &files, file.top())?;
+                return Ok(Self { inputs: files.into_paths(), ..scene });
+            }
+            Err(error) => error,
+        };
+        match Kind::of(&file) {
+            Kind::Scene | Kind::Foreign => Err(error),
+            Kind::NewerScene => Err(newer_version(&file)),
+            Kind::Map => of_map(Document::Json(file)),
+            Kind::Known(kind) => Err(InputError::whole(path, format!("is {kind}, not a scene"))),
+        }
     }
 
     /// `sprites` stands for those of `spec`.

@@ -6,7 +6,6 @@ use crate::{
     geometry::Size,
     import::{
         self,
-        atlas::Atlas,
         font::{self, FontOptions, GridFont},
         grid,
         image::ColorKey,
@@ -46,7 +45,8 @@ pub(super) fn load_sheet(spec: &SheetSpec, materials: Materials, at: At) -> Resu
         }
         (None, None, Some(color), None, None) => Sheet::new(vec![plain_cell(color.0, spec, files, at)?]),
         (None, None, None, Some(path), None) => {
-            atlas::sheet(at.key("atlas").follow(path, |path| Atlas::read(path, files, color_key))?, materials.fps)
+            let read = |path: &_| import::read_atlas(path, spec.only.as_deref(), color_key, files);
+            atlas::sheet(at.key("atlas").follow(path, read)?, materials.fps)
         }
         (None, None, None, None, Some(path)) => {
             let options = FontOptions { size: font_size(spec, at)?, antialias: spec.antialias, color_key };
@@ -75,6 +75,7 @@ fn check_keys(spec: &SheetSpec, at: At) -> Result<()> {
     goes_with("cell", spec.cell.is_some(), r#""image""#, spec.image.is_some())?;
     goes_with("margin", spec.margin.is_some(), r#""cell""#, spec.cell.is_some())?;
     goes_with("spacing", spec.spacing.is_some(), r#""cell""#, spec.cell.is_some())?;
+    goes_with("only", spec.only.is_some(), r#""atlas""#, spec.atlas.is_some())?;
     goes_with("chars", spec.chars.is_some(), r#""cell""#, spec.cell.is_some())?;
     goes_with("antialias", spec.antialias.is_some(), r#""font""#, spec.font.is_some())?;
     goes_with("color_key", spec.color_key.is_some(), r#"pictures, not with "color""#, spec.color.is_none())?;

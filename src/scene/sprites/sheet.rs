@@ -18,7 +18,8 @@ pub(crate) struct Sheet {
     /// By cell, or empty.
     pub nine_slices: Vec<NineSlice>,
     pub animations: Vec<Animation>,
-    animation_names: FxHashMap<String, u32>,
+    /// With the cause, for one that cannot be played.
+    animation_names: FxHashMap<String, Result<u32, Cause>>,
 }
 
 impl Sheet {
@@ -28,8 +29,13 @@ impl Sheet {
 
     /// Adds an animation, which takes the name from any earlier one.
     pub fn add_animation(&mut self, name: String, animation: Animation) {
-        self.animation_names.insert(name, self.animations.len() as u32);
+        self.animation_names.insert(name, Ok(self.animations.len() as u32));
         self.animations.push(animation);
+    }
+
+    /// Takes the name in the same way, for an animation that is an error only if it is played.
+    pub fn refuse_animation(&mut self, name: String, cause: Cause) {
+        self.animation_names.insert(name, Err(cause));
     }
 
     /// The same number, if there is such a cell.
@@ -50,7 +56,7 @@ impl Sheet {
 
     pub fn animation_number(&self, name: &str) -> Result<u32, Cause> {
         let names = &self.animation_names;
-        names.get(name).copied().ok_or_else(|| Cause::new(unknown("animation", name, names.keys())))
+        names.get(name).cloned().unwrap_or_else(|| Err(Cause::new(unknown("animation", name, names.keys()))))
     }
 
     pub fn pivot(&self, cell: u32) -> Option<[i32; 2]> {
