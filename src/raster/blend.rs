@@ -1,10 +1,10 @@
 //! Puts one row of a cell over one row of a surface, a vector at a time.
 
-use super::{Rgb, SLACK, plane::Coverage};
+use super::{Rgb, SLACK, mixer::Mixer, placement::Coloring, plane::Coverage};
 use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
 
 /// Bytes in a step. Most sprites are narrower than the widest vectors, which would only straddle more cache lines.
-const STEP: usize = 32;
+pub(super) const STEP: usize = 32;
 
 /// A vector's worth of `255` and then one of `0`.
 static EDGE: [u8; 2 * SLACK] = {
@@ -19,12 +19,12 @@ static EDGE: [u8; 2 * SLACK] = {
 
 /// A vector that is `255` in its first `count` bytes and `0` in the rest.
 #[inline(always)]
-fn leading<S: Simd>(simd: S, count: usize) -> u8x32<S> {
+pub(super) fn leading<S: Simd>(simd: S, count: usize) -> u8x32<S> {
     load(simd, &EDGE, SLACK - count.min(STEP))
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
+pub(super) fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
     u8x32::from_slice(simd, &bytes[at..at + STEP])
 }
 
@@ -56,13 +56,13 @@ fn divide<S: Simd>(value: u16x16<S>) -> u16x16<S> {
 }
 
 #[inline(always)]
-fn multiply<S: Simd>(a: u8x32<S>, b: u8x32<S>) -> u8x32<S> {
+pub(super) fn multiply<S: Simd>(a: u8x32<S>, b: u8x32<S>) -> u8x32<S> {
     let (low, high) = a.widening_mul(b);
     divide(low).relaxed_narrow(divide(high))
 }
 
 #[inline(always)]
-fn mix<S: Simd>(alpha: u8x32<S>, over: u8x32<S>, under: u8x32<S>) -> u8x32<S> {
+pub(super) fn mix<S: Simd>(alpha: u8x32<S>, over: u8x32<S>, under: u8x32<S>) -> u8x32<S> {
     let (over, under) = (over.widening_mul(alpha), under.widening_mul(!alpha));
     divide(over.0 + under.0).relaxed_narrow(divide(over.1 + under.1))
 }
@@ -76,13 +76,17 @@ pub(super) enum Brush {
         tint: [Rgb; STEP / 3 + 2],
         opacity: u8,
     },
+    Mixed(Mixer),
 }
 
 impl Brush {
     #[inline(always)]
-    pub fn new(coverage: Coverage, tint: Rgb, opacity: u8) -> Self {
-        if (tint, opacity) == ([255; 3], 255) {
+    pub fn new(coverage: Coverage, coloring: Coloring) -> Self {
+        let Coloring { tint, opacity, .. } = coloring;
+        if coloring == Coloring::PLAIN {
             Self::Plain(coverage)
+        } else if coloring != (Coloring { tint, opacity, ..Coloring::PLAIN }) {
+            Self::Mixed(Mixer::new(coloring))
         } else {
             Self::Modulated { tint: [tint; _], opacity }
         }
@@ -96,14 +100,17 @@ impl Brush {
             Self::Plain(Coverage::Cutout) => rows(&Self::Plain(Coverage::Cutout)),
             Self::Plain(Coverage::Translucent) => rows(&Self::Plain(Coverage::Translucent)),
             Self::Modulated { tint, opacity } => rows(&Self::Modulated { tint, opacity }),
+            Self::Mixed(mixer) => rows(&Self::Mixed(mixer)),
         }
     }
 
     /// Paints `length` bytes. Every slice runs on past them, into the next row or the slack.
     #[inline(always)]
     pub fn paint_row<S: Simd>(&self, simd: S, target: &mut [u8], color: &[u8], alpha: &[u8], length: usize) {
-        if let Self::Plain(Coverage::Opaque) = self {
-            return copy_row(simd, target, color, length);
+        match self {
+            Self::Plain(Coverage::Opaque) => return copy_row(simd, target, color, length),
+            Self::Mixed(mixer) => return mixer.paint_row(simd, target, color, alpha, length),
+            Self::Plain(_) | Self::Modulated { .. } => {}
         }
         let mut at = 0;
         while at < length {
@@ -114,11 +121,11 @@ impl Brush {
                 Self::Plain(Coverage::Opaque | Coverage::Cutout) => choose(alpha, over, under),
                 _ if alpha.simd_eq(0).all_true() => under,
                 Self::Plain(Coverage::Translucent) if alpha.simd_eq(255).all_true() => over,
-                Self::Plain(Coverage::Translucent) => mix(alpha, over, under),
                 Self::Modulated { tint, opacity } => {
                     let tinted = multiply(over, load(simd, tint.as_flattened(), at % 3));
                     mix(multiply(alpha, u8x32::splat(simd, *opacity)), tinted, under)
                 }
+                _ => mix(alpha, over, under),
             };
             result.store_slice(&mut target[at..at + STEP]);
             at += STEP;

@@ -43,7 +43,7 @@ impl Surface {
         let Some(clip) = on_surface.and_then(|clip| clip.intersection(placed.bounds)) else { return };
         let mirrored = matches!(placed.mapping, Mapping::Upright { flip: [true, _], .. });
         let plane = placed.cell.plane(self.format(), mirrored);
-        let brush = Brush::new(plane.coverage, placed.tint, placed.opacity);
+        let brush = Brush::new(plane.coverage, placed.coloring);
         match &placed.mapping {
             &Mapping::Upright { corner: [left, top], flip: [_, upside_down] } => {
                 let height = placed.cell.size().height as i32;

@@ -1,4 +1,4 @@
-use super::{Cell, Rgb, affine::Affine};
+use super::{Blend, Cell, Rgb, affine::Affine};
 use crate::geometry::{Point, Rect};
 
 /// Everything about how a cell is drawn, except where.
@@ -17,12 +17,24 @@ pub struct Transform {
     pub tint: Rgb,
     /// Multiplies each alpha.
     pub opacity: u8,
+    /// Red, green, blue and an amount: the tinted colour moves that far towards this one. Alpha stays as it is.
+    pub flash: [u8; 4],
+    /// How the result combines with what is under it.
+    pub blend: Blend,
 }
 
 impl Transform {
     /// Draws a cell as it is.
-    pub const IDENTITY: Self =
-        Self { anchor: None, rotation: 0.0, scale: [1.0; 2], flip: [false; 2], tint: [255; 3], opacity: 255 };
+    pub const IDENTITY: Self = Self {
+        anchor: None,
+        rotation: 0.0,
+        scale: [1.0; 2],
+        flip: [false; 2],
+        tint: [255; 3],
+        opacity: 255,
+        flash: [0; 4],
+        blend: Blend::Normal,
+    };
     /// A scale smaller in size than this hides the cell.
     pub const MIN_SCALE: f64 = 1.0 / 4096.0;
     /// A scale larger in size than this is drawn as this.
@@ -30,8 +42,28 @@ impl Transform {
 
     /// Whether it gives colours that are not in the cell.
     pub(crate) fn mixes_colors(&self) -> bool {
-        !matches!((self.opacity, self.tint), (0, _) | (255, [255, 255, 255]))
+        self.opacity != 0 && self.coloring() != Coloring::PLAIN
     }
+
+    #[inline]
+    fn coloring(&self) -> Coloring {
+        let &Self { tint, opacity, flash, blend, anchor: _, rotation: _, scale: _, flip: _ } = self;
+        // The colour of a flash that is off must not make two placements differ.
+        Coloring { tint, opacity, flash: if flash[3] == 0 { [0; 4] } else { flash }, blend }
+    }
+}
+
+/// The part of a [`Transform`] that changes colours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Coloring {
+    pub tint: Rgb,
+    pub opacity: u8,
+    pub flash: [u8; 4],
+    pub blend: Blend,
+}
+
+impl Coloring {
+    pub const PLAIN: Self = Self { tint: [255; 3], opacity: 255, flash: [0; 4], blend: Blend::Normal };
 }
 
 impl Default for Transform {
@@ -46,8 +78,7 @@ pub struct Placement<'art> {
     pub(super) cell: &'art Cell,
     pub(super) bounds: Rect,
     pub(super) mapping: Mapping,
-    pub(super) tint: Rgb,
-    pub(super) opacity: u8,
+    pub(super) coloring: Coloring,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +105,7 @@ impl<'art> Placement<'art> {
         transform: &Transform,
         view: Rect,
     ) -> Option<Self> {
-        let &Transform { anchor, rotation, scale, flip, tint, opacity } = transform;
+        let &Transform { anchor, rotation, scale, flip, opacity, .. } = transform;
         let size = cell.size();
         if opacity == 0 || size.area() == 0 {
             return None;
@@ -97,7 +128,7 @@ impl<'art> Placement<'art> {
         } else {
             return None;
         };
-        Some(Self { cell, bounds, mapping, tint, opacity })
+        Some(Self { cell, bounds, mapping, coloring: transform.coloring() })
     }
 
     /// The smallest rect around the pixels of the view that map into the cell. It is never empty.
@@ -113,14 +144,13 @@ impl<'art> Placement<'art> {
 
     /// Replaces the tint.
     pub fn set_tint(&mut self, tint: Rgb) {
-        self.tint = tint;
+        self.coloring.tint = tint;
     }
 }
 
 impl PartialEq for Placement<'_> {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.cell, other.cell)
-            && (self.bounds, &self.mapping, self.tint, self.opacity)
-                == (other.bounds, &other.mapping, other.tint, other.opacity)
+            && (self.bounds, &self.mapping, self.coloring) == (other.bounds, &other.mapping, other.coloring)
     }
 }

@@ -30,6 +30,59 @@ fn divide(value: u32) -> u32 {
     (value + 127) / 255
 }
 
+/// The formulas of the W3C's *Compositing and Blending*, on values from 0 to 1.
+fn blend_function(blend: Blend, source: f64, under: f64) -> f64 {
+    match blend {
+        Blend::Normal | Blend::Add => source,
+        Blend::Multiply => source * under,
+        Blend::Screen => source + under - source * under,
+        Blend::Overlay => blend_function(Blend::HardLight, under, source),
+        Blend::Darken => source.min(under),
+        Blend::Lighten => source.max(under),
+        Blend::ColorDodge if under == 0.0 => 0.0,
+        Blend::ColorDodge => (under / (1.0 - source)).min(1.0),
+        Blend::ColorBurn if under == 1.0 => 1.0,
+        Blend::ColorBurn => 1.0 - ((1.0 - under) / source).min(1.0),
+        Blend::HardLight if source <= 0.5 => blend_function(Blend::Multiply, 2.0 * source, under),
+        Blend::HardLight => blend_function(Blend::Screen, 2.0 * source - 1.0, under),
+        Blend::SoftLight if source <= 0.5 => under - (1.0 - 2.0 * source) * under * (1.0 - under),
+        Blend::SoftLight => {
+            let lifted = if under <= 0.25 { ((16.0 * under - 12.0) * under + 4.0) * under } else { under.sqrt() };
+            under + (2.0 * source - 1.0) * (lifted - under)
+        }
+        Blend::Difference => (source - under).abs(),
+        Blend::Exclusion => source + under - 2.0 * source * under,
+    }
+}
+
+fn compose(blend: Blend, alpha: u32, source: u32, under: u32) -> u8 {
+    if blend == Blend::Add {
+        return (under + divide(source * alpha)).min(255) as u8;
+    }
+    // The nudge keeps an exact half from falling just short.
+    let blended = (blend_function(blend, f64::from(source) / 255.0, f64::from(under) / 255.0) * 255.0 + 1e-10).round();
+    divide(blended as u32 * alpha + under * (255 - alpha)) as u8
+}
+
+#[test]
+fn every_mode_is_exact_for_every_pair_of_values() {
+    let under = RgbImage::from_fn(86, 256, |_, y| [y as u8; 3].into());
+    let sources = |x: u32| [0, 1, 2].map(|channel| (3 * x + channel) as u8);
+    let cell = Cell::new(RgbaImage::from_fn(86, 256, |x, _| image::Pixel::to_rgba(&image::Rgb(sources(x)))));
+    let view = cell.size().rect();
+    for (_, blend) in Blend::NAMED {
+        let expected =
+            RgbImage::from_fn(86, 256, |x, y| sources(x).map(|source| compose(blend, 255, source.into(), y)).into());
+        let placed =
+            Placement::new(&cell, Point::default(), &Transform { blend, ..Transform::IDENTITY }, view).unwrap();
+        for level in simd_levels() {
+            let mut target = surface(&under, level);
+            target.draw(&placed, view);
+            assert!(target.to_image() == expected, "{blend:?}, {level:?}");
+        }
+    }
+}
+
 const VIEW: Size = Size::new(70, 4);
 
 fn picture(byte: impl Strategy<Value = u8>) -> impl Strategy<Value = RgbImage> {
@@ -54,6 +107,8 @@ proptest! {
         (under, art) in (picture(any::<u8>()), art()),
         (x, y) in (-20..60i64, -1..3i64),
         (tint, opacity) in prop_oneof![Just(([255; 3], 255)), (any::<Rgb>(), 1..=255u8)],
+        flash in prop_oneof![2 => Just([0; 4]), 1 => any::<[u8; 4]>()],
+        blend in prop_oneof![Just(Blend::Normal), prop::sample::select(Blend::NAMED.map(|(_, blend)| blend).to_vec())],
     ) {
         let mut expected = under.clone();
         for (u, v, over) in art.enumerate_pixels() {
@@ -62,11 +117,13 @@ proptest! {
             let alpha = divide(u32::from(over[3]) * u32::from(opacity));
             for channel in 0..3 {
                 let source = divide(u32::from(over[channel]) * u32::from(tint[channel]));
-                pixel[channel] = divide(source * alpha + u32::from(pixel[channel]) * (255 - alpha)) as u8;
+                let amount = u32::from(flash[3]);
+                let source = divide(u32::from(flash[channel]) * amount + source * (255 - amount));
+                pixel[channel] = compose(blend, alpha, source, pixel[channel].into());
             }
         }
         let cell = Cell::new(art);
-        let placed = Placement::new(&cell, Point::new(x, y), &Transform { tint, opacity, ..Transform::IDENTITY }, VIEW.rect());
+        let placed = Placement::new(&cell, Point::new(x, y), &Transform { tint, opacity, flash, blend, ..Transform::IDENTITY }, VIEW.rect());
         for level in simd_levels() {
             let mut target = surface(&under, level);
             placed.iter().for_each(|placed| target.draw(placed, VIEW.rect()));

@@ -3,7 +3,7 @@
 //! A track is read at any frame directly, with no state, so frames can be painted in any order. Loading has checked
 //! that it has at least one value and that its keys rise.
 
-use crate::geometry::round;
+use crate::{geometry::round, raster::Blend};
 
 /// A value that may change with the frame. A plain value, a `Vec` and [`Keys`] each convert into one.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +81,14 @@ impl Mix for f64 {
 impl<const CHANNELS: usize> Mix for [u8; CHANNELS] {
     fn mix(self, other: Self, share: f64) -> Self {
         std::array::from_fn(|channel| round(f64::from(self[channel]).mix(other[channel].into(), share)) as u8)
+    }
+}
+
+impl Mix for Blend {
+    const HOLDS: bool = true;
+
+    fn mix(self, _: Self, _: f64) -> Self {
+        self
     }
 }
 

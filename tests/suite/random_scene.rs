@@ -2,6 +2,7 @@
 
 use crate::support::Project;
 use image::RgbaImage;
+use ronin_render::raster::Blend;
 use serde_json::{Value, json};
 
 pub const FRAMES: i64 = 12;
@@ -111,6 +112,8 @@ impl Dice {
             optional.extend([
                 ("opacity", true, json!([1, 0.5, 0, 1.5])),
                 ("tint", true, json!(["#fff", "#f80", "#2040c0"])),
+                ("flash", true, json!(["#fff", "#ffffff00", "#ff400090"])),
+                ("blend", false, json!(Blend::NAMED.map(|(name, _)| name))),
             ]);
         }
         for (key, moves, values) in optional {

@@ -120,7 +120,8 @@ with_properties!(declare! {
 });
 
 /// The keys that games also use for data of their own.
-const COMMON_WORDS: u64 = SpriteKey::TEXT | SpriteKey::NINE_SLICE | SpriteKey::Parent.bit();
+const COMMON_WORDS: u64 =
+    SpriteKey::TEXT | SpriteKey::NINE_SLICE | SpriteKey::Parent.bit() | SpriteKey::Flash.bit() | SpriteKey::Blend.bit();
 
 impl SpriteKey {
     /// The keys that only a sprite with cells has a use for.

@@ -3,7 +3,8 @@
 use super::{Side, Writable, Written, written::writable};
 use crate::{
     import::trace::{Names, Token, Word},
-    input::{Whole, inline_schema, limits, visit_plain_values, visited_by},
+    input::{Whole, inline_schema, limits, unknown, visit_plain_values, visited_by},
+    raster::Blend,
     scene::{Align, sprites::Anchor},
 };
 use serde::{
@@ -107,6 +108,26 @@ writable!(Align, |form: AlignSpec| match form {
     AlignSpec::Center | AlignSpec::Centre => Align::Center,
     AlignSpec::Right => Align::Right,
 });
+
+/// The name of a blend mode.
+pub(crate) struct BlendName(Blend);
+
+impl Visitor<'_> for BlendName {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the name of a blend mode")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
+        let found = Blend::NAMED.into_iter().find_map(|(known, blend)| (known == name).then_some(Self(blend)));
+        found.ok_or_else(|| E::custom(unknown("blend mode", name, Blend::NAMED.map(|(known, _)| known))))
+    }
+}
+
+visited_by!([] BlendName, Self(Blend::Normal));
+inline_schema!([] BlendName, |_| {"enum": Blend::NAMED.map(|(name, _)| name)});
+writable!(Blend, |form: BlendName| form.0);
 
 /// A value as a trace holds it: small, with a token in place of any string.
 pub(super) trait TracedValue: Sized {

@@ -1,7 +1,7 @@
 //! The model's plain values as a file writes them. The model itself knows nothing of serde.
 
 use super::Number;
-use crate::input::{OpaqueColor, inline_schema, limits};
+use crate::input::{Color, OpaqueColor, inline_schema, limits};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
 /// A value of the model that has a form in a file.
@@ -61,4 +61,5 @@ impl Writable for f64 {
 writable!(bool, |form: bool| form);
 writable!([f64; 2], |form: [Number; 2]| form.map(|part| part.0));
 writable!([u8; 3], |form: OpaqueColor| form.0);
+writable!([u8; 4], |form: Color| form.0);
 writable!(String, |form: String| form);

@@ -35,6 +35,10 @@ macro_rules! with_properties {
                 opacity: Opacity(f64) -> f64 = 1.0;
                 /// Multiplies its colours. Default: #ffffff.
                 tint: Tint([u8; 3]) -> [u8; 3] = [255; 3];
+                /// A colour that its own move towards, as far as its alpha says: #ffffffc0 for a hit. Default: #00000000.
+                flash: Flash([u8; 4]) -> [u8; 4] = [0; 4];
+                /// How it combines with what is under it. Default: normal.
+                blend: Blend($crate::raster::Blend) -> $crate::raster::Blend = $crate::raster::Blend::Normal;
                 /// Whether it is drawn. Default: true.
                 visible: Visible(bool) -> bool = true;
                 /// Mirrors it left to right. Default: false.
@@ -126,6 +130,8 @@ impl Properties {
             flip: self.flips(),
             tint: self.tint,
             opacity: opacity_byte(self.opacity),
+            flash: self.flash,
+            blend: self.blend,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! One cell onto the picture, pixel by pixel.
 
-use super::{Canvas, tracks::round};
+use super::{Canvas, modes::blended, tracks::round};
 use image::RgbaImage;
+use serde_json::Value;
 
 pub struct Blit {
     pub at: [i64; 2],
@@ -12,12 +13,24 @@ pub struct Blit {
     pub scale: [f64; 2],
     pub tint: [u8; 4],
     pub opacity: f64,
+    pub flash: [u8; 4],
+    pub mode: Value,
 }
 
 impl Blit {
     /// The cell as it is, hanging from this point.
     pub fn at(at: [i64; 2]) -> Self {
-        Self { at, fraction: [0.0; 2], anchor: [0; 2], degrees: 0.0, scale: [1.0; 2], tint: [255; 4], opacity: 1.0 }
+        Self {
+            at,
+            fraction: [0.0; 2],
+            anchor: [0; 2],
+            degrees: 0.0,
+            scale: [1.0; 2],
+            tint: [255; 4],
+            opacity: 1.0,
+            flash: [0; 4],
+            mode: Value::Null,
+        }
     }
 }
 
@@ -32,7 +45,7 @@ pub fn turn([x, y]: [f64; 2], degrees: f64) -> [f64; 2] {
 }
 
 pub fn blend(picture: &mut Canvas, cell: &RgbaImage, blit: &Blit) {
-    let &Blit { at, fraction, anchor, degrees, scale, tint, opacity } = blit;
+    let &Blit { at, fraction, anchor, degrees, scale, tint, opacity, flash, ref mode } = blit;
     if scale.iter().any(|scale| scale.abs() < 1.0 / 4096.0) {
         return;
     }
@@ -56,8 +69,13 @@ pub fn blend(picture: &mut Canvas, cell: &RgbaImage, blit: &Blit) {
         let Some(over) = inside.and_then(|(u, v)| cell.get_pixel_checked(u, v)) else { continue };
         let alpha = divide(u32::from(over[3]) * round(opacity.clamp(0.0, 1.0) * 255.0) as u32);
         for (channel, under) in picture.pixel_mut(x as u32, y as u32).0.iter_mut().enumerate() {
-            let source = divide(u32::from(over[channel]) * u32::from(tint[channel]));
-            *under = divide(source * alpha + u32::from(*under) * (255 - alpha)) as u8;
+            let tinted = divide(u32::from(over[channel]) * u32::from(tint[channel]));
+            let source = divide(u32::from(flash[channel]) * u32::from(flash[3]) + tinted * u32::from(255 - flash[3]));
+            let old = u32::from(*under);
+            *under = match mode.as_str().unwrap_or("normal") {
+                "add" => (old + divide(source * alpha)).min(255),
+                mode => divide(blended(mode, source, old) * alpha + old * (255 - alpha)),
+            } as u8;
         }
     }
 }

@@ -4,6 +4,7 @@
 mod blit;
 mod camera;
 mod canvas;
+mod modes;
 mod nine_slice;
 mod sprites;
 mod text;
@@ -127,7 +128,7 @@ impl Oracle {
             };
             let at = [origin[0] + column * pitch[0], origin[1] + row * pitch[1]];
             let opacity = number(&sample(&layer["opacity"], frame, 0, true), 1.0);
-            let blit = Blit { opacity, ..Blit::at(at) };
+            let blit = Blit { opacity, mode: layer["blend"].clone(), ..Blit::at(at) };
             cell.into_iter().for_each(|cell| blend(picture, &cells[cell], &blit));
         }
     }

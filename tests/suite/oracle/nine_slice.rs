@@ -31,6 +31,7 @@ pub fn draw(picture: &mut Canvas, cell: &RgbaImage, margins: [i64; 4], size: [i6
             fraction: corner.map(|part| part - round(part) as f64),
             anchor: [0; 2],
             scale: [0, 1].map(|axis| whole.scale[axis] * length(targets)[axis] as f64 / length(sources)[axis] as f64),
+            mode: whole.mode.clone(),
             ..*whole
         };
         blend(picture, &imageops::crop_imm(cell, x, y, width, height).to_image(), &blit);

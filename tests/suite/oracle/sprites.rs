@@ -139,7 +139,7 @@ impl Oracle {
                 "from" | "until" => {}
                 "anchor" => line[key] = value.clone(),
                 "cell" | "animation" => line["cell"] = json!(self.cell(sprite, frame)),
-                "text" | "visible" | "flip_x" | "flip_y" => line[key] = self.held(sprite, key, frame),
+                "text" | "visible" | "flip_x" | "flip_y" | "blend" => line[key] = self.held(sprite, key, frame),
                 _ => line[key] = self.moving(sprite, key, frame),
             }
         }
@@ -190,6 +190,8 @@ impl Oracle {
             scale: standing.scale,
             tint: sprite.get("tint").map_or([255; 4], |_| color(&self.moving(sprite, "tint", frame))),
             opacity: standing.opacity,
+            flash: sprite.get("flash").map_or([0; 4], |_| color(&self.moving(sprite, "flash", frame))),
+            mode: self.held(sprite, "blend", frame),
             ..Blit::at(self.place(&self.layer_of(top), point, frame))
         };
         let size = self.box_size(sprite, frame);

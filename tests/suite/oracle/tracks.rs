@@ -55,9 +55,9 @@ pub fn sample(track: &Value, frame: i64, from: i64, moves: bool) -> Value {
     };
     let mix = |a: f64, b: f64| a + (b - a) * share;
     if key[1].is_string() {
-        let [r, g, b] =
-            [0, 1, 2].map(|channel| round(mix(color(&key[1])[channel].into(), color(&next[1])[channel].into())));
-        return json!(format!("#{r:02x}{g:02x}{b:02x}"));
+        let [r, g, b, a] =
+            [0, 1, 2, 3].map(|channel| round(mix(color(&key[1])[channel].into(), color(&next[1])[channel].into())));
+        return json!(format!("#{r:02x}{g:02x}{b:02x}{a:02x}"));
     }
     json!(mix(number(&key[1], 0.0), number(&next[1], 0.0)))
 }

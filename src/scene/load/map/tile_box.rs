@@ -66,7 +66,15 @@ impl TileBox {
         // A tile on a half pixel moves right or down, unless it is mirrored that way.
         let (offset, _) = split(both(|axis| top_left[axis] + tie_break[axis].min(0.0)));
         let nudge = both(|axis| top_left[axis] + tie_break[axis] - [offset.x, offset.y][axis] as f64);
-        let transform = Transform { anchor: None, rotation, scale, flip, tint: self.tint, opacity: self.opacity };
+        let transform = Transform {
+            anchor: None,
+            rotation,
+            scale,
+            flip,
+            tint: self.tint,
+            opacity: self.opacity,
+            ..Transform::IDENTITY
+        };
         Ok(Figure { sheet: sheet.clone(), cell, offset, nudge, transform, reach })
     }
 }
