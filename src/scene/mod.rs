@@ -21,7 +21,6 @@ pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
 pub use builder::{SceneBuilder, SheetBuilder, SpriteBuilder};
 pub(crate) use format::{BudgetSpec, DisplayChoice};
-#[expect(unused_imports)]
 pub(crate) use load::MapFile;
 pub use load::load_display;
 pub(crate) use load::{DEFAULT_FPS, Kind, check_fps, resolve_display};

@@ -190,3 +190,41 @@ fn what_version_1_stored_passes_and_is_carried_over() {
     let index = project.json("golden/run/golden.json");
     assert_eq!([&index["version"], &index["frames"]], [&json!(2), &json!([0, 2])]);
 }
+
+#[test]
+fn every_level_of_a_project_is_guarded() {
+    let world = |levels: &[(&str, &str)]| {
+        let level = |(name, color): &(&str, &str)| json!({"identifier": name, "pxWid": 1, "pxHei": 1, "__bgColor": color, "layerInstances": []});
+        json!({"jsonVersion": "1.5.3", "defs": {"layers": [], "tilesets": []}, "levels": levels.iter().map(level).collect::<Vec<_>>()}).to_string()
+    };
+    let project = project_of(&["s/a.json"]);
+    project
+        .write("s/world.ldtk", world(&[("Cave", "#ff0000"), ("Town", "#00ff00")]))
+        .write("s/world/backups/old.ldtk", "{");
+    project.run("check s --golden g --maps --update").exits(0);
+    assert_eq!(indexes(&project, "g"), ["a", "world/Cave", "world/Town"]);
+    assert_eq!(project.picture("g/world/Town/frame_0000.png")[(0, 0)].0, [0, 255, 0]);
+
+    project.write("s/world.ldtk", world(&[("Town", "#0000ff"), ("Keep", "#ff0000")]));
+    let outcome = project.run("check s --golden g").exits(1);
+    outcome.says("FAIL world/Town").says("missing golden: g/world/Keep").says("stale golden: g/world/Cave");
+    project.run("check s/world.ldtk --golden g --update").exits(0);
+    let before = project.write("s/world.ldtk", "{").files("g");
+    project.run("check s --golden g --update").exits(2).says("world.ldtk");
+    assert_eq!(indexes(&project, "g"), ["a", "world/Keep", "world/Town"]);
+    assert!(project.files("g") == before);
+}
+
+#[test]
+fn the_tile_animations_of_a_map_are_guarded() {
+    let project = Project::new();
+    project.write(
+        "s/pond.tmx",
+        "<map width='1' height='1' tilewidth='1' tileheight='1'><tileset firstgid='1' tilewidth='1' tileheight='1'>
+        <image source='tiles.png'/><tile id='0'><animation><frame tileid='0' duration='100'/>
+        <frame tileid='1' duration='100'/></animation></tile></tileset>
+        <layer width='1' height='1'><data encoding='csv'>1</data></layer></map>",
+    );
+    project.draw("s/tiles.png", "RG").run("check s --golden g --maps --update").exits(0);
+    project.draw("s/tiles.png", "RB").run("check s --golden g").exits(1).says("frames 2 to 3");
+}

@@ -7,10 +7,10 @@
 use super::{
     Check,
     index::{self, SourceKind},
-    search::{Found, Source},
+    search::{Found, Source, folder_of_level},
     sets::{GoldenSet, survey},
 };
-use crate::{Error, InputError, Result, output::resolved, report::FrameNames};
+use crate::{Error, InputError, Result, output::resolved, report::FrameNames, text::legible_path};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 
@@ -20,6 +20,12 @@ pub(super) struct Case {
     /// That folder's path below the golden folder.
     pub name: PathBuf,
     pub golden: PathBuf,
+}
+
+impl Case {
+    fn new(check: &Check, source: Source, name: PathBuf) -> Self {
+        Self { source, golden: check.golden.join(&name), name }
+    }
 }
 
 /// All that one check has to do.
@@ -44,34 +50,42 @@ impl Cases {
 
         let mut cases = Self::default();
         let mut names = Names::new(&sets);
-        let case = |source: Source, name: PathBuf| Case { source, golden: check.golden.join(&name), name };
         for (source, set) in found.sources.iter().zip(&pairing.set_of_source) {
-            match set {
-                Some(set) => cases.live.push(case(source.clone(), sets[*set].name.clone())),
-                None if source.is_wanted
-                    || names.is_free(source, &source.name) && has_goldens(&check.golden.join(&source.name)) =>
-                {
-                    cases.live.push(case(source.clone(), names.take_one_for(source)));
-                }
-                None => cases.passed_over.push(source.path.clone()),
+            let has_own_name = names.is_free(source, &source.name);
+            if let Some(set) = set {
+                cases.live.push(Case::new(check, source.clone(), sets[*set].name.clone()));
+            } else if source.is_wanted || has_own_name && has_goldens(&check.golden.join(&source.name)) {
+                let case = Case::new(check, source.clone(), names.take_one_for(source));
+                cases.notices.extend((!has_own_name).then(|| {
+                    let [taken, path, folder] = [&source.name, &source.path, &case.golden].map(legible_path);
+                    format!("the name {taken} is taken, so the goldens of {path} belong in {folder}")
+                }));
+                cases.live.push(case);
+            } else if cases.passed_over.last() != Some(&source.path) {
+                cases.passed_over.push(source.path.clone());
             }
         }
         let unpaired = sets.iter().zip(&pairing.is_taken).filter(|&(set, &is_taken)| !is_taken && !set.is_nested);
-        for (set, _) in unpaired.filter(|(set, _)| set.header.kind == SourceKind::Scene && found.covers(&set.recorded))
-        {
-            match &set.source {
-                None => cases.orphans.push(case(Source::that_was(set), set.name.clone())),
-                Some(source) if *source != set.recorded => cases.notices.push(format!(
-                    "{} was left alone: {} is gone, but the goldens may be those of {}",
-                    check.golden.join(&set.name).display(),
-                    set.recorded.display(),
-                    source.display()
-                )),
-                Some(_) => {}
-            }
-        }
+        unpaired.for_each(|(set, _)| cases.consider_unpaired(set, &found, check));
         cases.refuse_empty_folders(check)?;
         Ok(cases)
+    }
+
+    fn consider_unpaired(&mut self, set: &GoldenSet, found: &Found, check: &Check) {
+        let should_have_been_found = set.header.kind == SourceKind::Scene && found.covers(&set.recorded);
+        let is_orphan = match &set.source {
+            None => should_have_been_found,
+            Some(project) => set.header.level.is_some() && found.projects.contains(project),
+        };
+        if is_orphan {
+            self.orphans.push(Case::new(check, Source::that_was(set), set.name.clone()));
+        } else if let Some(moved) =
+            set.source.as_ref().filter(|&source| should_have_been_found && *source != set.recorded)
+        {
+            let [folder, gone, moved] = [&check.golden.join(&set.name), &set.recorded, moved].map(legible_path);
+            self.notices
+                .push(format!("{folder} was left alone: {gone} is gone, but the goldens may be those of {moved}"));
+        }
     }
 
     /// A folder with nothing to check is more likely a slip than a pass.
@@ -98,21 +112,15 @@ fn has_goldens(folder: &Path) -> bool {
 
 impl Source {
     fn that_was(set: &GoldenSet) -> Self {
-        Self {
-            kind: set.header.kind,
-            path: set.recorded.clone(),
-            identity: set.recorded.clone(),
-            level: set.header.level.clone(),
-            name: set.name.clone(),
-            is_wanted: false,
-        }
+        Self { level: set.header.level.clone(), ..Self::new(set.header.kind, &set.recorded, &set.name) }
     }
 
     /// Each end of its path that could name its goldens, shortest first, with and without its extension.
     fn other_names(&self) -> impl DoubleEndedIterator<Item = PathBuf> {
         let folders: Vec<&Path> = self.identity.ancestors().skip(1).collect();
         let ends = folders.into_iter().filter_map(|folder| self.identity.strip_prefix(folder).ok());
-        ends.flat_map(|end| [end.with_extension(""), end.to_owned()])
+        let names = ends.flat_map(|end| [end.with_extension(""), end.to_owned()]);
+        names.map(|name| self.level.as_deref().map_or(name.clone(), |level| name.join(folder_of_level(level))))
     }
 }
 
@@ -169,7 +177,7 @@ impl GoldenSet {
 
     fn may_pass_to(&self, source: &Source) -> bool {
         let is_same_type = source.is_wanted || self.recorded.extension() == source.identity.extension();
-        self.source.is_none() && self.header.kind == source.kind && is_same_type
+        self.source.is_none() && (self.header.kind, &self.header.level) == (source.kind, &source.level) && is_same_type
     }
 }
 

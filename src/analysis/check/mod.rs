@@ -23,6 +23,7 @@ mod groups;
 mod index;
 mod judge;
 mod keep;
+mod loader;
 mod outcome;
 mod pictures;
 mod review;
@@ -49,6 +50,7 @@ use crate::{
 use cases::{Case, Cases};
 use index::{Index, SourceKind};
 use judge::Judge;
+use loader::Loader;
 use review::Review;
 use std::{env, ops::Range, path::PathBuf, sync::Arc, time::Instant};
 
@@ -136,17 +138,15 @@ impl Check {
         let indexes: Vec<PathBuf> = live.iter().map(|case| case.golden.join(index::FILE_NAME)).collect();
         self.claim_outputs(&indexes)?;
 
-        let mut result = CheckResult { passed_over, notices, ..CheckResult::default() };
         let spool = Arc::new(Scratch::within(&env::temp_dir()));
-        for case in &live {
-            let inputs = &mut result.inputs;
-            result.scenes.push(on_its_own(case, || self.check_case(case, overrides, &spool, inputs))?);
-        }
-        let inputs = self.claim_outputs(&result.inputs)?;
+        let mut runner = CaseRunner { check: self, overrides, spool, loader: Loader::default(), inputs: Vec::new() };
+        let mut scenes: Vec<_> =
+            live.iter().map(|case| on_its_own(case, || runner.run(case))).collect::<Result<_>>()?;
+        let claims = self.claim_outputs(&runner.inputs)?;
         for orphan in &orphans {
-            result.scenes.push(on_its_own(orphan, || review::retire(orphan, self.update, &inputs))?);
+            scenes.push(on_its_own(orphan, || review::retire(orphan, self.update, &claims))?);
         }
-        Ok(result)
+        Ok(CheckResult { scenes, accept: None, passed_over, notices, inputs: runner.inputs })
     }
 
     fn claim_outputs(&self, inputs: &[PathBuf]) -> Result<Claims> {
@@ -166,38 +166,45 @@ impl Check {
             (false, false) => FolderLock::for_reading(&self.golden).map(Some),
         }
     }
+}
 
-    fn check_case(
-        &self,
-        case: &Case,
-        overrides: &dyn Overrides,
-        spool: &Arc<Scratch>,
-        all_inputs: &mut Vec<PathBuf>,
-    ) -> Result<SceneResult> {
+/// What the cases of one check share.
+struct CaseRunner<'a> {
+    check: &'a Check,
+    overrides: &'a dyn Overrides,
+    spool: Arc<Scratch>,
+    loader: Loader,
+    /// The files of the scenes so far.
+    inputs: Vec<PathBuf>,
+}
+
+impl CaseRunner<'_> {
+    fn run(&mut self, case: &Case) -> Result<SceneResult> {
         let accepted = Index::read(&case.golden)?.unwrap_or_default();
-        if self.update {
+        if self.check.update {
             output::remove_abandoned(&case.golden);
         }
-        let mut scene = (case.source.kind == SourceKind::Scene).then(|| Scene::load(&case.source.path)).transpose()?;
-        scene.iter_mut().try_for_each(|scene| overrides.scene(scene))?;
-        let inputs = scene.as_ref().map(|scene| scene.inputs.clone()).unwrap_or_default();
-        all_inputs.extend_from_slice(&inputs);
+        let load = || self.loader.load(&case.source, &accepted, self.check.update);
+        let mut scene = (case.source.kind == SourceKind::Scene).then(load).transpose()?;
+        scene.iter_mut().try_for_each(|scene| self.overrides.scene(scene))?;
+        let inputs = scene.as_ref().map_or(&[][..], |scene| &scene.inputs);
+        self.inputs.extend_from_slice(inputs);
 
         let judge = Judge {
-            check: self,
+            check: self.check,
             folder: &case.golden,
             accepted: &accepted,
             length: scene.as_ref().map_or(0, Scene::frames),
             staging: Scratch::within(&case.golden),
-            spool,
+            spool: &self.spool,
             pictured: 0.into(),
         };
         let mut review = Review::new(&judge, case);
         match &scene {
             Some(scene) => scenes::play(scene, &case.source.path, &mut review)?,
-            None => shots::play(&case.source.path, overrides, &mut review)?,
+            None => shots::play(&case.source.path, self.overrides, &mut review)?,
         }
-        review.finish(&inputs)
+        review.finish(inputs)
     }
 }
 

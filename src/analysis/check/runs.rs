@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Result,
-    capture::{Capture, Rects, Shot},
+    capture::{Capture, CapturedFrame, Rects, Shot},
     geometry::Rect,
     input::{read_bytes, try_map},
     pipeline::{Frame, Sink, Worker},
@@ -25,6 +25,8 @@ use std::{collections::BTreeMap, path::Path};
 const NAMED_LABELS: usize = 6;
 /// How many frames before and after a missed pixel are searched for the label of what stands there.
 const NEARBY_FRAMES: usize = 8;
+/// How many times larger than the missed pixels' box a rect of the first frame may be, and still be taken for theirs.
+const LOOSEST_FIT: u64 = 4;
 /// The most labels whose pixels an index records for a frame. A crowd's would outweigh its pictures.
 const RECORDED_LABELS: usize = 32;
 
@@ -96,16 +98,18 @@ impl Played<'_> {
         let bounds = mask.hull_in(mask.size().rect())?;
         let frames = &self.capture.frames;
         let place = (frame.number - self.first) as usize;
-        // Everything is drawn on the first frame, even what is never drawn again.
-        let nearby =
-            frames.iter().take(place + NEARBY_FRAMES + 1).skip(place.saturating_sub(NEARBY_FRAMES)).chain(&frames[..1]);
-        let sprites = self.labels_on(mask, bounds, nearby.filter_map(|frame| frame.owned()));
+        let nearby = frames.iter().take(place + NEARBY_FRAMES + 1).skip(place.saturating_sub(NEARBY_FRAMES).max(1));
+        let nearby = nearby.filter_map(CapturedFrame::owned).flat_map(Rects::labelled);
+        // The first frame draws even what is never drawn again, but also widgets that have yet to be laid out.
+        let at_first = frames[0].owned().into_iter().flat_map(Rects::labelled);
+        let fitting = at_first.filter(|(rect, _)| rect.area() <= LOOSEST_FIT * bounds.area());
+        let sprites = self.labels_on(mask, bounds, nearby.chain(fitting));
         Some(Finding::Missed { subject: subject.clone(), pixels: mask.count_in(bounds), bounds, sprites })
     }
 
-    fn labels_on<'r>(&self, mask: &PixelMask, bounds: Rect, lists: impl Iterator<Item = &'r Rects>) -> Vec<String> {
+    fn labels_on(&self, mask: &PixelMask, bounds: Rect, rects: impl Iterator<Item = (Rect, usize)>) -> Vec<String> {
         let mut culprits = Culprits::new(mask, bounds);
-        for (rect, label) in lists.flat_map(Rects::labelled).filter(|&(_, label)| label != Rects::UNLABELLED) {
+        for (rect, label) in rects.filter(|&(_, label)| label != Rects::UNLABELLED) {
             culprits.offer(rect, || self.capture.labels[label].clone());
         }
         culprits.foremost(NAMED_LABELS)
@@ -178,6 +182,6 @@ impl Candidate for Decoded<'_> {
 
     fn culprits(&self, mask: &PixelMask, bounds: Rect) -> Result<Vec<String>> {
         let owned = self.run.capture.frame(self.frame.number, self.run.first).owned();
-        Ok(self.run.labels_on(mask, bounds, owned.into_iter()))
+        Ok(self.run.labels_on(mask, bounds, owned.into_iter().flat_map(Rects::labelled)))
     }
 }

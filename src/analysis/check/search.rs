@@ -10,9 +10,9 @@ use crate::{
     input::{Files, Locate},
     output::resolved,
     report::{self, FrameNames},
-    scene::Kind,
+    scene::{Kind, MapFile},
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -31,8 +31,23 @@ pub(super) struct Source {
     pub level: Option<String>,
     /// What its goldens would be called if it had none and the name were free.
     pub name: PathBuf,
+    pub is_map: bool,
     /// Whether it is checked even if it has no goldens.
     pub is_wanted: bool,
+}
+
+impl Source {
+    pub fn new(kind: SourceKind, path: &Path, name: &Path) -> Self {
+        Self {
+            kind,
+            path: path.to_owned(),
+            identity: identity(path),
+            level: None,
+            name: name.to_owned(),
+            is_map: false,
+            is_wanted: false,
+        }
+    }
 }
 
 /// What a search found.
@@ -41,7 +56,10 @@ pub(super) struct Found {
     pub sources: Vec<Source>,
     /// The folders that were searched, with links resolved.
     pub folders: FxHashSet<PathBuf>,
-    seen: FxHashSet<PathBuf>,
+    /// The projects whose levels could be listed.
+    pub projects: FxHashSet<PathBuf>,
+    /// The place of each identity in `sources`, until projects are split into levels.
+    places: FxHashMap<(SourceKind, PathBuf), usize>,
 }
 
 /// The one name of a file. A link to a scene is a scene of its own, since its art is found beside the link.
@@ -81,30 +99,15 @@ impl Found {
             found.search_folder(path, check, sets, &bases)?;
         }
         for path in check.scenes.iter().filter(|path| !path.is_dir()) {
-            let identity = identity(path);
-            found
-                .sources
-                .iter_mut()
-                .filter(|known| known.identity == identity)
-                .for_each(|known| known.is_wanted = true);
-            let prefix = prefix_of(identity.parent().unwrap_or(&identity), &bases);
-            found.add_scene(path, &prefix.join(path.file_name().unwrap_or_default()), true);
+            let prefix = prefix_of(&resolved(&path.with_file_name(".")), &bases);
+            found.require_scene(path, &prefix.join(path.file_name().unwrap_or_default()));
         }
         for path in &check.shots {
-            let identity = identity(path);
-            if !found.seen.insert(identity.clone()) {
-                continue;
-            }
-            let name = path.file_name().or(identity.file_name()).unwrap_or("shots".as_ref()).into();
-            found.sources.push(Source {
-                kind: SourceKind::Shots,
-                path: path.clone(),
-                identity,
-                level: None,
-                name,
-                is_wanted: true,
-            });
+            let real = resolved(path);
+            let name = path.file_name().or(real.file_name()).unwrap_or("shots".as_ref());
+            found.add(Source::new(SourceKind::Shots, path, name.as_ref())).is_wanted = true;
         }
+        found.split_projects();
         Ok(found)
     }
 
@@ -127,32 +130,51 @@ impl Found {
         let files: Vec<PathBuf> = files_below(folder, enter).collect::<Result<_>>()?;
         let prefix = prefix_of(&root, bases);
         let name_of = |path: &Path| prefix.join(path.strip_prefix(folder).unwrap_or(path));
-        for path in &files {
-            if let Some(is_wanted) = guess(path, check.maps) {
-                self.add_scene(path, &name_of(path), is_wanted);
-            }
+        for (path, guess) in files.iter().filter_map(|path| Some((path, Guess::of(path)?))) {
+            let source = self.add(Source::new(SourceKind::Scene, path, &name_of(path).with_extension("")));
+            source.is_map = guess == Guess::Map;
+            source.is_wanted |= guess == Guess::Scene || source.is_map && check.maps && !is_backup(&name_of(path));
         }
         // A file that has goldens is checked whatever it is called, and even if it is hidden.
         let guarded = sets.iter().filter(|set| !set.is_nested && set.header.kind == SourceKind::Scene);
         for below in guarded.filter_map(|set| set.source.as_ref()?.strip_prefix(&root).ok()) {
-            self.add_scene(&folder.join(below), &prefix.join(below), true);
+            self.require_scene(&folder.join(below), &prefix.join(below));
         }
         self.folders.insert(root);
         Ok(())
     }
 
-    fn add_scene(&mut self, path: &Path, below_base: &Path, is_wanted: bool) {
-        let identity = identity(path);
-        if self.seen.insert(identity.clone()) {
-            let name = below_base.with_extension("");
-            self.sources.push(Source {
-                kind: SourceKind::Scene,
-                path: path.to_owned(),
-                identity,
-                level: None,
-                name,
-                is_wanted,
-            });
+    /// Adds `source` unless it is known, and gives the one that is listed.
+    fn add(&mut self, source: Source) -> &mut Source {
+        let place = *self.places.entry((source.kind, source.identity.clone())).or_insert_with(|| {
+            self.sources.push(source);
+            self.sources.len() - 1
+        });
+        &mut self.sources[place]
+    }
+
+    fn require_scene(&mut self, path: &Path, below_base: &Path) {
+        let known = self.sources.len();
+        let source = Source::new(SourceKind::Scene, path, &below_base.with_extension(""));
+        self.add(source).is_wanted = true;
+        self.sources[known..].iter_mut().for_each(|new| new.is_map = Guess::of(path) == Some(Guess::Map));
+    }
+
+    /// Puts the levels of each project in its place. One that cannot be read stays whole, to fail when it is loaded.
+    fn split_projects(&mut self) {
+        for source in std::mem::take(&mut self.sources) {
+            let may_have_levels = source.is_map && source.path.extension().is_none_or(|extension| extension != "tmx");
+            let project = may_have_levels.then(|| MapFile::open(&source.path).ok()).flatten();
+            let levels = project.as_ref().map(MapFile::levels).unwrap_or_default();
+            if levels.is_empty() {
+                self.sources.push(source);
+                continue;
+            }
+            self.projects.insert(source.identity.clone());
+            self.sources.extend(levels.into_iter().map(|level| {
+                let name = source.name.join(folder_of_level(level));
+                Source { level: Some(level.to_owned()), name, ..source.clone() }
+            }));
         }
     }
 
@@ -169,21 +191,42 @@ fn prefix_of(folder: &Path, bases: &FxHashSet<PathBuf>) -> PathBuf {
     base.and_then(|base| folder.strip_prefix(base).ok()).map(Path::to_owned).unwrap_or_default()
 }
 
-/// Whether a file that has no goldens should be checked; `None` if it is not even of a type that could be.
-fn guess(path: &Path, takes_maps: bool) -> Option<bool> {
-    let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-    if MAP_EXTENSIONS.contains(&&*extension) {
-        return Some(takes_maps);
+/// One plain name, whatever the level is called.
+pub(super) fn folder_of_level(level: &str) -> String {
+    level.replace(|character: char| !character.is_alphanumeric() && character != '-', "_")
+}
+
+/// What a file seems to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Guess {
+    Scene,
+    Map,
+    Other,
+}
+
+impl Guess {
+    /// `None` if it is not even of a type that could be checked.
+    fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        if MAP_EXTENSIONS.contains(&&*extension) {
+            return Some(Self::Map);
+        }
+        if !JSON_EXTENSIONS.contains(&&*extension) || is_our_output(path) {
+            return None;
+        }
+        // One that cannot be read may be a scene, and checking it says what is wrong. A pipe can be read only once.
+        let file = Some(path).filter(|path| path.is_file()).and_then(|path| Files::default().json(path).ok());
+        Some(match file.as_ref().map(Kind::of) {
+            None | Some(Kind::Scene | Kind::NewerScene) => Self::Scene,
+            Some(Kind::Map) => Self::Map,
+            Some(_) => Self::Other,
+        })
     }
-    if !JSON_EXTENSIONS.contains(&&*extension) || is_our_output(path) {
-        return None;
-    }
-    // One that cannot be read may be a scene, and checking it says what is wrong.
-    Some(Files::default().json(path).map_or(true, |file| match Kind::of(&file) {
-        Kind::Scene | Kind::NewerScene => true,
-        Kind::Map => takes_maps,
-        _ => false,
-    }))
+}
+
+/// LDtk keeps copies of a project in folders from which its tilesets cannot be found.
+fn is_backup(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "ldtk") && path.iter().any(|folder| folder == "backups")
 }
 
 /// These are not opened: a report can be past the limit for a file, and a broken index is its own scene's failure.

@@ -32,7 +32,6 @@ impl MapFile {
     }
 
     /// The names of its levels, in the order of the file. A Tiled map has none.
-    #[expect(dead_code)]
     pub fn levels(&self) -> Vec<&str> {
         self.0.levels()
     }
@@ -43,7 +42,6 @@ impl MapFile {
     }
 
     /// The same, with enough frames to show each step of every tile's animation.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub fn animated(&self, level: Option<&str>) -> Result<Scene> {
         self.scene(level, u64::MAX, timing_of_animations)
     }
