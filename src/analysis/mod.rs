@@ -3,3 +3,6 @@
 pub mod audit;
 pub mod check;
 pub mod compare;
+mod timing;
+
+pub use timing::Timing;

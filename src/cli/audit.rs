@@ -7,7 +7,10 @@ use super::{
 };
 use ronin_render::{
     Result,
-    analysis::audit::{Audit, AuditCounts, OddRects, Waste, audit},
+    analysis::{
+        Timing,
+        audit::{Audit, AuditCounts, OddRects, Waste, audit},
+    },
     capture::Capture,
     codec::PngEffort,
     output::is_standard_output,
@@ -79,7 +82,7 @@ pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
 
 fn describe(audit: &Audit) -> String {
     let warnings = warnings(audit).into_iter().chain(audit.over_budget.iter().map(ToString::to_string)).collect();
-    let paragraphs = [[totals(audit), misses(audit)].concat(), waste_table(&audit.waste), warnings];
+    let paragraphs = [[totals(audit), misses(audit)].concat(), times(audit), waste_table(&audit.waste), warnings];
     let paragraphs: Vec<String> =
         paragraphs.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n")).collect();
     paragraphs.join("\n\n")
@@ -102,6 +105,26 @@ fn totals(audit: &Audit) -> Vec<String> {
         lines.push(format!("missed   {}", counted(sent.missed, "pixel")));
     }
     lines
+}
+
+fn times(audit: &Audit) -> Vec<String> {
+    let timings = [("as sent", &audit.timing), ("optimal", &audit.optimal_timing)];
+    timings.into_iter().filter_map(|(name, timing)| Some(format!("{name}  {}", time(timing.as_ref()?)))).collect()
+}
+
+fn time(timing: &Timing) -> String {
+    let Timing { mean_ms, worst_ms, worst_frame, fps, .. } = timing;
+    let mut parts = vec![format!("{mean_ms:.2} ms a frame on the bus, and {worst_ms:.2} on frame {worst_frame}")];
+    parts.extend(timing.bus_fps.map(|fps| format!("that allows {fps:.1} fps")));
+    parts.push(match timing.late_frames.as_slice() {
+        [] => format!("no frame is late for {fps} fps"),
+        late => {
+            let named: Vec<String> = late.iter().take(PRINTED).map(u64::to_string).collect();
+            let more = if late.len() > PRINTED { ", ..." } else { "" };
+            format!("{} late for {fps} fps: {}{more}", counted(late.len() as u64, "frame"), named.join(", "))
+        }
+    });
+    parts.join("; ")
 }
 
 fn misses(audit: &Audit) -> Vec<String> {

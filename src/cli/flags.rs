@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ronin_render::{
-    Result,
+    Error, Result,
     engine::{Buffering, DisplayModel, Strategy, strategy},
     pipeline::{Deadline, Stop},
     raster::Rgb,
@@ -24,8 +24,9 @@ pub struct EngineFlags {
     #[arg(long, value_name = "MODE")]
     buffer: Option<Buffering>,
     /// A partial buffer of this many view-wide rows, which cuts large rects into strips
-    #[arg(long, value_name = "N")]
-    buffer_rows: Option<NonZeroU32>,
+    // Only `compare` lets it take a list.
+    #[arg(long, value_name = "N", action = clap::ArgAction::Set)]
+    pub buffer_rows: Vec<NonZeroU32>,
     /// Which rects it repaints [default: ronin]
     #[arg(long, value_name = "NAME", value_parser = strategies())]
     strategy: Option<Arc<dyn Strategy>>,
@@ -50,10 +51,22 @@ impl EngineFlags {
         Ok(scene)
     }
 
+    /// Fails if a flag was given that means nothing to a capture.
+    pub fn refuse_those_for_scenes(&self) -> Result<()> {
+        let flags = [
+            ("--buffer", self.buffer.is_some()),
+            ("--strategy", self.strategy.is_some()),
+            ("--deadline", self.deadline.is_some()),
+            ("--background", self.background.is_some()),
+        ];
+        let given = flags.into_iter().find(|&(_, is_given)| is_given);
+        given.map_or(Ok(()), |(flag, _)| Err(Error::Usage(format!("{flag} is for scenes, and this is a capture"))))
+    }
+
     pub fn apply(&self, scene: &mut Scene) -> Result<()> {
         let settings = &mut scene.settings;
         settings.buffering = self.buffer.unwrap_or(settings.buffering);
-        settings.buffer_rows = self.buffer_rows.or(settings.buffer_rows);
+        settings.buffer_rows = self.buffer_rows.first().copied().or(settings.buffer_rows);
         settings.strategy = self.strategy.as_ref().unwrap_or(&settings.strategy).clone();
         self.display.apply(&mut settings.display)?;
         scene.inputs.extend(self.display.display.clone());

@@ -1,6 +1,6 @@
 //! From the rects that a strategy chose to those that the display is sent.
 
-use super::DisplayModel;
+use super::{DisplayModel, strategy::Rule};
 use crate::geometry::{Rect, Size};
 use std::num::NonZeroU32;
 
@@ -19,6 +19,12 @@ impl Flusher<'_> {
         let Some(rows) = self.buffer_rows else { return rects };
         let capacity = u64::from(rows.get()) * u64::from(self.view.width);
         rects.into_iter().flat_map(|rect| strips(rect, self.strip_height(rect, capacity))).collect()
+    }
+
+    /// What is sent when an engine with this `rule` has these rects invalidated, in order.
+    pub fn replay(&self, rule: &dyn Rule, mut invalidated: Vec<Rect>) -> Vec<Rect> {
+        self.display.fit(&mut invalidated, self.view);
+        self.flushes(rule.combine(invalidated, self.view, self.display))
     }
 
     /// A narrow rect gets more rows out of the buffer than a wide one. A strip is never lower than the alignment.

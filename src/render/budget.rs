@@ -2,18 +2,18 @@
 
 use super::{SpriteCost, SpriteCosts};
 use crate::{
-    engine::Counts,
+    engine::{Counts, DisplayModel},
     pipeline::Frame,
     scene::{Budget, Limits},
 };
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::fmt;
 
 /// How many sprites an overrun names.
 pub(super) const CULPRITS: usize = 5;
 
 /// A limit of the budget that a run went over.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Overrun {
     /// The block of the budget: `frame`, `refresh` or `total`.
@@ -21,9 +21,11 @@ pub struct Overrun {
     /// The name of the count.
     pub count: &'static str,
     /// What the budget allows.
-    pub limit: u64,
+    #[serde(serialize_with = "whole_if_it_is")]
+    pub limit: f64,
     /// The count on the worst frame, or over the run.
-    pub value: u64,
+    #[serde(serialize_with = "whole_if_it_is")]
+    pub value: f64,
     /// The worst frame, or the one on which the total went over.
     pub frame: u32,
     /// The first frame that went over.
@@ -34,27 +36,37 @@ pub struct Overrun {
     pub sprites: Vec<SpriteCost>,
 }
 
+/// Only milliseconds have fractions.
+fn whole_if_it_is<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    if number.fract() == 0.0 { serializer.serialize_i64(*number as i64) } else { serializer.serialize_f64(*number) }
+}
+
 /// The limits that `totals` pass.
 pub(super) fn overruns(
     block: &'static str,
     limits: &Limits,
-    totals: &Counts,
+    totals: Counts,
+    display: &DisplayModel,
     frame: u32,
 ) -> impl Iterator<Item = Overrun> {
-    let values = totals.named();
+    let value_of = move |count| match count {
+        "bytes" => Some(display.bytes(totals.pixels.screen) as f64),
+        "estimated_ms" => display.milliseconds(totals.cost),
+        _ => totals.named().into_iter().find(|&(name, _)| name == count).map(|(_, value)| value as f64),
+    };
     limits.iter().filter_map(move |&(count, limit)| {
-        let &(_, value) = values.iter().find(|&&(name, value)| name == count && value > limit)?;
+        let value = value_of(count).filter(|&value| value > limit)?;
         Some(Overrun { block, count, limit, value, frame, first_frame: frame, frames_over: 1, sprites: Vec::new() })
     })
 }
 
-pub(super) fn judge_frame(budget: &Budget, frame: &Frame) -> Vec<Overrun> {
+pub(super) fn judge_frame(budget: &Budget, display: &DisplayModel, frame: &Frame) -> Vec<Overrun> {
     let (block, limits) = match &budget.refresh {
         _ if frame.is_first() => return Vec::new(),
         Some(limits) if frame.update.refresh => ("refresh", limits),
         _ => ("frame", &budget.frame),
     };
-    let mut over: Vec<Overrun> = overruns(block, limits, &frame.update.counts, frame.number).collect();
+    let mut over: Vec<Overrun> = overruns(block, limits, frame.update.counts, display, frame.number).collect();
     if !over.is_empty() {
         let mut costs = SpriteCosts::default();
         costs.add_frame(frame);

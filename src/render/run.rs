@@ -271,6 +271,10 @@ impl<'a> Render<'a> {
     /// Paints every frame. The first error or panic in any painter stops them all, and is the result. Going over
     /// the scene's budget is no error: see [`Summary::overruns`].
     pub fn run(mut self) -> Result<Summary> {
+        if self.budget.limits_time() && self.header.engine.display.bus_hz.is_none() {
+            let cause = "the budget limits estimated_ms, but the display has no bus_hz; choose one such as spi-lcd";
+            return Err(Error::Usage(cause.into()));
+        }
         let frames = self.frames();
         let all_frames = self.origin.all_frames();
         let _locks: Vec<FolderLock> =
@@ -290,7 +294,8 @@ impl<'a> Render<'a> {
             )?);
             unfinished.push(folder);
         }
-        let tally = Tally::new(self.budget, all_frames.start, self.counts_by_sprite);
+        let tally =
+            Tally::new(self.budget, self.header.engine.display.clone(), all_frames.start, self.counts_by_sprite);
         self.origin.sink(tally.clone());
         let metrics = self.origin.run()?;
         unfinished.into_iter().try_for_each(UnfinishedFolder::finish)?;

@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Result,
-    engine::Counts,
+    engine::{Counts, DisplayModel},
     lock,
     pipeline::{Metrics, Sink, Worker},
     report::Sums,
@@ -43,6 +43,7 @@ struct State {
 #[derive(Clone)]
 pub(super) struct Tally<'a> {
     budget: &'a Budget,
+    display: DisplayModel,
     /// The number of the frame that has none before it.
     first: u32,
     by_sprite: bool,
@@ -50,8 +51,8 @@ pub(super) struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(budget: &'a Budget, first: u32, by_sprite: bool) -> Self {
-        Self { budget, first, by_sprite, state: Arc::default() }
+    pub fn new(budget: &'a Budget, display: DisplayModel, first: u32, by_sprite: bool) -> Self {
+        Self { budget, display, first, by_sprite, state: Arc::default() }
     }
 
     pub fn into_summary(self, metrics: Metrics) -> Summary {
@@ -71,11 +72,12 @@ impl<'a> Sink<'a> for Tally<'a> {
 
     fn worker(&self) -> Worker<'a, Self::Part> {
         let budget = self.budget;
+        let display = self.display.clone();
         let costs = self.by_sprite.then(Arc::<Mutex<SpriteCosts>>::default);
         lock(&self.state).costs.extend(costs.clone());
         Box::new(move |frame| {
             costs.iter().for_each(|costs| lock(costs).add_frame(frame));
-            Ok((frame.update.counts, judge_frame(budget, frame)))
+            Ok((frame.update.counts, judge_frame(budget, &display, frame)))
         })
     }
 
@@ -85,7 +87,7 @@ impl<'a> Sink<'a> for Tally<'a> {
         if frame > self.first && state.worst.is_none_or(|(_, cost)| totals.cost > cost) {
             state.worst = Some((frame, totals.cost));
         }
-        let over_total = overruns("total", &self.budget.total, &state.sums.totals, frame);
+        let over_total = overruns("total", &self.budget.total, state.sums.totals, &self.display, frame);
         over.into_iter().chain(over_total).for_each(|overrun| overrun.add_to(&mut state.overruns));
         Ok(())
     }

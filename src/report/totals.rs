@@ -24,8 +24,7 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub fn of(counts: Counts, display: &DisplayModel) -> Option<Self> {
-        let (bytes, microseconds) = display.estimate(counts.pixels.screen, counts.cost)?;
-        Some(Self { bytes, estimated_ms: microseconds as f64 / 1e3 })
+        Some(Self { bytes: display.bytes(counts.pixels.screen), estimated_ms: display.milliseconds(counts.cost)? })
     }
 }
 

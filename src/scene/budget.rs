@@ -1,7 +1,7 @@
 use super::format::{BudgetSpec, LimitsSpec};
 
 /// Limits by the name of the count, as a report has it.
-pub(crate) type Limits = Vec<(&'static str, u64)>;
+pub(crate) type Limits = Vec<(&'static str, f64)>;
 
 /// What a scene allows its runs to cost.
 #[derive(Default)]
@@ -11,6 +11,13 @@ pub(crate) struct Budget {
     /// Replaces `frame` on refreshes.
     pub refresh: Option<Limits>,
     pub total: Limits,
+}
+
+impl Budget {
+    pub fn limits_time(&self) -> bool {
+        let blocks = [&self.frame, &self.total].into_iter().chain(&self.refresh);
+        blocks.flatten().any(|&(name, _)| name == "estimated_ms")
+    }
 }
 
 impl From<BudgetSpec> for Budget {
@@ -33,6 +40,8 @@ fn limits(spec: LimitsSpec) -> Limits {
         ("rects", spec.rects),
         ("refreshes", spec.refreshes),
         ("dropped", spec.dropped),
+        ("bytes", spec.bytes),
     ];
-    named.into_iter().filter_map(|(name, limit)| Some((name, limit?.0 as u64))).collect()
+    let counts = named.into_iter().filter_map(|(name, limit)| Some((name, limit?.0 as f64)));
+    counts.chain(spec.estimated_ms.map(|limit| ("estimated_ms", limit.0))).collect()
 }

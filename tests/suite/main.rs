@@ -38,3 +38,4 @@ mod tiled;
 mod traces;
 mod unsupported;
 mod watching;
+mod what_ifs;

@@ -6,10 +6,11 @@ mod waste;
 pub use shape::{OddRects, Shape};
 pub use waste::Waste;
 
+use super::Timing;
 use crate::{
     InputError, Result,
     capture::Capture,
-    engine::{DisplayModel, strategy::cheapest_cover},
+    engine::{DisplayModel, Flusher, strategy::cheapest_flushes},
     geometry::{Rect, Size},
     pipeline::{Frame, Sink, Worker},
     render::{Overrun, Render, RunOptions},
@@ -29,6 +30,12 @@ pub struct Audit {
     pub frames: Vec<AuditedFrame>,
     /// The sums over `frames`.
     pub totals: AuditCounts,
+    /// Of the rects that were sent, if the display has a bus speed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timing: Option<Timing>,
+    /// Of the plan, likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub optimal_timing: Option<Timing>,
     /// How many rects were sent.
     pub rects: u64,
     /// How many of those held no pixel that changed.
@@ -115,6 +122,7 @@ pub fn audit(
     let mut found = Findings::default();
     let mut render = Render::of_capture(capture, options)?;
     let size = render.size();
+    let fps = render.header().fps;
     // It comes first, so that no other sink sees a frame of another size.
     render.add_sink(Auditor { capture, size, first: render.frames().start, found: &mut found });
     add_outputs(&mut render)?;
@@ -122,7 +130,11 @@ pub fn audit(
 
     let Findings { frames, rects, idle_rects, waste } = found;
     let nothing = AuditCounts { sent: capture.has_rects().then(SentCounts::default), ..AuditCounts::default() };
+    let sent_costs = frames.iter().filter_map(|frame| Some((frame.frame, frame.counts.sent?.cost)));
+    let optimal_costs = frames.iter().map(|frame| (frame.frame, frame.counts.optimal_cost));
     Ok(Audit {
+        timing: Timing::of(sent_costs, &capture.display, fps),
+        optimal_timing: Timing::of(optimal_costs, &capture.display, fps),
         size,
         display: capture.display.clone(),
         totals: frames.iter().map(|frame| frame.counts).fold(nothing, AuditCounts::plus),
@@ -163,7 +175,8 @@ impl<'a> Sink<'a> for Auditor<'a> {
                 return Err(InputError::whole(&recorded.path, cause));
             }
             let Some(changed) = frame.captured.and_then(|captured| captured.changed) else { return Ok(None) };
-            let plan = cheapest_cover(changed, size, &capture.display);
+            let flusher = Flusher { view: size, display: &capture.display, buffer_rows: None };
+            let plan = cheapest_flushes(changed, &frame.update.present, &flusher);
             let counts = AuditCounts {
                 changed: frame.update.counts.pixels.changed,
                 optimal_cost: capture.display.cost(&plan),

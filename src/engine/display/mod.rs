@@ -82,10 +82,18 @@ impl DisplayModel {
         if rects == 0 { 0 } else { pixels + rects * u64::from(self.rect_cost) + u64::from(self.frame_cost) }
     }
 
-    /// With a bus speed, the bytes of `screen` pixels and the microseconds that the bus is busy for `cost`.
-    pub fn estimate(&self, screen: u64, cost: u64) -> Option<(u64, u64)> {
-        let bits = |pixels: u64| u128::from(pixels) * u128::from(self.bits_per_pixel.unwrap_or(24));
+    /// The bytes of this many pixels.
+    pub fn bytes(&self, pixels: u64) -> u64 {
+        self.bits(pixels).div_ceil(8) as u64
+    }
+
+    /// With a bus speed, how long the bus is busy for `cost`, rounded up to the microsecond.
+    pub fn milliseconds(&self, cost: u64) -> Option<f64> {
         let hz = u128::from(self.bus_hz.filter(|&hz| hz > 0)?);
-        Some((bits(screen).div_ceil(8) as u64, (bits(cost) * 1_000_000).div_ceil(hz) as u64))
+        Some((self.bits(cost) * 1_000_000).div_ceil(hz) as f64 / 1e3)
+    }
+
+    fn bits(&self, pixels: u64) -> u128 {
+        u128::from(pixels) * u128::from(self.bits_per_pixel.unwrap_or(24))
     }
 }

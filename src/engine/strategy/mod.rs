@@ -9,9 +9,9 @@ mod slint;
 mod trim;
 
 pub use change::{Change, Repaint};
-pub(crate) use cover::cheapest_cover;
 pub use lvgl::Lvgl;
 pub use optimal::Optimal;
+pub(crate) use optimal::cheapest_flushes;
 pub use rules::{BoundingBox, Full, Grid, Merge, Region, Ronin};
 pub use slint::Slint;
 pub use trim::Trim;
@@ -74,6 +74,9 @@ pub(crate) trait Rule: Strategy {
     /// The rects to repaint. Those `invalidated` are in order, lie in the view and have the display's alignment.
     fn combine(&self, invalidated: Vec<Rect>, view: Size, display: &DisplayModel) -> Vec<Rect>;
 }
+
+/// Those built-in strategies that are rules, in the order of [`all`].
+pub(crate) const RULES: [&dyn Rule; 8] = [&Ronin, &Full, &BoundingBox, &Region, &Grid, &Merge, &Lvgl, &Slint];
 
 /// Every built-in strategy, the default first.
 pub fn all() -> [Arc<dyn Strategy>; 10] {

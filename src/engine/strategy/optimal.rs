@@ -1,4 +1,8 @@
-use super::{Change, Merge, Refiner, Repaint, Strategy, cheapest_cover, cover::join_neighbours, trimmed};
+use super::{
+    Change, Merge, Refiner, Repaint, Strategy,
+    cover::{cheapest_cover, join_neighbours},
+    trimmed,
+};
 use crate::{
     engine::{Buffering, Flusher, painting::Painting},
     geometry::{MAX_RECTS, Rect, disjoint_union, disjoint_union_within, merge_overlapping},
@@ -56,11 +60,20 @@ impl Refiner for Optimal {
     }
 }
 
-/// Flushes over all of the `changed` pixels. If `sent` covers them, these cost no more than it does when trimmed.
+/// Flushes over all of the `changed` pixels. If `sent` covers those, they cost no more than it does when trimmed.
 pub(crate) fn cheapest_flushes(changed: &PixelMask, sent: &[Rect], flusher: &Flusher) -> Vec<Rect> {
     let cover = cheapest_cover(changed, flusher.view, flusher.display);
     // The cover is never dearer than its hull, until both are cut into strips.
     let hull = cover.iter().copied().reduce(Rect::hull).into_iter().collect();
-    let plans = [cover, hull, trimmed(sent, changed)].map(|rects| flusher.flushes(rects));
-    plans.into_iter().min_by_key(|rects| flusher.display.cost(rects)).unwrap_or_default()
+    let best = std::cmp::min_by_key(flusher.flushes(cover), flusher.flushes(hull), |rects| flusher.display.cost(rects));
+    let trim = flusher.flushes(trimmed(sent, changed));
+    if flusher.display.cost(&trim) < flusher.display.cost(&best) && covers(&trim, changed) { trim } else { best }
+}
+
+/// Another engine's rects may miss some pixels.
+fn covers(rects: &[Rect], pixels: &PixelMask) -> bool {
+    let view = pixels.size().rect();
+    let mut rest = pixels.crop(view);
+    rects.iter().for_each(|&rect| rest.remove(rect));
+    rest.hull_in(view).is_none()
 }

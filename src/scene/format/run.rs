@@ -1,7 +1,7 @@
 use super::Side;
 use crate::{
     engine::Buffering,
-    input::{Whole, inline_schema, visit_plain_values, visited_by},
+    input::{Real, Whole, inline_schema, visit_plain_values, visited_by},
     pipeline::Deadline,
 };
 use serde::{
@@ -129,4 +129,8 @@ pub(crate) struct LimitsSpec {
     pub refreshes: Option<Count>,
     /// Frames that miss their deadline.
     pub dropped: Option<Count>,
+    /// Bytes of the pixels written to the canvas, at the display's bits for a pixel.
+    pub bytes: Option<Count>,
+    /// Milliseconds on the display's bus, which must have a speed.
+    pub estimated_ms: Option<Real<{ 1 << 53 }>>,
 }
