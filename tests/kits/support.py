@@ -1,16 +1,19 @@
-"""Reads captures, and runs ronin-render on them."""
+"""Makes captures, reads them, and runs ronin-render on them."""
 
 from __future__ import annotations
 
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
 import pygame
 
 KITS = Path(__file__).resolve().parents[2] / "kits"
+EXAMPLES = Path(pygame.__file__).parent / "examples"
+DASHBOARD_FRAMES = 28
 
 # The rects of each frame, as x, y, width and height.
 Frames = list[list[list[int]]]
@@ -27,6 +30,18 @@ def run(*command: object, status: int = 0, cwd: Path | None = None, given: str =
 def ronin_render(*arguments: object, status: int = 0) -> str:
     """Run the binary under test."""
     return run(os.environ["RONIN_RENDER"], *arguments, status=status)
+
+
+def record(game: Path, out: Path, frames: int, *options: object, arguments: str = "", status: int = 0) -> str:
+    """Run a game under the pygame kit."""
+    command = [sys.executable, KITS / "ronin_capture.py", "--out", out, "--frames", frames, *options, game]
+    return run(*command, *arguments.split(), status=status)
+
+
+def dashboard(out: Path, options: str = "", frames: int = DASHBOARD_FRAMES, status: int = 0) -> str:
+    """Run `lvgl/dashboard.c`, which records itself into `out`/shots."""
+    out.mkdir(exist_ok=True)
+    return run(Path(os.environ["LVGL_PROGRAMS"]) / "dashboard", out, frames, *options.split(), status=status)
 
 
 def lines(log: Path) -> list[dict[str, Any]]:

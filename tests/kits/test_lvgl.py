@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 import json
-import os
 from pathlib import Path
 
 import numpy as np
 import pygame
 import pytest
-from support import Frames, contents, lines, parse_frames, pictures, rects, run
+from support import DASHBOARD_FRAMES, Frames, contents, dashboard, lines, parse_frames, pictures, rects
 
-FRAMES = 28
 SIZE = (158, 120)
-
-
-def dashboard(out: Path, options: str = "", frames: int = FRAMES, status: int = 0) -> str:
-    out.mkdir(exist_ok=True)
-    return run(Path(os.environ["LVGL_PROGRAMS"]) / "dashboard", out, frames, *options.split(), status=status)
 
 
 def flushes(out: Path) -> Frames:
@@ -47,7 +40,7 @@ def test_a_sound_program_is_recorded_as_its_driver_sees_it(tmp_path: Path, optio
     dashboard(tmp_path / "without", f"{options} no-kit")
     assert rects(tmp_path / "with/shots/rects.jsonl") == flushes(tmp_path / "without")
     differing = (recorded(tmp_path / "with") != panel(tmp_path / "without", options)).any(axis=-1)
-    assert differing.sum(axis=(1, 2)).tolist() == [0] * FRAMES
+    assert differing.sum(axis=(1, 2)).tolist() == [0] * DASHBOARD_FRAMES
     assert (tmp_path / "with/panel.raw").read_bytes() == (tmp_path / "without/panel.raw").read_bytes()
 
 

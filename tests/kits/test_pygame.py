@@ -9,19 +9,13 @@ from pathlib import Path
 
 import pygame
 import pytest
-from support import KITS, contents, lines, pictures, rects, run
+from support import EXAMPLES, KITS, contents, lines, pictures, record, rects, run
 
-EXAMPLES = Path(pygame.__file__).parent / "examples"
 PRELUDE = """
 import pygame
 pygame.init()
 screen = pygame.display.set_mode((40, 30))
 """
-
-
-def record(game: Path, out: Path, frames: int, *options: object, arguments: str = "", status: int = 0) -> str:
-    command = [sys.executable, KITS / "ronin_capture.py", "--out", out, "--frames", frames, *options, game]
-    return run(*command, *arguments.split(), status=status)
 
 
 def play(folder: Path, source: str, frames: int, *options: object, script: str = "", status: int = 0) -> list[str]:

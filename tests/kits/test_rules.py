@@ -8,7 +8,7 @@ import random
 from pathlib import Path
 
 import pytest
-from support import Frames, parse_frames, ronin_render, run
+from support import Frames, dashboard, parse_frames, ronin_render, run
 
 # Every alignment below divides both.
 WIDTH = 96
@@ -70,3 +70,28 @@ def test_slint(tmp_path: Path, seed: int) -> None:
     frames = random_frames(seed)
     expected = theirs(frames, os.environ["SLINT_REPLAY"], WIDTH, HEIGHT)
     assert ours(tmp_path, frames, {"strategy": "slint"}) == expected
+
+
+def updates(capture: Path, strategy: str, *flags: object) -> list[int]:
+    """Return the rects, pixels and cost of one row of `compare`."""
+    rows = json.loads(ronin_render("compare", capture / "shots", "--json", *flags))["strategies"]
+    (row,) = (row for row in rows if row["strategy"] == strategy)
+    return [row["updates"][count] for count in ("rects", "screen", "cost")]
+
+
+def test_one_capture_predicts_lvgl_s_reruns(tmp_path: Path) -> None:
+    for options in ("usual", "small-buffer", "rounder"):
+        dashboard(tmp_path / options, options)
+    (tmp_path / "even.json").write_text('{"align": [2, 2]}')
+    usual = tmp_path / "usual"
+    assert updates(usual, "lvgl") == updates(usual, "recorded")
+    assert updates(usual, "lvgl", "--buffer-rows", 2) == updates(tmp_path / "small-buffer", "recorded")
+    assert updates(usual, "lvgl", "--display", tmp_path / "even.json") == updates(tmp_path / "rounder", "recorded")
+
+
+def test_advice_to_skip_needless_rects_comes_true(tmp_path: Path) -> None:
+    for options in ("usual", "needless-title"):
+        dashboard(tmp_path / options, options, frames=20)
+    advice = json.loads(ronin_render("compare", tmp_path / "needless-title/shots", "--json"))["advice"]
+    (promised,) = (change["saves"] for change in advice if "title" in change["change"])
+    assert promised == updates(tmp_path / "needless-title", "recorded")[2] - updates(tmp_path / "usual", "recorded")[2]
