@@ -13,6 +13,9 @@ const SCENE: File = ("scene.json", include_bytes!("../../scenes/hello.json"));
 const PYGAME_KIT: File = ("ronin_capture.py", include_bytes!("../../kits/ronin_capture.py"));
 const LVGL_KIT: File = ("ronin_capture.h", include_bytes!("../../kits/ronin_capture.h"));
 
+const GUARD: &str = "Then accept its frames, and from then on check them without --update:
+  ronin-render check --shots shots --golden golden --update";
+
 /// Write a small working scene and its art, overwriting nothing
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,12 +48,15 @@ pub fn run(args: &Args) -> Result<Verdict> {
         Some(Kit::Pygame) => {
             write_new(&folder, &[PYGAME_KIT])?;
             let command = format!("python {} --out shots --frames 300 game.py", quoted(PYGAME_KIT.0));
-            format!("Wrote the pygame kit. Record your game with:\n  {command}")
+            format!("Wrote the pygame kit. Record your game with:\n  {command}\n{GUARD}")
         }
         Some(Kit::Lvgl) => {
             write_new(&folder, &[LVGL_KIT])?;
             let call = r#"ronin_capture_attach(display, "shots");"#;
-            format!("Wrote {}. Include it, and once the display has been created, call:\n  {call}", quoted(LVGL_KIT.0))
+            format!(
+                "Wrote {}. Include it, and once the display has been created, call:\n  {call}\n{GUARD}",
+                quoted(LVGL_KIT.0)
+            )
         }
     };
     terminal::print(next_step)?;

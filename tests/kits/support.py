@@ -1,7 +1,5 @@
 """Makes captures, reads them, and runs ronin-render on them."""
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess

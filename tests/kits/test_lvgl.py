@@ -1,7 +1,5 @@
 """The LVGL kit, on the real library. `lvgl/dashboard.c` is the program."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
 

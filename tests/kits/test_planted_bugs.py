@@ -1,7 +1,5 @@
 """Each bug that is planted in a real program fails `check` against the goldens of the sound one."""
 
-from __future__ import annotations
-
 import json
 import shutil
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The pygame kit, on pygame-ce's own examples and on games that each use one part of it."""
 
-from __future__ import annotations
-
 import json
 import sys
 import textwrap

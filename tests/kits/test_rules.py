@@ -1,7 +1,5 @@
 """The `lvgl` and `slint` strategies give the rects that the real libraries do, in their order."""
 
-from __future__ import annotations
-
 import json
 import os
 import random

@@ -52,7 +52,9 @@ pub fn compare_capture(capture: &Capture, buffer_rows: &[NonZeroU32], options: &
     let buffer = render.header().engine.buffer;
     let fps = render.header().fps;
     render.add_sink(ReplaySink { replay, results: &mut results });
-    render.count_by_sprite();
+    if capture.frames.iter().filter_map(CapturedFrame::owned).any(Rects::has_labels) {
+        render.count_by_sprite();
+    }
     let sprites = render.run()?.sprites.into_iter().take(DEAREST).collect();
 
     let standing = |(row, ledger): (Row, Ledger)| ledger.into_standing(row.setup(), &capture.display, fps);
