@@ -25,9 +25,9 @@ def run(*command: object, status: int = 0, cwd: Path | None = None, given: str =
     return done.stdout + done.stderr
 
 
-def ronin_render(*arguments: object, status: int = 0) -> str:
+def ronin_render(*arguments: object, status: int = 0, cwd: Path | None = None) -> str:
     """Run the binary under test."""
-    return run(os.environ["RONIN_RENDER"], *arguments, status=status)
+    return run(os.environ["RONIN_RENDER"], *arguments, status=status, cwd=cwd)
 
 
 def record(game: Path, out: Path, frames: int, *options: object, arguments: str = "", status: int = 0) -> str:

@@ -85,7 +85,7 @@ static void create_widgets(void) {
     title = place(lv_label_create(screen), has("moved-title") ? 5 : 4, 2, 80, 16);
     lv_label_set_text(title, "Ferry");
     lv_obj_set_name(title, "the \"title\"");
-    arc = place(lv_arc_create(screen), 4, 24, 70, 70);
+    arc = place(lv_arc_create(screen), 4, 32, 70, 70);
     speed = place(lv_label_create(screen), 90, 30, 50, 16);
     lamp = lv_obj_create(screen);
     lv_obj_remove_style_all(lamp);
