@@ -1,4 +1,4 @@
-//! `cargo bench`: the command against stock crates, then every feature, then the library alone.
+//! `cargo bench`: the command against stock crates, then every feature and importer, then the library alone.
 //!
 //! Words after `--` choose rows by name, and `SEED` in the environment chooses other art and paths.
 //! `docs/performance.md` has the method and today's figures.
@@ -6,6 +6,7 @@
 mod art;
 mod baseline;
 mod features;
+mod imports;
 mod library;
 mod stopwatch;
 mod workloads;
@@ -28,6 +29,7 @@ fn main() {
     let bench = Bench { folder, seed, wanted: words };
     race(&bench);
     features::time(&bench);
+    imports::time(&bench);
     library::time(&bench);
 }
 

@@ -63,6 +63,7 @@ fn refusal(path: &Path) -> Option<Error> {
         Sign::Root(name) => root.as_deref() == Some(name),
         // A scene with a stray key is still a scene.
         Sign::Key(key) => object.contains_key(key) && !object.contains_key("size"),
+        Sign::Lines(_) if text.contains('{') => false,
         Sign::Lines(starts) => starts.iter().all(|start| text.lines().any(|line| line.trim().starts_with(start))),
     };
     let (_, name, advice) = FORMATS.iter().find(|(sign, ..)| shows(sign))?;

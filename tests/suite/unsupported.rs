@@ -29,6 +29,8 @@ fn each_is_refused_by_name_wherever_it_is_given() {
 }
 
 #[test]
-fn a_scene_with_a_stray_key_is_still_a_scene() {
+fn a_scene_with_a_stray_or_unquoted_key_is_still_a_scene() {
+    let unquoted = "{\nsize: [1, 1],\ncamera: {\nbounds: [0, 0, 1, 1]}}";
+    Project::new().write("scene.json", unquoted).run("scene.json --raw").says("double quotes");
     Project::with_scene(&json!({"size": [1, 1], "frames": 1, "maps": []})).run("scene.json --raw").says("unknown key");
 }
