@@ -4,7 +4,7 @@ use super::image::ImagePart;
 use crate::{
     geometry::{Lattice, Point, Rect, Size},
     input::Cause,
-    raster::Rgb,
+    raster::{Blend, Rgb},
 };
 
 /// The number of the tile that shows nothing.
@@ -62,10 +62,12 @@ pub(crate) struct Appearance {
     pub tint: [f64; 3],
     /// Includes the alpha of the tint.
     pub opacity: f64,
+    pub blend: Blend,
 }
 
 impl Appearance {
-    pub const PLAIN: Self = Self { offset: [0.0; 2], parallax: [1.0; 2], tint: [1.0; 3], opacity: 1.0 };
+    pub const PLAIN: Self =
+        Self { offset: [0.0; 2], parallax: [1.0; 2], tint: [1.0; 3], opacity: 1.0, blend: Blend::Normal };
 }
 
 pub(crate) enum LayerPart {

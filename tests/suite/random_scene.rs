@@ -66,6 +66,7 @@ impl Dice {
                 true => self.track(true, |dice| dice.pick(&json!([0, 0.6, 1]))),
                 false => json!(1),
             },
+            "blend": if blends && self.one_in(3) { Blend::NAMED[self.below(13) as usize].0 } else { "normal" },
             "edits": (0..self.below(4)).map(|_| edit(self)).collect::<Value>(),
         })
     }

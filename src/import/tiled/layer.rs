@@ -13,6 +13,7 @@ use crate::{
     Result,
     import::map::{Appearance, LayerPart, MapLayer},
     input::limits,
+    raster::Blend,
 };
 
 /// The layers of a map as they are gathered.
@@ -44,12 +45,13 @@ impl<'a> LayerReader<'a> {
             let too_many = format_args!("the map is over the limit of {} layers", limits::LAYERS);
             node.ensure(self.names.len() < limits::LAYERS, "", too_many)?;
             let name = node.text("name").unwrap_or_default().to_owned();
-            let appearance = appearance(node, around)?;
+            let mut appearance = appearance(node, around)?;
             let is_named = self.catalog.context.request.only.is_some_and(|only| only.contains(&name));
             let is_shown = is_named || is_group_shown && node.flag("visible")? != Some(false);
             self.names.push(name.clone());
-            if let Some(mode) = node.text("mode").filter(|&mode| is_shown && mode != "normal") {
-                return Err(node.error("mode", format_args!("the blend mode {mode:?} cannot be drawn")));
+            // Tiled takes the mode from the layer that it draws, and ignores a group's.
+            if is_shown && node.name != "group" {
+                appearance.blend = node.choice("mode", &Blend::NAMED)?.unwrap_or_default();
             }
             let part = match node.name {
                 "group" => self.read_group(node, appearance, is_shown).map(|()| None)?,
@@ -115,6 +117,7 @@ fn appearance(layer: &Node, around: Appearance) -> Result<Appearance> {
         parallax: [0, 1].map(|axis| around.parallax[axis] * parallax[axis]),
         tint: [0, 1, 2].map(|channel| around.tint[channel] * tint[channel]),
         opacity: around.opacity * tint[3] * layer.real("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0),
+        blend: Blend::Normal,
     };
     let too_fast = format_args!("the parallax is over the limit of {}", limits::PARALLAX);
     layer.ensure(appearance.parallax.iter().all(|factor| factor.abs() <= limits::PARALLAX as f64), "", too_fast)?;

@@ -1,9 +1,10 @@
 //! Scenery and sprite layers.
 
-use super::{FrameNumber, OffsetSpec, TrackSpec};
+use super::{FrameNumber, OffsetSpec, TrackSpec, Written};
 use crate::{
     geometry::{Point, round},
     input::{Pair, Real, Whole, inline_schema, limits, visit_plain_values, visited_by},
+    raster::Blend,
     scene::Track,
 };
 use serde::{
@@ -37,6 +38,8 @@ pub(crate) struct LayerSpec {
     pub offset: Option<OffsetSpec>,
     /// The scenery's opacity, a track from 0 to 1. Default: 1.
     pub opacity: Option<TrackSpec<f64>>,
+    /// How its tiles combine with what is under them. A map's layer keeps a mode of its own. Default: normal.
+    pub blend: Option<Written<Blend>>,
     /// Whether the scenery goes on for ever, in both directions or as [x, y]. Default: false.
     pub repeat: Option<Pair<bool>>,
     /// Changes of tile, each of which holds from its frame on, in every repeat.
@@ -60,6 +63,10 @@ impl LayerSpec {
             Some(TrackSpec(Track::Constant(opacity))) => opacity.clamp(0.0, 1.0),
             _ => 1.0,
         }
+    }
+
+    pub fn blend(&self) -> Blend {
+        self.blend.map_or(Blend::Normal, |written| written.0)
     }
 
     pub fn repeat(&self) -> [bool; 2] {

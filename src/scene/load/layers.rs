@@ -77,6 +77,7 @@ impl Layers {
             ("only", spec.only.is_some()),
             ("offset", spec.offset.is_some()),
             ("opacity", spec.opacity.is_some()),
+            ("blend", spec.blend.is_some()),
             ("repeat", spec.repeat.is_some()),
             ("edits", spec.edits.is_some()),
         ];

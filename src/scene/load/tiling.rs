@@ -54,7 +54,7 @@ pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, materials: Materials, a
     materials.files.reserve_tiles(columns as u64 * rows.len() as u64).at(at.key("tiles"))?;
     let extent = Size::new(columns as u32, rows.len() as u32);
 
-    let transform = Transform { opacity: opacity_byte(spec.opacity()), ..Transform::IDENTITY };
+    let transform = Transform { opacity: opacity_byte(spec.opacity()), blend: spec.blend(), ..Transform::IDENTITY };
     let mut set = SheetTiles {
         sheet,
         transform,

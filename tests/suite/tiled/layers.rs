@@ -50,3 +50,17 @@ fn image_layers_grow_the_picture_before_tile_layers_do_and_objects_never() {
     assert_eq!(picture(&(image("repeaty='1'") + &layer("offsetx='1'", &[[0]]))), "Av.");
     assert_eq!(picture("<objectgroup offsetx='5' offsety='-3'><object gid='2'/></objectgroup>"), "A");
 }
+
+#[test]
+fn each_kind_of_layer_blends_by_its_own_mode_and_not_by_its_groups() {
+    let folder = Folder::new();
+    RgbaImage::from_pixel(1, 1, Rgba([200, 100, 50, 255])).save(folder.path("dots.png")).unwrap();
+    let color = |layer: &str| {
+        let parts = [DOTS, "<group mode='difference'>", layer, "</group>"];
+        pixels(&folder.load(map([1, 1], [1, 1], "backgroundcolor='#646464'", &parts)))
+    };
+    assert_eq!(color(&layer("", &[[1]])), [200, 100, 50]);
+    assert_eq!(color(&layer("mode='add' opacity='0.5'", &[[1]])), [200, 150, 125]);
+    assert_eq!(color("<imagelayer mode='multiply'><image source='dots.png'/></imagelayer>"), [78, 39, 20]);
+    assert_eq!(color("<objectgroup mode='lighten'><object gid='1' y='1'/></objectgroup>"), [200, 100, 100]);
+}

@@ -17,10 +17,10 @@ fn what_cannot_be_drawn_is_named() {
     let folder = Folder::new();
     folder.assert_refuses(map([1, 1], [1, 1], "orientation='round'", &[]), &["input:1:", r#"orientation "round""#]);
     folder.assert_refuses(map([1, 1], [2, 2], "orientation='oblique' skewx='1' skewy='4'", &[]), &["on one line"]);
-    folder.assert_refuses(holding(&["<group mode='multiply'/>"]), &["input:2:14", r#"blend mode "multiply""#]);
+    folder.assert_refuses(holding(&["<imagelayer mode='hue'/>"]), &["input:2:19", r#"unknown mode "hue""#]);
     let embedded = "<imagelayer><image format='png'><data>AA==</data></image></imagelayer>";
     folder.assert_refuses(holding(&[embedded]), &["input:2:", "the embedded image is not a PNG"]);
-    assert_eq!(folder.picture(holding(&["<group mode='add' visible='0'/><group mode='normal'/>"])), "..");
+    assert_eq!(folder.picture(holding(&["<imagelayer mode='hue' visible='0'/><group mode='hue'/>"])), "..");
 }
 
 #[test]

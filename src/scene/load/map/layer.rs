@@ -141,7 +141,7 @@ impl<'a> LayerBuilder<'a> {
         let pitch = [0, 1].map(|axis| if with_map[axis] && !repeat[axis] { period[axis] } else { own[axis] });
         let lattice = Lattice::orthogonal(extent, pitch.into(), [0, 1].map(|axis| repeat[axis] || with_map[axis]));
         let opacity = opacity_byte(self.appearance.opacity);
-        let transform = Transform { tint: self.tint(), opacity, ..Transform::IDENTITY };
+        let transform = Transform { tint: self.tint(), opacity, blend: self.appearance.blend, ..Transform::IDENTITY };
         let figure = Figure::upright(&self.art.sheet, self.art.cell(image), transform);
         Grid::dense(lattice, vec![self.tiles.add_still(figure)])
     }
@@ -163,6 +163,7 @@ impl<'a> LayerBuilder<'a> {
             alignment: [0.0, 1.0],
             rotation: 0.0,
             tint: self.tint(),
+            blend: self.appearance.blend,
             opacity: opacity_byte(self.appearance.opacity * tile.opacity),
         };
         self.add(tile, tile_box)
@@ -179,6 +180,7 @@ impl<'a> LayerBuilder<'a> {
             alignment: tile.alignment,
             rotation,
             tint: self.tint(),
+            blend: self.appearance.blend,
             opacity: opacity_byte(self.appearance.opacity * opacity * tile.opacity),
         };
         let key = (object.tile, tile_box.key());

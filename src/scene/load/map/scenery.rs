@@ -9,6 +9,7 @@ use crate::{
         map::{LayerPart, Map, MapLayer, MapRequest, NO_TILE},
     },
     input::{At, Cause, Locate, Location, cause, limits, unknown},
+    raster::Blend,
     scene::{
         format::{LayerSpec, TileRef},
         load::{Materials, tiling},
@@ -75,7 +76,7 @@ fn check_options(map: &Map, spec: &LayerSpec, at: At) -> Result<()> {
     )
 }
 
-/// Gives each layer the scene's name, offset, parallax and opacity.
+/// Gives each layer the scene's name, offset, parallax, opacity and blend mode.
 fn apply_options(map: &mut Map, spec: &LayerSpec, at: At) -> Result<()> {
     let is_alone = map.layers.len() == 1;
     let offset = [spec.offset().x, spec.offset().y];
@@ -91,6 +92,9 @@ fn apply_options(map: &mut Map, spec: &LayerSpec, at: At) -> Result<()> {
             appearance.parallax[axis] *= spec.parallax()[axis];
         }
         appearance.opacity *= spec.opacity();
+        if appearance.blend == Blend::Normal {
+            appearance.blend = spec.blend();
+        }
         at.key("parallax").ensure(
             appearance.parallax.iter().all(|factor| factor.abs() <= limits::PARALLAX as f64),
             format_args!("with that of {name:?}, it is over the limit of {}", limits::PARALLAX),

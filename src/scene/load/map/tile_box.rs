@@ -4,7 +4,7 @@ use crate::{
     geometry::{Point, Rect, Size, round, sin_cos},
     import::map::MapTile,
     input::{Cause, limits},
-    raster::Transform,
+    raster::{Blend, Transform},
     scene::{
         scenery::Figure,
         sprites::{Sheet, check_scale},
@@ -27,6 +27,7 @@ pub(super) struct TileBox {
     pub rotation: f64,
     pub tint: [u8; 3],
     pub opacity: u8,
+    pub blend: Blend,
 }
 
 impl TileBox {
@@ -73,6 +74,7 @@ impl TileBox {
             flip,
             tint: self.tint,
             opacity: self.opacity,
+            blend: self.blend,
             ..Transform::IDENTITY
         };
         Ok(Figure { sheet: sheet.clone(), cell, offset, nudge, transform, reach })
