@@ -7,10 +7,10 @@ use ronin_render::{
     raster::Surface,
 };
 
-libfuzzer_sys::fuzz_target!(|input: (u8, u8, Option<u8>, Vec<Vec<([u8; 4], [u8; 3])>>)| {
-    let (width, height, tile_width, frames) = input;
+libfuzzer_sys::fuzz_target!(|input: (u8, u8, Vec<Vec<([u8; 4], [u8; 3])>>)| {
+    let (width, height, frames) = input;
     let mut canvas = Surface::new(Size::new(u32::from(width) + 1, u32::from(height % 16) + 1));
-    let tuning = Tuning::of(&canvas, tile_width.map(u32::from));
+    let tuning = Tuning::of(&canvas);
     let encoder = || PngEncoder::new(PngEffort::Fast, tuning.clone());
     let mut running = encoder();
     for fills in frames {

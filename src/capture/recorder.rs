@@ -117,8 +117,7 @@ impl Recorder {
         }
         // The rects are what is under test, so they cannot tell the encoder what changed.
         let changed = self.canvas.update_from(&picture.into(), view.rect()).map(|(_, rect)| rect);
-        let encoder =
-            self.encoder.get_or_insert_with(|| PngEncoder::new(PngEffort::Fast, Tuning::of(&self.canvas, None)));
+        let encoder = self.encoder.get_or_insert_with(|| PngEncoder::new(PngEffort::Fast, Tuning::of(&self.canvas)));
         let mut png = Vec::new();
         output::sign(encoder.encode(&self.canvas, changed.as_slice()), &mut png);
         self.pictures.save(&FrameNames::new(0).of(self.next), &png)?;

@@ -6,7 +6,10 @@ use super::{
     deflate::{Splicer, Tuning},
     zlib,
 };
-use crate::{geometry::Rect, raster::Surface};
+use crate::{
+    geometry::{Point, Rect},
+    raster::Surface,
+};
 
 /// One frame, compressed and ready to be numbered.
 pub(crate) struct ApngFrame {
@@ -25,7 +28,7 @@ impl ApngFrame {
                 let cropped = (rect != canvas.size().rect()).then(|| canvas.crop(rect));
                 let part = cropped.as_ref().unwrap_or(canvas);
                 let mut splicer = Splicer::new(part, tuning, &[]);
-                let (stream, end) = splicer.compress(part, &[]);
+                let (stream, end) = splicer.compress(part, Point::default(), &[]);
                 stream[..end].to_vec()
             }
             PngEffort::Small => {

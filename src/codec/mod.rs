@@ -13,7 +13,7 @@ pub use deflate::Tuning;
 pub use small::golden_png;
 
 use crate::{
-    geometry::{Rect, Size},
+    geometry::{Point, Rect, Size},
     raster::{Palette, Surface},
 };
 use std::sync::Arc;
@@ -31,7 +31,7 @@ pub enum PngEffort {
 
 /// Encodes the frames of one canvas, each as a PNG of its own.
 ///
-/// A file's bytes depend on its pixels and on the arguments of [`new`](Self::new), never on the frames before it.
+/// A file's bytes depend on its pixels, its origin and the arguments of [`new`](Self::new), never on the frames before it.
 ///
 /// ```
 /// use ronin_render::codec::{PngEffort, PngEncoder, Tuning};
@@ -52,6 +52,7 @@ pub struct PngEncoder {
     tuning: Tuning,
     /// The size and palette of the last canvas.
     shape: (Size, Option<Arc<Palette>>),
+    origin: Point,
     fast: Option<fast::FastPng>,
     small: Vec<u8>,
 }
@@ -59,23 +60,30 @@ pub struct PngEncoder {
 impl PngEncoder {
     /// An encoder that has seen no frame.
     pub fn new(effort: PngEffort, tuning: Tuning) -> Self {
-        Self { effort, tuning, shape: Default::default(), fast: None, small: Vec::new() }
+        Self { effort, tuning, shape: Default::default(), origin: Point::default(), fast: None, small: Vec::new() }
     }
 
     /// The file for `canvas`, which must not be empty. After the first call, `changed` must hold every pixel that
     /// differs from the last, unless the size does too.
     pub fn encode(&mut self, canvas: &Surface, changed: &[Rect]) -> &[u8] {
+        self.encode_at(canvas, Point::default(), changed)
+    }
+
+    /// The same for a canvas that shows a plane from `origin` on. Here `changed` must hold the pixels that differ
+    /// from what the last canvas showed of the same place in the plane, so a pan alone changes none.
+    pub fn encode_at(&mut self, canvas: &Surface, origin: Point, changed: &[Rect]) -> &[u8] {
         let shape = (canvas.size(), canvas.format().palette.clone());
         if self.shape != shape {
             (self.shape, self.fast, self.small) = (shape, None, Vec::new());
         }
         if self.effort == PngEffort::Small {
-            if !changed.is_empty() || self.small.is_empty() {
+            let has_moved = std::mem::replace(&mut self.origin, origin) != origin;
+            if has_moved || !changed.is_empty() || self.small.is_empty() {
                 self.small = small::smallest_png(canvas);
             }
             return &self.small;
         }
-        self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, &self.tuning)).encode(canvas, changed)
+        self.fast.get_or_insert_with(|| fast::FastPng::new(canvas, &self.tuning)).encode(canvas, origin, changed)
     }
 }
 

@@ -55,6 +55,39 @@ fn daub(canvas: &mut Surface, ([x, y, width, height], seed): Daub, colors: u32) 
     rect
 }
 
+/// A view of a plane on which a few kinds of noisy tile, eight rows high, lie in no order.
+fn tiles(size: Size, format: &Format, origin: Point, tile: i64, kinds: i64) -> Surface {
+    let noise =
+        |a: i64, b: i64| (a.wrapping_mul(0x9e37_79b9) ^ b).wrapping_mul(0x2545_f491_4f6c_dd1d).unsigned_abs() >> 40;
+    let mut surface = Surface::with_format(size, format.clone());
+    for (x, y) in (0..size.height as i32).flat_map(|y| (0..size.width as i32).map(move |x| (x, y))) {
+        let at = origin + Point::new(x.into(), y.into());
+        let kind = noise(at.x.div_euclid(tile), at.y.div_euclid(8)) as i64 % kinds;
+        let index = noise(kind * 64 + at.x.rem_euclid(tile), at.y.rem_euclid(8)) % 200;
+        surface.fill(Rect::from_xywh(x, y, 1, 1), color(index as u8));
+    }
+    surface
+}
+
+fn step() -> impl Strategy<Value = i32> {
+    prop_oneof![2 => Just(0), 4 => -9..9, 2 => -70..70, 1 => -400..400]
+}
+
+#[test]
+fn tiles_of_any_width_pack_about_as_well_as_through_a_hash_table() {
+    for (tile, kinds) in [(16, 1), (16, 6), (18, 4), (24, 4), (32, 3), (70, 2)] {
+        let origin = Point::new(5, 3);
+        let canvas = tiles(Size::new(640, 48), &Format::new(None), origin, tile, kinds);
+        let image = canvas.to_image();
+        let rows: Vec<&[u8]> = image.chunks(640 * 3).flat_map(|row| [&[0], row]).collect();
+        let theirs = zlib(&rows.concat(), 1).len();
+        let ours = |origin| PngEncoder::new(PngEffort::Fast, Tuning::of(&canvas)).encode_at(&canvas, origin, &[]).len();
+        assert!(ours(origin) < theirs + theirs / 10, "{kinds} tiles of {tile}: {} against {theirs}", ours(origin));
+        // Where the tiles do not start at the plane's origin, a segment may cut off a part too short to be found.
+        assert!(ours(Point::default()) < theirs + theirs / 2);
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 
@@ -62,7 +95,6 @@ proptest! {
     fn files_decode_and_depend_on_the_pixels_alone(
         size in prop_oneof![8 => (1..700u32, 1..9u32), 4 => (1..5u32, 1..40u32), 1 => (10_915..10_930u32, 2..3u32)],
         (colors, indexed) in (prop_oneof![Just(1), Just(256), 2..256u32], any::<bool>()),
-        tile_width in prop::option::of(prop_oneof![Just(8), 1..200u32, Just(32_768)]),
         sample: Daub,
         frames in prop::collection::vec(prop::collection::vec(any::<Daub>(), 0..3), 1..5),
     ) {
@@ -71,7 +103,7 @@ proptest! {
             let format = Format { palette: indexed.then(|| palette(colors)), simd };
             let mut canvas = Surface::with_format(Size::new(size.0, size.1), format);
             daub(&mut canvas, sample, colors);
-            let tuning = Tuning::of(&canvas, tile_width);
+            let tuning = Tuning::of(&canvas);
             let (mut encoder, mut files) = (PngEncoder::new(PngEffort::Fast, tuning.clone()), Vec::new());
             for daubs in &frames {
                 let changed: Vec<Rect> = daubs.iter().map(|&each| daub(&mut canvas, each, colors)).collect();
@@ -83,6 +115,32 @@ proptest! {
             by_level.push(files);
         }
         prop_assert!(by_level.iter().all(|files| *files == by_level[0]));
+    }
+
+    #[test]
+    fn a_pan_over_tiles_gives_the_files_that_a_new_encoder_would(
+        (width, height) in (prop_oneof![6 => 1..330u32, 1 => 4090..4200u32], 1..30u32),
+        (tile, kinds, indexed) in (prop::sample::select(vec![8, 12, 16, 18, 21, 24, 29]), 1..5i64, any::<bool>()),
+        steps in prop::collection::vec((step(), step(), prop::option::of(any::<Daub>())), 1..7),
+    ) {
+        let size = Size::new(width, if width > 4000 { height.min(3) } else { height });
+        let level = simd_levels()[steps.len() % simd_levels().len()];
+        let format = Format { palette: indexed.then(|| palette(200)), simd: level };
+        let mut origin = Point::new(-70, 5);
+        let mut canvas = tiles(size, &format, origin, tile, kinds);
+        let tuning = Tuning::of(&canvas);
+        let mut encoder = PngEncoder::new(PngEffort::Fast, tuning.clone());
+        encoder.encode_at(&canvas, origin, &[]);
+        for (x, y, sprite) in steps {
+            origin = origin + Point::new(x.into(), (y / 4).into());
+            let mut next = tiles(size, &format, origin, tile, kinds);
+            sprite.map(|([x, y, width, height], seed)| daub(&mut next, ([x, y, width / 8, height / 4], seed), 200));
+            let changes = next.changes_from(&canvas, [x, y / 4]);
+            let file = encoder.encode_at(&next, origin, &changes.in_plane.unwrap_or(changes.in_view));
+            prop_assert!(decode(file) == next.to_image());
+            prop_assert!(file == PngEncoder::new(PngEffort::Fast, tuning.clone()).encode_at(&next, origin, &[]));
+            canvas = next;
+        }
     }
 
     #[test]

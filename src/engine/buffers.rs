@@ -3,7 +3,7 @@
 use super::{Backdrop, Buffering, plan::Plan};
 use crate::{
     geometry::{Point, Rect, Size},
-    raster::{Format, PixelMask, Surface},
+    raster::{Changes, Format, PixelMask, Surface},
 };
 
 /// Pixels painted between two looks at the clock: some microseconds' worth.
@@ -18,6 +18,9 @@ pub(super) struct Buffers {
     pub canvas: Surface,
     /// The one whose turn it is comes first. They trade places, never pixels.
     pub painted: Vec<Surface>,
+    /// Whether the only buffer was presented whole by trading places with the canvas. It is owed a copy of the canvas,
+    /// which is not made if the next update erases all of it, as each in a pan does.
+    is_swapped: bool,
     /// With `Single`: a surface on which to replay the blits once the new frame is known, and the pixels seen.
     flicker_meter: Option<(Surface, PixelMask)>,
 }
@@ -28,6 +31,7 @@ impl Buffers {
         Self {
             canvas: blank(),
             painted: std::iter::repeat_with(blank).take(buffering.turns()).collect(),
+            is_swapped: false,
             flicker_meter: (buffering == Buffering::Single).then(|| (blank(), PixelMask::new(view))),
         }
     }
@@ -40,6 +44,10 @@ impl Buffers {
         backdrop: &mut dyn Backdrop,
         cancelled: &dyn Fn() -> bool,
     ) -> bool {
+        let view = self.canvas.size().rect();
+        if std::mem::take(&mut self.is_swapped) && plan.painting.erase != [view] {
+            self.painted[0].copy_from(&self.canvas, [0, 0], view);
+        }
         let mut unpolled = 0;
         blit(plan, camera, backdrop, &mut self.painted[0], |_, rect| {
             unpolled += rect.area();
@@ -65,17 +73,31 @@ impl Buffers {
         count
     }
 
-    /// Copies `rects` to the canvas and passes the turn on. Returns how many pixels changed, and rects around them.
-    pub fn present(&mut self, rects: impl Iterator<Item = Rect>) -> (u64, Vec<Rect>) {
-        let mut count = 0;
-        let mut changed = Vec::new();
-        for rect in top_down(rects) {
-            let Some((pixels, rect)) = self.canvas.update_from(&self.painted[0], rect) else { continue };
-            count += pixels;
-            changed.push(rect);
+    /// Copies `rects` to the canvas, whose view has `moved` since the last time, and passes the turn on.
+    pub fn present(&mut self, rects: impl Iterator<Item = Rect>, moved: Point) -> Changes {
+        let view = self.canvas.size().rect();
+        let rects = top_down(rects);
+        let mut changes = Changes::default();
+        if rects.contains(&view) {
+            let within = |distance: i64, side: i32| distance.clamp((-side).into(), side.into()) as i32;
+            let moved = [within(moved.x, view.right), within(moved.y, view.bottom)];
+            changes = self.painted[0].changes_from(&self.canvas, moved);
+            if let [only] = &mut self.painted[..] {
+                std::mem::swap(only, &mut self.canvas);
+                self.is_swapped = true;
+            } else {
+                self.canvas.copy_from(&self.painted[0], [0, 0], view);
+            }
+        } else {
+            for rect in rects {
+                let Some((pixels, rect)) = self.canvas.update_from(&self.painted[0], rect) else { continue };
+                changes.pixels += pixels;
+                changes.in_view.push(rect);
+            }
+            changes.in_plane = (moved != Point::default()).then(|| vec![view]);
         }
         self.painted.rotate_left(1);
-        (count, changed)
+        changes
     }
 }
 

@@ -1,7 +1,7 @@
 use super::{Backdrop, Buffering, Planner, Settings, Stamp, Update, buffers::Buffers, plan::Plan, strategy::Repaint};
 use crate::{
     geometry::{Point, Size},
-    raster::{Format, Surface},
+    raster::{Changes, Format, Surface},
 };
 use std::sync::Arc;
 
@@ -50,11 +50,15 @@ impl<'art> Compositor<'art> {
         // The meter follows the first update too, though nothing can flicker in it.
         let flicker = self.buffers.flicker(&plan, camera, backdrop);
         counts.pixels.flicker = if is_first { 0 } else { flicker };
-        let (changed_pixels, changed_rects) = match self.planner.settings.buffering {
-            Buffering::Single => self.buffers.present(plan.painting.rects()),
-            Buffering::Double | Buffering::Triple => self.buffers.present(plan.present.iter().copied()),
+        let moved = camera - self.planner.camera();
+        let mut changes = match self.planner.settings.buffering {
+            Buffering::Single => self.buffers.present(plan.painting.rects(), moved),
+            Buffering::Double | Buffering::Triple => self.buffers.present(plan.present.iter().copied(), moved),
         };
-        counts.pixels.changed = if is_first { view.area() } else { changed_pixels };
+        if is_first {
+            changes = Changes { pixels: view.area(), in_view: vec![view.rect()], in_plane: None };
+        }
+        counts.pixels.changed = changes.pixels;
         self.planner.commit(&plan);
         Update {
             refresh: plan.refresh,
@@ -62,7 +66,8 @@ impl<'art> Compositor<'art> {
             erase: plan.painting.erase,
             draw: plan.painting.draw,
             present: plan.present,
-            changed: if is_first { vec![view.rect()] } else { changed_rects },
+            changed: changes.in_view,
+            changed_in_plane: changes.in_plane,
             stamps: plan.stamps,
             counts,
         }

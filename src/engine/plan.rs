@@ -89,6 +89,11 @@ impl<'art> Planner<'art> {
         self.change(&self.canvas, &plan.stamps, &plan.backdrop_changes).filter(|_| !plan.refresh)
     }
 
+    /// Where the view was at the last update that was carried out.
+    pub fn camera(&self) -> Point {
+        self.camera
+    }
+
     /// Whether the canvas shows what the last update left there.
     pub fn knows_canvas(&self) -> bool {
         self.canvas.stamps.is_some()

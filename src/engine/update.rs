@@ -18,6 +18,8 @@ pub struct Update<'art> {
     pub present: Vec<Rect>,
     /// Rects that between them hold every pixel that differs from the canvas before.
     pub changed: Vec<Rect>,
+    /// The same for the canvas before as it would lie in the view now, where that is known to be something else.
+    pub(crate) changed_in_plane: Option<Vec<Rect>>,
     /// The visible sprites, in drawing order.
     pub stamps: Arc<Vec<Stamp<'art>>>,
     /// The sums.

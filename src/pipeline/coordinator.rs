@@ -61,10 +61,10 @@ impl<'a> Pipeline<'a> {
         self.format.get_or_init(|| Format::new(self.stage.palette()))
     }
 
-    /// Roughly what `frame` looks like, in the form that the canvas will have.
-    pub fn sketch(&self, frame: u32) -> Surface {
+    /// Roughly what a scene of this many `frames` looks like, in the form that the canvas will have.
+    pub fn sketch(&self, frames: u32) -> Surface {
         // If memory is short, the run will find that too, and report it.
-        let sketch = memory::catch(|| Ok(super::sketch::sketch(self.stage, self.format(), frame)));
+        let sketch = memory::catch(|| Ok(super::sketch::sketch(self.stage, self.format(), frames)));
         sketch.unwrap_or_else(|_| Surface::with_format(Size::new(1, 1), self.format().clone()))
     }
 

@@ -166,7 +166,9 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
             memory::check(4 * listed_bytes)?;
             bytes += order.part_bytes.max(listed_bytes);
             let namer = &|stamp: &Stamp, name: &mut String| order.batch.painters.write_name(stamp, name);
-            let frame = Frame { number, canvas, update: &update, unseen, namer, captured: None };
+            let in_plane = Some((unseen.camera, &unseen.in_plane[..]));
+            let frame =
+                Frame { number, canvas, update: &update, unseen: &unseen.in_view, in_plane, namer, captured: None };
             let work = |worker: &mut Worker<'a, AnyPart>| control.check().and_then(|()| worker(&frame));
             parts.push(watches.encode.time(|| workers[..order.sinks].iter_mut().map(work).collect::<Result<_>>())?);
             Ok(if bytes < MAX_FINISHED_BYTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })

@@ -1,10 +1,9 @@
 //! An engine that paints one batch after another, wherever in the scene each lies.
 
-use super::{TimedBackdrop, context::Context, metrics::LaneMetrics, schedule::Batch, sorter::Sorter};
+use super::{TimedBackdrop, context::Context, metrics::LaneMetrics, schedule::Batch, sorter::Sorter, unseen::Unseen};
 use crate::{
     Result,
     engine::{Compositor, Update},
-    geometry::Rect,
     raster::Surface,
 };
 use rayon::ThreadPool;
@@ -15,8 +14,7 @@ pub(super) struct Painted<'l, 'a> {
     pub number: u32,
     pub update: Update<'a>,
     pub canvas: &'l Surface,
-    /// Around all that has changed on the canvas since the lane last gave a frame.
-    pub unseen: &'l [Rect],
+    pub unseen: &'l Unseen,
 }
 
 pub(super) struct Lane<'a> {
@@ -28,7 +26,7 @@ pub(super) struct Lane<'a> {
     was_heavy: bool,
     /// The frame that it could go on to without replaying any.
     next_frame: Option<u32>,
-    unseen: Vec<Rect>,
+    unseen: Unseen,
 }
 
 impl<'a> Lane<'a> {
@@ -39,7 +37,7 @@ impl<'a> Lane<'a> {
             last_update: None,
             was_heavy: false,
             next_frame: None,
-            unseen: Vec::new(),
+            unseen: Unseen::default(),
         }
     }
 
@@ -49,7 +47,7 @@ impl<'a> Lane<'a> {
 
     /// Has the next frame count the whole view as unseen.
     pub fn mark_all_unseen(&mut self) {
-        self.unseen.push(self.canvas().size().rect());
+        self.unseen.add_all(self.canvas().size().rect());
     }
 
     /// Paints the frames of `batch` and gives each to `take`, until that breaks off.
@@ -123,10 +121,11 @@ impl<'a> Lane<'a> {
         context.control.check()?;
         if !update.dropped {
             self.last_update = Some(frame);
+            let view = context.stage.view();
             // A refresh blits the view twice over, to erase and to present, but in the cheapest way.
-            self.was_heavy = update.counts.pixels.blitted > context.stage.view().area() * 3 / 2;
+            self.was_heavy = !update.refresh && update.counts.pixels.blitted > view.area() * 3 / 2;
+            self.unseen.add(&update, camera, view.rect());
         }
-        self.unseen.extend(&update.changed);
         Ok(update)
     }
 }

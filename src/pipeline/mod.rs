@@ -37,6 +37,7 @@ mod sink;
 mod sketch;
 mod sorter;
 mod stepper;
+mod unseen;
 
 pub use control::Stop;
 pub(crate) use coordinator::Pipeline;

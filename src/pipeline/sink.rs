@@ -3,7 +3,7 @@
 use crate::{
     Result,
     engine::{Draw, Stamp, Update},
-    geometry::{Rect, Size},
+    geometry::{Point, Rect, Size},
     raster::{PixelMask, Surface},
 };
 use std::any::Any;
@@ -65,6 +65,7 @@ pub struct Frame<'a> {
     pub update: &'a Update<'a>,
     /// Rects that hold every pixel that differs from the last canvas that this worker saw: at first, the view.
     pub unseen: &'a [Rect],
+    pub(super) in_plane: Option<(Point, &'a [Rect])>,
     pub(super) namer: &'a dyn Fn(&Stamp, &mut String),
     pub(crate) captured: Option<&'a Captured<'a>>,
 }
@@ -92,7 +93,13 @@ impl<'a> Frame<'a> {
         unseen: &'a [Rect],
         captured: &'a Captured<'a>,
     ) -> Self {
-        Self { number, canvas, update, unseen, namer: &|_, _| {}, captured: Some(captured) }
+        Self { number, canvas, update, unseen, in_plane: None, namer: &|_, _| {}, captured: Some(captured) }
+    }
+
+    /// Where the canvas lies in the plane, and rects that hold every pixel that differs from what this worker last saw
+    /// of the same place in the plane.
+    pub(crate) fn unseen_in_plane(&self) -> (Point, &'a [Rect]) {
+        self.in_plane.unwrap_or((Point::default(), self.unseen))
     }
 
     /// Whether no frame comes before it in its scene or capture.

@@ -1,9 +1,8 @@
 //! Finds the pixels in which surfaces of one size and format differ.
 
-use super::{PixelMask, Surface};
+use super::{Pixel, PixelMask, Surface, for_format};
 use crate::geometry::Rect;
 use fearless_simd::{Simd, dispatch, prelude::*, u8x16, u8x32, u8x64, u64x8};
-use std::ops::{BitAnd, BitOr, Shr};
 
 /// A bit for each of the first 64 bytes, set where `a` and `b` differ.
 #[inline(always)]
@@ -11,60 +10,57 @@ fn unequal_bytes<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
     u8x64::from_slice(simd, &a[..64]).simd_ne(u8x64::from_slice(simd, &b[..64])).to_bitmask()
 }
 
-/// How many pixels of `depth` bytes [`unequal_pixels`] compares.
-pub(crate) const fn pixels_per_word(depth: usize) -> usize {
-    64 / depth * depth
-}
-
-/// The differences between the pixels at the start of `a` and `b`, for [`unequal_pixels`]. It reads `64 * DEPTH` bytes.
+/// A bit for each of the first 64 pixels, set where `a` and `b` differ.
 #[inline(always)]
-pub(crate) fn unequal_words<S: Simd, const DEPTH: usize>(simd: S, a: &[u8], b: &[u8]) -> [u64; DEPTH] {
-    let (a, b, mut words) = (&a[..64 * DEPTH], &b[..64 * DEPTH], [0; DEPTH]);
-    for (part, word) in words.iter_mut().enumerate() {
-        let at = part * pixels_per_word(DEPTH);
-        *word = unequal_bytes(simd, &a[at..], &b[at..]) & low_bits(pixels_per_word(DEPTH));
+pub(crate) fn unequal_pixels<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8]) -> u64 {
+    if P::IS_INDEX {
+        return unequal_bytes(simd, a, b);
     }
-    words
+    let shuffled = u64x8::splat(simd, unequal_triples(simd, a, b).to_le()).bitcast::<u8x64<S>>();
+    let bytes = shuffled.swizzle_dyn_within_blocks(u8x64::from_fn(simd, |pixel| (3 * pixel % 64 / 8) as u8));
+    let bits = u8x64::from_fn(simd, |pixel| 1 << (3 * pixel % 8));
+    (bytes & bits).simd_eq(bits).to_bitmask()
 }
 
-/// For up to eight results of [`unequal_words`], one in each lane: a bit for each pixel, set where they differ.
+/// How many of the first `pixels` differ between `a` and `b`, which both run on for 64 pixels more.
 #[inline(always)]
-pub(crate) fn unequal_pixels<S: Simd, const DEPTH: usize>(simd: S, words: &[[u64; 8]; DEPTH]) -> [u64; 8] {
-    if DEPTH == 1 {
-        return words[0];
+pub(super) fn count_unequal<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixels: usize) -> u64 {
+    let step = 64 * P::BYTES;
+    let (a, a_rest) = a.split_at(pixels / 64 * step);
+    let (b, b_rest) = b.split_at(pixels / 64 * step);
+    let mut count =
+        u64::from((unequal_pixels::<S, P>(simd, a_rest, b_rest) & !(u64::MAX << (pixels % 64))).count_ones());
+    for index in 0..pixels / 64 {
+        let (a, b) = (&a[index * step..][..step], &b[index * step..][..step]);
+        let unequal = if P::IS_INDEX { unequal_bytes(simd, a, b) } else { unequal_triples(simd, a, b) };
+        count += u64::from(unequal.count_ones());
     }
-    let mut pixels = u64x8::splat(simd, 0);
-    for (part, bytes) in words.iter().enumerate() {
-        pixels |= packed(whole_pixels(u64x8::from_slice(simd, bytes), DEPTH), DEPTH) << (part * (64 / DEPTH)) as u32;
-    }
-    pixels.to_array()
+    count
 }
 
-/// One word of bits, or a vector of them.
-trait Word: Copy + BitOr<Output = Self> + BitAnd<u64, Output = Self> + Shr<u32, Output = Self> {}
-
-impl<W: Copy + BitOr<Output = W> + BitAnd<u64, Output = W> + Shr<u32, Output = W>> Word for W {}
+/// Like [`unequal_pixels`] for RGB, but out of order: pixel `n` has bit `3 * n % 64`.
+#[inline(always)]
+fn unequal_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
+    /// Every third bit, from the lowest on.
+    const THIRDS: u64 = 0x9249_2492_4924_9249;
+    let (a, b) = (&a[..192], &b[..192]);
+    let first = unequal_bytes(simd, a, b);
+    let second = unequal_bytes(simd, &a[64..], &b[64..]);
+    let third = unequal_bytes(simd, &a[128..], &b[128..]);
+    // A channel's bytes fall on other bits in each of the three words, so they fit in one.
+    let red = first & THIRDS | second & THIRDS << 2 | third & THIRDS << 1;
+    let green = first & THIRDS << 1 | second & THIRDS | third & THIRDS << 2;
+    let blue = first & THIRDS << 2 | second & THIRDS << 1 | third & THIRDS;
+    red | green.rotate_right(1) | blue.rotate_right(2)
+}
 
 /// The first bit of each of 21 triples.
 const PIXEL_STARTS: u64 = 0x1249_2492_4924_9249;
 
 /// Turns a bit for each byte into one at the first byte of each pixel.
 #[inline(always)]
-fn whole_pixels<W: Word>(bytes: W, depth: usize) -> W {
+fn whole_pixels(bytes: u64, depth: usize) -> u64 {
     if depth == 1 { bytes } else { (bytes | bytes >> 1 | bytes >> 2) & PIXEL_STARTS }
-}
-
-/// Closes the gaps that [`whole_pixels`] leaves, halving their number at each step.
-#[inline(always)]
-fn packed<W: Word>(mut pixels: W, depth: usize) -> W {
-    if depth == 3 {
-        pixels = (pixels | pixels >> 2) & 0x10c3_0c30_c30c_30c3;
-        pixels = (pixels | pixels >> 4) & 0x100f_00f0_0f00_f00f;
-        pixels = (pixels | pixels >> 8) & 0x001f_0000_ff00_00ff;
-        pixels = (pixels | pixels >> 16) & 0x001f_0000_0000_ffff;
-        pixels = (pixels | pixels >> 32) & 0x1f_ffff;
-    }
-    pixels
 }
 
 #[inline(always)]
@@ -146,22 +142,17 @@ impl Surface {
 
     /// Marks the pixels of `rect` that differ from every one of `others`. Returns how many were not yet marked.
     pub(crate) fn mark_differences<const N: usize>(&self, others: [&Self; N], rect: Rect, mask: &mut PixelMask) -> u64 {
-        let (length, depth) = (self.row_bytes(rect), self.format().depth());
-        let (pixels_per_step, step) = (64 / depth, pixels_per_word(depth));
         let mut marked = 0;
-        dispatch!(self.format().simd, simd => for y in rect.top..rect.bottom {
-            let (start, mut x, mut at) = (self.offset(rect.left, y), rect.left as usize, 0);
-            while at < length {
-                let mut pixels = low_bits(step.min(length - at));
+        for_format!(self.format(), simd, P => for y in rect.top..rect.bottom {
+            for x in (rect.left..rect.right).step_by(64) {
+                let at = self.offset(x, y);
+                let mut pixels = low_bits((rect.right - x).min(64) as usize);
                 for other in others {
-                    let bytes = unequal_bytes(simd, &self.bytes[start + at..], &other.bytes[start + at..]);
-                    pixels &= whole_pixels(bytes, depth);
+                    pixels &= unequal_pixels::<_, P>(simd, &self.bytes[at..], &other.bytes[at..]);
                 }
                 if pixels != 0 {
-                    marked += u64::from(mask.insert(x, y, packed(pixels, depth)));
+                    marked += u64::from(mask.insert(x as usize, y, pixels));
                 }
-                x += pixels_per_step;
-                at += step;
             }
         });
         marked

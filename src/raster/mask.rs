@@ -51,6 +51,26 @@ impl PixelMask {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.words.fill(0);
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, x: usize, y: usize) -> bool {
+        self.words[y * self.stride + x / 64] >> (x % 64) & 1 == 1
+    }
+
+    /// The words of row `y`.
+    #[inline(always)]
+    pub fn row(&self, y: usize) -> &[u64] {
+        &self.words[y * self.stride..][..self.stride - 1]
+    }
+
+    #[inline(always)]
+    pub fn is_row_empty(&self, y: usize) -> bool {
+        self.row(y).iter().all(|&word| word == 0)
+    }
+
     /// The words of each row.
     pub fn rows(&self) -> impl Iterator<Item = &[u64]> {
         self.words.chunks_exact(self.stride).map(|row| &row[..row.len() - 1])

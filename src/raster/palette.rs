@@ -47,6 +47,10 @@ impl Palette {
         [red, green, blue]
     }
 
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
     pub fn colors(&self) -> impl Iterator<Item = Rgb> {
         (0..self.indices.len()).map(|index| self.color(index as u8))
     }

@@ -8,7 +8,7 @@ use image::RgbImage;
 use memmap2::MmapMut;
 use std::sync::Arc;
 
-/// Spare bytes after the last row: enough to compare 64 RGB pixels that start at the end.
+/// Spare bytes before the first row and after the last: enough to compare 64 RGB pixels of which one is in the picture.
 const SLACK: usize = 3 * super::SLACK;
 
 /// How a surface stores its pixels, and which instructions work on them.
@@ -34,7 +34,7 @@ impl Format {
 pub struct Surface {
     size: Size,
     format: Format,
-    /// Packed rows, then slack.
+    /// Packed rows, with slack at both ends.
     pub(super) bytes: MmapMut,
 }
 
@@ -45,7 +45,7 @@ impl Surface {
     }
 
     pub(crate) fn with_format(size: Size, format: Format) -> Self {
-        Self { size, bytes: zeroed(size.area() as usize * format.depth() + SLACK), format }
+        Self { size, bytes: zeroed(size.area() as usize * format.depth() + 2 * SLACK), format }
     }
 
     /// A copy of `rect`. There is no `Clone`, so a surface with a palette never leaves the crate to be drawn on.
@@ -105,7 +105,7 @@ impl Surface {
         &self.format
     }
 
-    /// The stored rows, followed by [`SLACK`] bytes that are no part of the picture.
+    /// The stored rows, between [`SLACK`] bytes that are no part of the picture. See [`offset`](Self::offset).
     pub(crate) fn padded_bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -123,8 +123,10 @@ impl Surface {
         rect.width() as usize * self.format.depth()
     }
 
-    pub(super) fn offset(&self, x: i32, y: i32) -> usize {
-        (y as usize * self.size.width as usize + x as usize) * self.format.depth()
+    /// Where a pixel is in the stored bytes.
+    #[inline]
+    pub(crate) fn offset(&self, x: i32, y: i32) -> usize {
+        SLACK + (y as usize * self.size.width as usize + x as usize) * self.format.depth()
     }
 }
 
@@ -132,7 +134,7 @@ impl From<RgbImage> for Surface {
     fn from(image: RgbImage) -> Self {
         let mut surface = Self::new(Size::new(image.width(), image.height()));
         let length = surface.size.area() as usize * 3;
-        surface.bytes[..length].copy_from_slice(&image.as_raw()[..length]);
+        surface.bytes[SLACK..][..length].copy_from_slice(&image.as_raw()[..length]);
         surface
     }
 }

@@ -38,12 +38,11 @@ impl<'a> Origin<'a> {
         }
     }
 
-    /// A picture like its frames, and the width of its tiles if that is known. A scene's is its middle frame,
-    /// whichever frames are run, since the first and last are often blank.
-    pub fn sample(&self) -> (Surface, Option<u32>) {
+    /// A picture like its frames. A scene's is the same whichever frames are run.
+    pub fn sample(&self) -> Surface {
         match self {
-            Self::Scene(scene, pipeline) => (pipeline.sketch(scene.frames() / 2), scene.tile_width()),
-            Self::Capture(playback) => (playback.first_picture().crop(playback.first_picture().size().rect()), None),
+            Self::Scene(scene, pipeline) => pipeline.sketch(scene.frames()),
+            Self::Capture(playback) => playback.first_picture().crop(playback.first_picture().size().rect()),
         }
     }
 

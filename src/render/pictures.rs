@@ -49,7 +49,11 @@ impl ScaledEncoder {
 
 impl FrameEncoder for ScaledEncoder {
     fn png(&mut self, frame: &Frame) -> &[u8] {
-        self.encode(frame.canvas, frame.unseen)
+        let scale = self.enlarger.scale;
+        let (origin, in_plane) = frame.unseen_in_plane();
+        let in_plane: Vec<Rect> = in_plane.iter().map(|&rect| scale.rect(rect)).collect();
+        let (canvas, _) = self.enlarger.enlarge(frame.canvas, frame.unseen);
+        self.encoder.encode_at(canvas, scale.point(origin), &in_plane)
     }
 }
 

@@ -155,10 +155,7 @@ impl<'a> Render<'a> {
 
     /// What to tell an encoder of its frames.
     pub fn tuning(&self) -> Tuning {
-        let learn = || {
-            let (sample, tile_width) = self.origin.sample();
-            Tuning::of(&sample, tile_width)
-        };
+        let learn = || Tuning::of(&self.origin.sample());
         self.tuning.get_or_init(learn).clone()
     }
 
@@ -178,9 +175,8 @@ impl<'a> Render<'a> {
         if scale == Scale::ONE {
             return Encoding { effort, tuning: self.tuning(), scale };
         }
-        let (sketch, tile_width) = self.origin.sample();
-        let tile_width = tile_width.map(|width| scale.length(width));
-        let tuning = Tuning::of(Enlarger::new(scale).enlarge(&sketch, &[sketch.size().rect()]).0, tile_width);
+        let sample = self.origin.sample();
+        let tuning = Tuning::of(Enlarger::new(scale).enlarge(&sample, &[sample.size().rect()]).0);
         Encoding { effort, tuning, scale }
     }
 

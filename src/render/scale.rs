@@ -2,7 +2,7 @@
 
 use crate::{
     Error, Result,
-    geometry::{Rect, Size},
+    geometry::{Point, Rect, Size},
     input::check_size,
     raster::Surface,
 };
@@ -30,6 +30,10 @@ impl Scale {
         Size::new(self.length(size.width), self.length(size.height))
     }
 
+    pub fn point(self, point: Point) -> Point {
+        Point::new(point.x.wrapping_mul(self.0.into()), point.y.wrapping_mul(self.0.into()))
+    }
+
     pub fn rect(self, rect: Rect) -> Rect {
         let [left, top, right, bottom] =
             [rect.left, rect.top, rect.right, rect.bottom].map(|side| side * self.0 as i32);
@@ -39,7 +43,7 @@ impl Scale {
 
 /// Keeps a large copy of one lane's canvas, and enlarges only what has changed.
 pub(crate) struct Enlarger {
-    scale: Scale,
+    pub scale: Scale,
     large: Option<Surface>,
     large_changes: Vec<Rect>,
 }

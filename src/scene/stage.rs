@@ -65,10 +65,4 @@ impl Scene {
         }
         Ok(())
     }
-
-    /// The width of the tiles that fill most of the picture, which is how far apart equal pixels tend to be.
-    pub(crate) fn tile_width(&self) -> Option<u32> {
-        let layers = self.backdrop.iter().chain(&self.scenery);
-        layers.rev().max_by_key(|layer| layer.crowd(self.size)).and_then(|layer| layer.layout.tile_width())
-    }
 }

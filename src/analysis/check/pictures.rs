@@ -92,7 +92,7 @@ impl Pictures {
 }
 
 fn opaque_png(picture: &Surface) -> Vec<u8> {
-    PngEncoder::new(PngEffort::Fast, Tuning::of(picture, None)).encode(picture, &[]).to_vec()
+    PngEncoder::new(PngEffort::Fast, Tuning::of(picture)).encode(picture, &[]).to_vec()
 }
 
 pub(super) fn png_of(shot: &Shot) -> Vec<u8> {

@@ -1,57 +1,110 @@
-//! The Adler-32 of a picture's rows, patched where they change.
+//! The Adler-32 of a picture's rows (RFC 1950, 8.2), patched where they change.
 //!
-//! Both of its sums are linear. A block of bytes adds its own first sum to the first, and to the second its own
-//! second sum plus its first sum once for each byte that follows it. Filter bytes are zero, and only take up room.
+//! Its first sum counts each byte once, and its second counts each once for every place from there to the end. So
+//! a segment's share of both follows from two sums of its own and from where it starts, and those two still hold
+//! when it moves. Filter bytes are zero, and only take up room.
 
-use simd_adler32::Adler32;
+use super::{
+    grid::{Grid, MAX_SEGMENT, slide_table},
+    neighbours::Row,
+};
+use crate::raster::Pixel;
+use fearless_simd::{Simd, i16x16, i32x8, prelude::*, u8x32, u16x16};
+use std::ops::Range;
 
 const MODULUS: u64 = 65_521;
-/// Roughly the least that shares a checksum. Less would spend more on calls than it saves in bytes.
-const BLOCK_BYTES: usize = 512;
+const MOST_BYTES: usize = 3 * MAX_SEGMENT;
+
+/// A segment's worth of `255`, and then one of `0`.
+static EDGE: [[u8; MOST_BYTES]; 2] = [[255; _], [0; _]];
+
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    /// Of a segment's bytes.
+    plain: u32,
+    /// Of each byte times the number of those before it in the segment.
+    weighted: u32,
+}
+
+impl Sums {
+    /// The weighted sum with this many more bytes before each.
+    #[inline(always)]
+    fn weighted_from(self, start: u32) -> u64 {
+        u64::from(self.weighted) + u64::from(self.plain) * u64::from(start)
+    }
+}
 
 pub(super) struct PatchedAdler {
-    /// Starts from sums of zero.
-    blank: Adler32,
-    /// A power of two.
-    block_segments: usize,
-    block_bytes: usize,
-    blocks_in_row: usize,
-    /// What each block adds to the two sums.
-    shares: Vec<[u32; 2]>,
-    sums: [u64; 2],
-    length: usize,
+    pixel_bytes: usize,
+    /// Where in the stream each row's pixels start. Like `length`, it is reduced, so that no sum overflows.
+    row_starts: Vec<u32>,
+    length: u64,
+    by_segment: Vec<Sums>,
+    /// The same two sums for the whole stream.
+    plain: u64,
+    weighted: u64,
 }
 
 impl PatchedAdler {
     /// The checksum of rows of zeros.
-    pub fn new(row_bytes: usize, rows: usize, segment_bytes: usize) -> Self {
-        let block_segments = BLOCK_BYTES.div_ceil(segment_bytes).next_power_of_two();
-        let (block_bytes, length) = (block_segments * segment_bytes, (row_bytes + 1) * rows);
-        let blocks_in_row = row_bytes.div_ceil(block_bytes);
-        let (blank, shares) = (Adler32::from_checksum(0), vec![[0; 2]; blocks_in_row * rows]);
-        Self { blank, block_segments, block_bytes, blocks_in_row, shares, sums: [1, length as u64], length }
+    pub fn new(grid: &Grid, pixel_bytes: usize) -> Self {
+        let row_bytes = u64::from(grid.view.width) * pixel_bytes as u64 + 1;
+        let rows = u64::from(grid.view.height);
+        let row_starts = (0..rows).map(|y| ((y * row_bytes + 1) % MODULUS) as u32).collect();
+        let by_segment = vec![Sums::default(); grid.len()];
+        Self { pixel_bytes, row_starts, length: rows * row_bytes % MODULUS, by_segment, plain: 0, weighted: 0 }
     }
 
-    /// Takes in the `stale` segments of row `y`, counted from the one at `column`, which starts a block.
-    pub fn patch(&mut self, y: usize, row: &[u8], column: usize, mut stale: u64) {
-        while stale != 0 {
-            let skipped = stale.trailing_zeros() as usize & !(self.block_segments - 1);
-            stale &= u64::MAX << skipped << self.block_segments;
-            let block = (column + skipped) >> self.block_segments.ilog2();
-            let end = row.len().min((block + 1) * self.block_bytes);
-            let mut own = self.blank.clone();
-            own.write(&row[block * self.block_bytes..end]);
-
-            let following = (self.length - (y * (row.len() + 1) + 1 + end)) as u64 % MODULUS;
-            let (first, second) = (own.finish() & 0xffff, own.finish() >> 16);
-            let share = [first, second + first * following as u32];
-            let old = std::mem::replace(&mut self.shares[y * self.blocks_in_row + block], share);
-            self.sums = [0, 1].map(|sum| self.sums[sum] + u64::from(share[sum]) - u64::from(old[sum]));
+    /// Follows `grid`, which has moved, and in which each segment is now this many `places` earlier.
+    pub fn slide(&mut self, grid: &Grid, places: isize) {
+        slide_table(&mut self.by_segment, places);
+        let starts: Vec<u32> = (0..grid.columns).map(|column| (grid.start(column) * self.pixel_bytes) as u32).collect();
+        let (mut plain, mut weighted) = (0, 0);
+        for (row, row_start) in self.by_segment.chunks_exact(grid.columns).zip(&self.row_starts) {
+            for (sums, start) in row.iter().zip(&starts) {
+                plain += u64::from(sums.plain);
+                weighted += sums.weighted_from(row_start + start);
+            }
         }
+        (self.plain, self.weighted) = (plain, weighted);
+    }
+
+    /// Takes in the pixels that a segment now has, which are `span` of `row`.
+    #[inline(always)]
+    pub fn patch<S: Simd, P: Pixel>(&mut self, simd: S, row: Row, span: &Range<usize>, segment: usize) {
+        let bytes = &row.from::<P>(span.start)[..MAX_SEGMENT * P::BYTES];
+        let new = sum(simd, bytes, (span.end - span.start) * P::BYTES);
+        let old = std::mem::replace(&mut self.by_segment[segment], new);
+        let start = self.row_starts[row.y] + (span.start * P::BYTES) as u32;
+        self.plain = self.plain + u64::from(new.plain) - u64::from(old.plain);
+        self.weighted = self.weighted + new.weighted_from(start) - old.weighted_from(start);
     }
 
     pub fn value(&self) -> u32 {
-        let [first, second] = self.sums.map(|sum| (sum % MODULUS) as u32);
-        second << 16 | first
+        let first = (1 + self.plain) % MODULUS;
+        let second = (self.length * first + MODULUS - self.weighted % MODULUS) % MODULUS;
+        (second << 16 | first) as u32
     }
+}
+
+/// The sums of the first `length` of `bytes`, which are a few whole vectors.
+#[inline(always)]
+fn sum<S: Simd>(simd: S, bytes: &[u8], length: usize) -> Sums {
+    // Bytes are added in pairs. A pair is weighted by the place of its first byte, so its second counts once more.
+    let mut pairs = u16x16::splat(simd, 0);
+    let mut seconds = u16x16::splat(simd, 0);
+    let mut weighted = i32x8::splat(simd, 0);
+    let mask = &EDGE.as_flattened()[MOST_BYTES - length..][..bytes.len()];
+    for index in 0..bytes.len() / 32 {
+        let at = 32 * index..32 * index + 32;
+        let chunk = u8x32::from_slice(simd, &bytes[at.clone()]) & u8x32::from_slice(simd, &mask[at]);
+        let pair = chunk.pairwise_widening_add();
+        let places = i16x16::from_fn(simd, |lane| (32 * index + 2 * lane) as i16);
+        pairs += pair;
+        seconds += (chunk & u8x32::from_fn(simd, |lane| (lane % 2 * 255) as u8)).pairwise_widening_add();
+        weighted += pair.bitcast::<i16x16<S>>().pairwise_dot_product(places);
+    }
+    weighted += seconds.bitcast::<i16x16<S>>().pairwise_widening_add();
+    let plain = pairs.bitcast::<i16x16<S>>().pairwise_widening_add();
+    Sums { plain: plain.reduce_sum() as u32, weighted: weighted.reduce_sum() as u32 }
 }

@@ -1,78 +1,128 @@
 //! The things that a segment can say, and the bits for each.
+//!
+//! A *token* is a literal byte, or else a match: a [`Source`] and a length in pixels.
 
 use super::{
     bits::{BitWriter, Bits},
+    grid::{Grid, MAX_SEGMENT},
     huffman,
-    neighbours::{CLOSE_NEIGHBOURS, MAX_NEIGHBOURS, Neighbours},
+    neighbours::{MAX_FIXED, Neighbour},
 };
-use crate::raster::{Surface, pixels_per_word};
-use std::ops::RangeInclusive;
+use crate::raster::Surface;
 
-/// In bytes.
-pub(super) const SHORTEST_MATCH: usize = 3;
+/// The number of a place that a match copies from.
+pub(super) type Source = u8;
+const SOURCES: usize = 256;
+
+/// Tokens below this are literals.
+pub(super) const LITERALS: usize = 256;
+/// Each source has a token for each length, so the lowest numbers would clash with the literals.
+pub(super) const FIRST_FIXED: usize = LITERALS / MAX_SEGMENT;
+pub(super) const FIRST_REPEAT: usize = FIRST_FIXED + MAX_FIXED;
+
+// From RFC 1951, 3.2.5.
+const SHORTEST_MATCH_BYTES: usize = 3;
 const END_OF_BLOCK: usize = 256;
+const LITERAL_AND_LENGTH_SYMBOLS: usize = 286;
+const DISTANCE_SYMBOLS: usize = 30;
 
-/// A token below this is a literal byte. From here on come the matches, by neighbour and then by length in pixels.
-pub(super) const FIRST_MATCH: usize = 256;
-/// Room among the tokens for one neighbour's lengths.
-pub(super) const LENGTHS: usize = 128;
-const TOKENS: usize = FIRST_MATCH + MAX_NEIGHBOURS * LENGTHS;
+/// With these limits any token fits one [`Bits`].
+const LONGEST_LITERAL_CODE: u32 = 13;
+const LONGEST_DISTANCE_CODE: u32 = 10;
+/// More than any segment takes: 42 bits for each pixel, and a filter byte.
+pub(super) const MAX_SEGMENT_BYTES: usize = 6 * MAX_SEGMENT;
 
-/// How often each token comes.
-pub(super) type Tally = [u32; TOKENS];
-
-fn match_lengths(depth: usize) -> RangeInclusive<usize> {
-    SHORTEST_MATCH.div_ceil(depth)..=pixels_per_word(depth)
+/// In pixels.
+pub(super) const fn shortest_match(pixel_bytes: usize) -> usize {
+    SHORTEST_MATCH_BYTES.div_ceil(pixel_bytes)
 }
 
-/// A count for every token that can come in a picture like `canvas`, rounded from pixel art and smooth art on tiles.
-pub(super) fn usual_tally(canvas: &Surface) -> Box<Tally> {
-    let (mut tally, depth) = (Box::new([0; TOKENS]), canvas.format().depth());
-    let colors = canvas.format().palette.as_ref().map_or(256, |palette| palette.colors().count());
-    tally[..colors].fill(if depth == 1 { 5000 / colors as u32 } else { 40 });
-    for (neighbour, by_length) in tally[FIRST_MATCH..].chunks_mut(LENGTHS).enumerate() {
-        let share = if neighbour < CLOSE_NEIGHBOURS { 3 } else { 1 };
-        match_lengths(depth).for_each(|pixels| by_length[pixels] = share * 150 / (pixels as u32 + 1));
-        by_length[pixels_per_word(depth)] = share * 150;
+#[inline(always)]
+pub(super) fn match_token(source: Source, pixels: usize) -> u16 {
+    (usize::from(source) * MAX_SEGMENT + pixels - 1) as u16
+}
+
+/// How often each part of a token comes.
+#[derive(Clone, Debug)]
+pub(super) struct Tally {
+    pub literals: [u32; LITERALS],
+    pub lengths: [u32; MAX_SEGMENT + 1],
+    pub sources: [u32; SOURCES],
+}
+
+impl Tally {
+    pub const EMPTY: Self = Self { literals: [0; _], lengths: [0; _], sources: [0; _] };
+
+    /// A count for all that can come in a picture like `canvas`, rounded from pixel art and smooth art on tiles.
+    pub fn usual(canvas: &Surface, grid: &Grid) -> Self {
+        let mut tally = Self::EMPTY;
+        match &canvas.format().palette {
+            Some(palette) => tally.literals[..palette.len()].fill(5000 / palette.len() as u32),
+            None => tally.literals.fill(40),
+        }
+        for pixels in shortest_match(canvas.format().depth())..grid.segment {
+            tally.lengths[pixels] = 1500 / (pixels as u32 + 1);
+        }
+        tally.lengths[grid.segment] = 1500;
+        tally.sources[FIRST_FIXED..FIRST_REPEAT].fill(1200);
+        tally.sources[FIRST_REPEAT..].fill(4);
+        tally
     }
-    tally
+
+    /// How many literals and matches it has counted.
+    pub fn symbols(&self) -> u32 {
+        self.literals.iter().chain(&self.lengths).sum()
+    }
+
+    pub fn add(&mut self, other: &Self, weight: u32) {
+        let mine = self.literals.iter_mut().chain(&mut self.lengths).chain(&mut self.sources);
+        let theirs = other.literals.iter().chain(&other.lengths).chain(&other.sources);
+        mine.zip(theirs).for_each(|(mine, theirs)| *mine += weight * theirs);
+    }
 }
 
 pub(super) struct Codes {
-    pub tokens: Box<[Bits; TOKENS]>,
+    pub tokens: Box<[Bits; SOURCES * MAX_SEGMENT]>,
     pub end_of_block: Bits,
     literal_code: Vec<Bits>,
     distance_code: Vec<Bits>,
 }
 
 impl Codes {
-    pub fn new(neighbours: &Neighbours, depth: usize, tally: &Tally) -> Self {
-        let used =
-            || (FIRST_MATCH..).step_by(LENGTHS).zip(neighbours).filter_map(|(first, near)| Some((first, (*near)?)));
-        let matches = || {
-            used().flat_map(|(first, near)| {
-                match_lengths(depth)
-                    .map(move |pixels| (first + pixels, length_symbol(pixels * depth), distance_symbol(near.distance)))
-            })
-        };
-        let (mut weights, mut distance_weights) = (tally[..FIRST_MATCH].to_vec(), vec![0; 30]);
-        weights.resize(286, 0);
-        weights[END_OF_BLOCK] = 1;
-        for (token, length, distance) in matches() {
-            weights[length.0] += tally[token];
-            distance_weights[distance.0] += tally[token];
-        }
-        // A code needs two symbols, even if the only neighbour within reach is the pixel to the left.
-        if distance_weights.iter().filter(|&&weight| weight > 0).count() < 2 {
-            distance_weights[29] = 1;
-        }
-        let (literal_code, distance_code) = (huffman::code(&weights, 12), huffman::code(&distance_weights, 7));
+    /// For matches from any of `sources`, in a picture of the size and format of `canvas`.
+    pub fn new(canvas: &Surface, sources: impl Iterator<Item = (Neighbour, Source)>, tally: &Tally) -> Self {
+        let pixel_bytes = canvas.format().depth();
+        let lengths = shortest_match(pixel_bytes)..=MAX_SEGMENT;
+        let distances: Vec<_> =
+            sources.filter_map(|(place, source)| Some((source, distance_symbol(place.distance(canvas)?)))).collect();
 
-        let mut tokens = Box::new([Bits::default(); TOKENS]);
-        tokens[..FIRST_MATCH].copy_from_slice(&literal_code[..FIRST_MATCH]);
-        for (token, length, distance) in matches() {
-            tokens[token] = literal_code[length.0].then(length.1).then(distance_code[distance.0]).then(distance.1);
+        let mut weights = tally.literals.to_vec();
+        weights.resize(LITERAL_AND_LENGTH_SYMBOLS, 0);
+        weights[END_OF_BLOCK] = 1;
+        lengths.clone().for_each(|pixels| weights[length_symbol(pixels * pixel_bytes).0] += tally.lengths[pixels]);
+        let literal_code = huffman::code(&weights, LONGEST_LITERAL_CODE);
+
+        let mut weights = [0; DISTANCE_SYMBOLS];
+        distances.iter().for_each(|&(source, (symbol, _))| weights[symbol] += tally.sources[usize::from(source)]);
+        // A code needs two symbols, even in a picture too small to have two neighbours.
+        if weights.iter().filter(|&&weight| weight > 0).count() < 2 {
+            weights[..2].iter_mut().for_each(|weight| *weight += 1);
         }
+        let distance_code = huffman::code(&weights, LONGEST_DISTANCE_CODE);
+
+        let mut length_bits = [Bits::default(); MAX_SEGMENT];
+        for pixels in lengths {
+            let (symbol, extra) = length_symbol(pixels * pixel_bytes);
+            length_bits[pixels - 1] = literal_code[symbol].then(extra);
+        }
+        let mut tokens = vec![Bits::default(); SOURCES * MAX_SEGMENT];
+        tokens[..LITERALS].copy_from_slice(&literal_code[..LITERALS]);
+        for (source, (symbol, extra)) in distances {
+            let distance = distance_code[symbol].then(extra);
+            let by_length = &mut tokens[usize::from(match_token(source, 1))..];
+            by_length.iter_mut().zip(length_bits).for_each(|(token, length)| *token = length.then(distance));
+        }
+        let tokens = tokens.try_into().ok().expect("there is a place for each token");
         Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
     }
 
@@ -90,7 +140,7 @@ impl Codes {
 
 /// For a length below 258.
 fn length_symbol(bytes: usize) -> (usize, Bits) {
-    let (symbol, extra) = split(bytes - SHORTEST_MATCH, 2);
+    let (symbol, extra) = split(bytes - SHORTEST_MATCH_BYTES, 2);
     (END_OF_BLOCK + 1 + symbol, extra)
 }
 

@@ -1,22 +1,29 @@
 //! A zlib stream of unfiltered PNG rows that costs what changed in the picture.
 //!
-//! Each row is cut into *segments* of about 64 pixels. A segment is coded on its own, by copying runs of pixels from
-//! a few fixed [`Neighbour`](neighbours::Neighbour)s, such as the row above or one tile to the left, and spelling out
-//! the rest. Its bits therefore depend only on its own pixels and those neighbours'. For the next frame we code again
-//! just the segments for which any of those changed, and splice the others in from the last stream.
+//! Each row is cut into *segments* of about 64 pixels, on a [grid] that is fixed in the plane. A segment is coded on
+//! its own: it copies runs of pixels from a few [neighbours], such as the row above or one tile to the left, and from
+//! the places where a piece of it [repeats] an earlier one, and it spells out the rest. Its bits therefore depend on
+//! few pixels, and we know which. For the next frame the [splicer] codes again only the segments for which any of
+//! those changed, and copies the bits of the others from the last stream. When the view pans, the segments keep their
+//! bits and take new places in the stream.
 //!
 //! That is memoising a pure function, so the bytes are the same whichever frames came before, and a frame in which
-//! everything moves is the same loop with nothing to splice. The price is matches that a hash table would find
-//! elsewhere in the window. In return, one vector comparison finds all of a neighbour's matches in a segment, and a
-//! Huffman code made once for the scene, from a sample picture, wins the bytes back.
+//! everything changes is the same loop with nothing to copy. The price is short matches that a hash table would find
+//! elsewhere in the window. In return, one vector comparison finds all of a neighbour's matches in a segment, and
+//! the [tuning] wins the bytes back: it chooses the neighbours and the Huffman code once, from a sample picture.
 
 mod bits;
 mod checksum;
 mod codes;
+mod grid;
 mod huffman;
+mod longest;
 mod neighbours;
-mod segment;
+mod old_stream;
+mod parser;
+mod repeats;
 mod splicer;
+mod survey;
 mod tuning;
 
 pub(super) use splicer::Splicer;

@@ -1,39 +1,84 @@
-//! The fixed places that a segment may copy from.
+//! The places that a segment may copy from.
 
-use crate::raster::Surface;
+use super::grid::low_bits;
+use crate::raster::{Pixel, Surface, unequal_pixels};
+use fearless_simd::Simd;
+use std::ops::Range;
 
-/// How far back a match may reach, in bytes.
-const WINDOW: usize = 32_768;
-pub(super) const MAX_NEIGHBOURS: usize = 6;
-/// The first few are enough with a palette, whose literals are cheap. They also often match a whole segment.
-pub(super) const CLOSE_NEIGHBOURS: usize = 3;
+/// How far back a match may reach, in bytes (RFC 1951, 2).
+const WINDOW: isize = 32_768;
+/// The most neighbours that every segment tries. Each costs time, and a seventh saves few bytes.
+pub(super) const MAX_FIXED: usize = 6;
 
 /// A place counted back from the pixel being written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Neighbour {
     pub left: i32,
     pub up: i32,
-    /// In the stream, where a filter byte starts each row.
-    pub distance: usize,
 }
 
-/// By number. One that is not used, or lies outside the window, is `None`.
-pub(super) type Neighbours = [Option<Neighbour>; MAX_NEIGHBOURS];
+impl Neighbour {
+    pub const LEFT: Self = Self::new(1, 0);
+    pub const ABOVE: Self = Self::new(0, 1);
 
-/// For pictures that repeat themselves every `period` pixels, and perhaps every `second_period`.
-///
-/// Of two equal matches the earlier neighbour's is taken, so those whose distance takes fewer bits come first.
-pub(super) fn of(canvas: &Surface, period: u32, second_period: Option<u32>) -> Neighbours {
-    let depth = canvas.format().depth();
-    let neighbour = |(left, up): (i32, i32)| {
-        let distance = (up as usize * (canvas.stride() + 1)).wrapping_add_signed(left as isize * depth as isize);
-        (1..=WINDOW).contains(&distance).then_some(Neighbour { left, up, distance })
-    };
-    let along = |pixels: u32| (pixels.min(WINDOW as u32 + 1) as i32, 0);
-    let mut neighbours =
-        [(1, 0), along(period), (0, 1), (1, 1), (-1, 1), along(second_period.unwrap_or(0))].map(neighbour);
-    if depth == 1 {
-        neighbours[CLOSE_NEIGHBOURS..].fill(None);
+    pub const fn new(left: i32, up: i32) -> Self {
+        Self { left, up }
     }
-    neighbours
+
+    /// How far back it lies in the stream, where a filter byte starts each row, if a match can reach it.
+    pub fn distance(self, canvas: &Surface) -> Option<usize> {
+        let rows = self.up as isize * (canvas.stride() as isize + 1);
+        let distance = rows + self.left as isize * canvas.format().depth() as isize;
+        let is_in_view = self.left.unsigned_abs() < canvas.size().width;
+        (is_in_view && (1..=WINDOW).contains(&distance)).then_some(distance as usize)
+    }
+
+    /// A bit for each pixel of `span` for which it lies between the sides of the view. A match that ran on into another
+    /// row would take in a filter byte.
+    #[inline(always)]
+    pub fn within_sides(self, span: &Range<usize>, width: usize) -> u64 {
+        let first = (self.left as isize - span.start as isize).max(0);
+        let end = (self.left as isize + width as isize).min(span.end as isize) - span.start as isize;
+        if first < end { low_bits(end as usize) & u64::MAX << first } else { 0 }
+    }
+}
+
+/// One row of a surface, and the way to those above it.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    surface: &'a [u8],
+    start: usize,
+    pub width: usize,
+    pub y: usize,
+}
+
+impl<'a> Row<'a> {
+    #[inline(always)]
+    pub fn new(canvas: &'a Surface, y: usize) -> Self {
+        let width = canvas.size().width as usize;
+        Self { surface: canvas.padded_bytes(), start: canvas.offset(0, y as i32), width, y }
+    }
+
+    /// The bytes from pixel `x` on, which run on into the next rows or the surface's slack.
+    #[inline(always)]
+    pub fn from<P: Pixel>(self, x: usize) -> &'a [u8] {
+        &self.surface[self.start + x * P::BYTES..]
+    }
+
+    /// A bit for each pixel from `x` on that equals its `neighbour`, which lies `bytes_back` in the surface. Only those
+    /// [within the sides](Neighbour::within_sides) mean anything.
+    #[inline(always)]
+    pub fn matches<S: Simd, P: Pixel>(self, simd: S, x: usize, neighbour: Neighbour, bytes_back: usize) -> u64 {
+        // If any pixel means something, the others reach no further than the slack.
+        let theirs = (self.start + x * P::BYTES).saturating_sub(bytes_back);
+        let equal = !unequal_pixels::<S, P>(simd, self.from::<P>(x), &self.surface[theirs..]);
+        if self.y < neighbour.up as usize { 0 } else { equal }
+    }
+
+    /// A bit for each pixel of `span` that can be copied from its `neighbour`.
+    #[inline(always)]
+    pub fn matches_in<S: Simd, P: Pixel>(self, simd: S, span: Range<usize>, neighbour: Neighbour) -> u64 {
+        let bytes_back = (neighbour.up as usize * self.width).wrapping_add_signed(neighbour.left as isize) * P::BYTES;
+        self.matches::<S, P>(simd, span.start, neighbour, bytes_back) & neighbour.within_sides(&span, self.width)
+    }
 }

@@ -1,76 +1,97 @@
 //! What an encoder expects of its pictures.
 
 use super::{
-    codes::{Tally, usual_tally},
-    neighbours::{self, Neighbours},
-    segment::{BATCH, Parser},
+    codes::Tally,
+    grid::Grid,
+    neighbours::{Neighbour, Row},
+    parser::Parser,
+    repeats::Repeats,
+    survey::{Survey, USUAL_PIECE, spread_rows},
 };
-use crate::raster::Surface;
-use fearless_simd::dispatch;
+use crate::raster::{Pixel, Surface, for_format};
+use fearless_simd::Simd;
 use std::sync::Arc;
 
-/// Rows of a sample that are read. More would not change the code.
-const SAMPLE_ROWS: u32 = 96;
-/// Where no tile's width is known. It suits many small patterns.
-const USUAL_PERIOD: u32 = 16;
+/// Rows of a sample whose tokens are counted. More would not change the code.
+const COUNTED_ROWS: usize = 96;
+/// How much a token of the sample counts for, beside the usual counts.
+const SAMPLE_WEIGHT: u32 = 16;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
 ///
 /// It is settled before the first frame, since bits that are kept from one frame to the next must keep their meaning.
 #[derive(Clone, Debug)]
 pub struct Tuning {
-    period: u32,
-    second_period: Option<u32>,
-    /// The depth of a sample, and its tokens.
-    seen: Option<(usize, Arc<Tally>)>,
+    neighbours: Vec<Neighbour>,
+    piece: usize,
+    /// How far up the rows are in which a piece looks for a repeat.
+    repeat_rows: Vec<usize>,
+    /// The tokens of a sample, and whether it had a palette.
+    seen: Option<(Arc<Tally>, bool)>,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { period: USUAL_PERIOD, second_period: None, seen: None }
+        let tile = Neighbour::new(USUAL_PIECE as i32, 0);
+        let neighbours = vec![Neighbour::LEFT, tile, Neighbour::ABOVE, Neighbour::new(1, 1), Neighbour::new(-1, 1)];
+        Self { neighbours, piece: USUAL_PIECE, repeat_rows: vec![0], seen: None }
     }
 }
 
 impl Tuning {
-    /// For pictures like `sample`, which may be made of tiles of this width.
-    pub fn of(sample: &Surface, tile_width: Option<u32>) -> Self {
-        let (period, depth) = (tile_width.filter(|&width| width > 1).unwrap_or(USUAL_PERIOD), sample.format().depth());
-        let count = |second_period| (second_period, tally(sample, neighbours::of(sample, period, second_period)));
-        let tokens = |(_, tally): &(_, Box<Tally>)| tally.iter().sum::<u32>();
-        let plain = count(None);
-        let others = [period.saturating_mul(2), period / 2].map(Some).into_iter().filter(|_| depth > 1).map(count);
-        // Another neighbour widens what each change spoils, so it has to save a twentieth.
-        let better = others.min_by_key(tokens).filter(|other| tokens(other) < tokens(&plain) - tokens(&plain) / 20);
-        let (second_period, tally) = better.unwrap_or(plain);
-        Self { period, second_period, seen: Some((depth, tally.into())) }
+    /// For pictures like `sample`.
+    pub fn of(sample: &Surface) -> Self {
+        let Survey { neighbours, piece, tile_height } = Survey::of(sample);
+        let repeat_rows = [0].into_iter().chain(tile_height).collect();
+        let mut tuning = Self { neighbours, piece, repeat_rows, seen: None };
+        let mut tally = tuning.count_tokens(sample);
+        let has_palette = sample.format().palette.is_some();
+        if has_palette {
+            // Such files are small already, so repeats are only worth their time where they halve them.
+            let simpler = Self { repeat_rows: Vec::new(), ..tuning.clone() };
+            let simpler_tally = simpler.count_tokens(sample);
+            if simpler_tally.symbols() < 2 * tally.symbols() {
+                (tuning, tally) = (simpler, simpler_tally);
+            }
+        }
+        Self { seen: Some((Arc::new(tally), has_palette)), ..tuning }
     }
 
-    pub(super) fn neighbours(&self, canvas: &Surface) -> Neighbours {
-        neighbours::of(canvas, self.period, self.second_period)
+    /// What finds the matches in pictures of the size and format of `canvas`.
+    pub(super) fn matchers(&self, canvas: &Surface) -> (Grid, Parser, Repeats) {
+        let grid = Grid::new(canvas.size(), self.piece);
+        (grid, Parser::new(canvas, &grid, &self.neighbours), Repeats::new(canvas, &grid, &self.repeat_rows))
     }
 
     /// How often to expect each token. The usual counts are always in it, for frames that are unlike the sample.
-    pub(super) fn tally(&self, canvas: &Surface) -> Box<Tally> {
-        let mut tally = usual_tally(canvas);
-        if let Some((_, seen)) = self.seen.as_ref().filter(|(depth, _)| *depth == canvas.format().depth()) {
-            tally.iter_mut().zip(seen.iter()).for_each(|(usual, seen)| *usual += 16 * seen);
+    pub(super) fn tally(&self, canvas: &Surface, grid: &Grid) -> Tally {
+        let mut tally = Tally::usual(canvas, grid);
+        if let Some((seen, had_palette)) = &self.seen
+            && *had_palette == canvas.format().palette.is_some()
+        {
+            tally.add(seen, SAMPLE_WEIGHT);
         }
         tally
     }
-}
 
-fn tally(sample: &Surface, neighbours: Neighbours) -> Box<Tally> {
-    let (mut parser, mut tally) = (Parser::new(&neighbours, sample), Box::new([0; _]));
-    let (rows, bytes) = (sample.size().height, sample.padded_bytes());
-    // An odd step meets every row of a tile.
-    for row in (0..rows as usize).step_by((rows / SAMPLE_ROWS) as usize | 1).map(|y| y * sample.stride()) {
-        let columns = parser.columns().min(BATCH);
-        let all = u64::MAX >> (BATCH - columns);
-        dispatch!(sample.format().simd, simd => match sample.format().depth() {
-            1 => parser.parse_each::<_, 1>(simd, bytes, row, 0, all),
-            _ => parser.parse_each::<_, 3>(simd, bytes, row, 0, all),
-        });
-        parser.count(&bytes[row..], sample.format().depth(), 0..columns, &mut tally);
+    fn count_tokens(&self, sample: &Surface) -> Tally {
+        for_format!(sample.format(), simd, P => self.count_tokens_of::<_, P>(simd, sample))
     }
-    tally
+
+    #[inline(always)]
+    fn count_tokens_of<S: Simd, P: Pixel>(&self, simd: S, sample: &Surface) -> Tally {
+        let (grid, mut parser, mut repeats) = self.matchers(sample);
+        let mut tally = Tally::EMPTY;
+        for y in spread_rows(sample, COUNTED_ROWS) {
+            let row = Row::new(sample, y);
+            for searched in self.repeat_rows.iter().filter_map(|&up| y.checked_sub(up)) {
+                (0..grid.columns).for_each(|column| repeats.rekey::<P>(&grid, Row::new(sample, searched), column));
+            }
+            for column in 0..grid.columns {
+                parser.parse::<S, P>(simd, &grid, &repeats, row, column);
+            }
+            parser.count::<P>(row, 0..sample.size().width as usize, &mut tally);
+        }
+        tally
+    }
 }

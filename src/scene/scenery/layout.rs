@@ -232,11 +232,4 @@ impl Layout {
         };
         written.expect("a string takes any text");
     }
-
-    pub fn tile_width(&self) -> Option<u32> {
-        match self {
-            Self::Grid(grid) => Some(grid.lattice.pitch.width),
-            Self::Scatter(_) => None,
-        }
-    }
 }
