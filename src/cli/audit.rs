@@ -156,7 +156,21 @@ fn waste_table(places: &[Waste]) -> Vec<String> {
     let more = places.len().saturating_sub(PRINTED) as u64;
     let mut lines = vec![terminal::table(&headings, places.iter().take(PRINTED).map(row))];
     lines.extend((more > 0).then(|| format!("and {}; --json lists them", counted(more, "more place"))));
+    lines.extend(places.iter().take(PRINTED).filter_map(needless));
     lines
+}
+
+/// Points out a place that seldom changes when it is redrawn, which is the easiest waste to be rid of.
+fn needless(Waste { label, place, rects, idle_rects, .. }: &Waste) -> Option<String> {
+    let who = label.as_ref().map_or("Whatever is".into(), legible);
+    let is_needless = *idle_rects > 1 && 4 * idle_rects >= 3 * rects;
+    is_needless.then(|| {
+        format!(
+            "{who} at {place:?} is redrawn without need: {} of its {} changed nothing.",
+            grouped(*idle_rects),
+            counted(*rects, "rect")
+        )
+    })
 }
 
 fn warnings(audit: &Audit) -> Vec<String> {

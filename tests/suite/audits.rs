@@ -104,7 +104,11 @@ fn waste_is_ranked_by_label_and_place() {
     let place = |place, idle, pixels, wasted| json!({"label": "label", "place": place, "rects": 3, "idle_rects": idle, "pixels": pixels, "wasted": wasted});
     assert_eq!(audit["waste"], json!([place([3, 0, 3, 1], 3, 9, 9), place([0, 0, 2, 1], 1, 6, 4)]));
     assert_eq!([&audit["rects"], &audit["idle_rects"]], [6, 4]);
-    project.run("audit shots").exits(0).says("4 rects changed nothing").says("label  [3, 0, 3, 1]");
+    project
+        .run("audit shots")
+        .exits(0)
+        .says("4 rects changed nothing")
+        .says("label at [3, 0, 3, 1] is redrawn without need");
 }
 
 #[test]
