@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use std::{num::NonZeroU32, ops::Range};
 
+/// What stands for the strategy of another engine.
+const RECORDED: &str = "recorded";
+
 /// The settings that a run's counts depend on, as reports and goldens record them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EngineRecord {
@@ -63,12 +66,16 @@ impl Header {
         }
     }
 
+    pub fn is_recorded(&self) -> bool {
+        self.engine.strategy == RECORDED
+    }
+
     /// For frames from another engine, of whose workings only the display is known.
     pub fn recorded(size: Size, fps: Option<f64>, frames: &Range<u32>, display: &DisplayModel) -> Self {
         let engine = EngineRecord {
             buffer: Buffering::Double,
             buffer_rows: None,
-            strategy: "recorded".into(),
+            strategy: RECORDED.into(),
             display: display.clone(),
             deadline: Value::Null,
         };

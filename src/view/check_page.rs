@@ -1,4 +1,4 @@
-//! A check's result, with the pictures side by side.
+//! A check's result by scene and by cause, with the pictures side by side.
 
 use super::{
     embed::{self, Module, modules},
@@ -6,60 +6,99 @@ use super::{
 };
 use crate::{
     Result,
-    analysis::check::{CheckResult, Finding, Group, Pictures, SceneResult},
+    analysis::check::{CheckResult, Finding, Group, MAX_PICTURED, Pictures, SceneResult},
+    geometry::{Rect, Size},
 };
 use askama::Template;
-use rustc_hash::FxHashMap;
 
-const MODULES: &[Module] = modules!["check.js", "dom.js", "zoom.js"];
+const MODULES: &[Module] = modules!["check.js", "address.js", "dom.js", "keys.js", "viewer.js", "zoom.js"];
 /// The most that the PNG files in one page may come to. A browser is slow to open more.
 const PICTURE_BYTES: u64 = 48 << 20;
-const CAPTIONS: [&str; 3] = ["Expected", "Actual", "Difference"];
+const PANES: [&str; 3] = ["expected", "actual", "difference"];
 
-/// A check's result as one self-contained page.
+/// A check's result as one self-contained page. It fails if the failures' pictures cannot be read back.
 pub fn check_page(result: &CheckResult) -> Result<String> {
-    let (passed, failed) = result.scenes.iter().partition(|scene| scene.passed());
-    Ok(embed::html(&CheckPage { result, failed, passed, panes: panes(result)? }))
+    let mut scenes: Vec<_> =
+        result.scenes.iter().map(|scene| (scene, scene.groups().into_iter().map(Cause::new).collect())).collect();
+    scenes.sort_by_key(|(scene, _)| scene.passed());
+    add_pictures(scenes.iter_mut().flat_map(|(_, causes)| causes).collect())?;
+    Ok(embed::html(&CheckPage { result, scenes }))
 }
-
-/// Each picture's caption and address.
-type Panes = [(&'static str, String); 3];
 
 #[derive(Template)]
 #[template(path = "check.html", config = "src/view/askama.toml")]
 struct CheckPage<'a> {
     result: &'a CheckResult,
-    failed: Vec<&'a SceneResult>,
-    passed: Vec<&'a SceneResult>,
-    /// By the address of the pictures.
-    panes: FxHashMap<*const Pictures, Panes>,
+    /// Those that failed come first.
+    scenes: Vec<(&'a SceneResult, Vec<Cause<'a>>)>,
 }
 
-impl CheckPage<'_> {
-    fn shown<'a>(&'a self, failure: &'a Finding) -> Option<(&'a Pictures, &'a Panes)> {
-        let pictures = failure.pictures()?;
-        Some((pictures, self.panes.get(&std::ptr::from_ref(pictures))?))
+/// A group of failures, as the page shows it.
+struct Cause<'a> {
+    group: Group<'a>,
+    /// The failures that have pictures.
+    available: Vec<(&'a Finding, &'a Pictures)>,
+    /// As many of those as there is room for.
+    pictured: Vec<Pictured<'a>>,
+}
+
+struct Pictured<'a> {
+    failure: &'a Finding,
+    spots: &'a [Rect],
+    panes: [Pane; 3],
+}
+
+struct Pane {
+    name: &'static str,
+    size: Size,
+    address: String,
+}
+
+impl<'a> Cause<'a> {
+    fn new(group: Group<'a>) -> Self {
+        let available = group.failures.iter().filter_map(|&failure| Some((failure, failure.pictures()?))).collect();
+        Self { group, available, pictured: Vec::new() }
+    }
+
+    /// Why some of the failures have no pictures, if a reader would expect them.
+    fn why_unpictured(&self) -> Option<String> {
+        let lacking = self.group.failures.len() - self.pictured.len();
+        let reason = match self.group.failures[0] {
+            _ if lacking == 0 => return None,
+            Finding::Pixels { .. } | Finding::Size { .. } if self.available.len() > self.pictured.len() => {
+                "this page is full. --diffs DIR saves them as files".into()
+            }
+            Finding::Pixels { .. } | Finding::Size { .. } => {
+                format!("a check makes them for the first {MAX_PICTURED} failures of a scene")
+            }
+            Finding::Digest { .. } => "the goldens hold only a digest. Choose frames to store with --keep".into(),
+            Finding::Missing { .. } | Finding::New { .. } => "there is no golden to compare with".into(),
+            _ => return None,
+        };
+        let which = if self.pictured.is_empty() { String::new() } else { format!(" for {lacking} more") };
+        Some(format!("No pictures{which}: {reason}."))
     }
 }
 
-/// The pictures that there is room for: the first of every cause, then the second of each, and so on.
-fn panes(result: &CheckResult) -> Result<FxHashMap<*const Pictures, Panes>> {
-    let groups = result.scenes.iter().flat_map(SceneResult::groups);
-    let in_turn = |Group { failures, .. }| failures.into_iter().filter_map(Finding::pictures).enumerate();
-    let mut all: Vec<(usize, &Pictures)> = groups.flat_map(in_turn).collect();
-    all.sort_by_key(|&(turn, _)| turn);
-    let mut panes = FxHashMap::default();
+/// Adds the pictures that there is room for: the first of every cause, then the second of each, and so on.
+fn add_pictures(mut causes: Vec<&mut Cause>) -> Result<()> {
     let mut bytes = 0;
-    for (_, pictures) in all {
-        if bytes > PICTURE_BYTES {
-            break;
+    while !causes.is_empty() {
+        causes.retain(|cause| cause.pictured.len() < cause.available.len());
+        for cause in &mut causes {
+            if bytes > PICTURE_BYTES {
+                return Ok(());
+            }
+            let (failure, pictures) = cause.available[cause.pictured.len()];
+            let files = pictures.read()?;
+            let pane = |place: usize| Pane {
+                name: PANES[place],
+                size: pictures.sizes()[place],
+                address: embed::data_url("image/png", &files[place]),
+            };
+            cause.pictured.push(Pictured { failure, spots: pictures.spots(), panes: std::array::from_fn(pane) });
+            bytes += pictures.bytes();
         }
-        bytes += pictures.bytes();
-        let files = pictures.read()?;
-        panes.insert(
-            std::ptr::from_ref(pictures),
-            std::array::from_fn(|pane| (CAPTIONS[pane], embed::data_url("image/png", &files[pane]))),
-        );
     }
-    Ok(panes)
+    Ok(())
 }

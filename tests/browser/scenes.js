@@ -1,4 +1,4 @@
-// Scenes that the tests make for themselves.
+// Scenes and pictures that the tests make for themselves.
 
 import { PNG } from "pngjs";
 import { write } from "./project.js";
@@ -41,4 +41,19 @@ export function writeScene(file, options = {}) {
   const [backdrop, camera] = [{ sheet: "ground", repeat: true }, { y: { keys: [[29, 0], [30, 3]] } }];
   write(file, JSON.stringify({ size, frames, sheets, backdrop, camera, sprites }));
   return file;
+}
+
+/**
+ * Writes a dark blue picture with white rects.
+ * @param {string} file
+ * @param {number[]} size
+ * @param {number[][]} rects
+ */
+export function writePicture(file, [width, height], rects) {
+  const picture = new PNG({ width, height });
+  picture.data.fill(Buffer.from([20, 30, 90, 255]));
+  for (const [x, y, across, down] of rects) {
+    for (let row = y; row < y + down; row++) picture.data.fill(255, 4 * (row * width + x), 4 * (row * width + x + across));
+  }
+  write(file, PNG.sync.write(picture));
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { addressOf, assertSamePixels, framePng, run } from "./project.js";
-import { writeScene } from "./scenes.js";
+import { writePicture, writeScene } from "./scenes.js";
 import { KEYS, launchWebKit, until } from "./webkit.js";
 
 const page = await launchWebKit();
@@ -34,4 +34,18 @@ test("the player seeks to exact frames, reads out a rect, and keeps its place", 
   assert.equal(width, 320);
   await page.pointAt(Math.round(x) + 2 * 73, Math.round(y) + 2 * 12);
   await until(async () => (await textOf("#rects-here")).includes("draw a 70, 10 · 8×12"));
+});
+
+test("the check page goes to a difference, and flips its pictures", async () => {
+  const check = ["check", "--shots", "shots", "--golden", "golden"];
+  writePicture("shots/title.png", [320, 180], []);
+  run([...check, "--update"]);
+  writePicture("shots/title.png", [320, 180], [[300, 9, 1, 1], [8, 170, 2, 1]]);
+  run([...check, "--html", "check.html"], 1);
+  await page.open(addressOf("check.html"));
+  await until(async () => (await textOf(".spot")) === "2 places differ.");
+  await page.type("nnff");
+  assert.equal(await textOf(".spot"), "Place 2 of 2: 2×1 at 8, 170.");
+  const visibilities = await page.evaluate(() => [...document.images].map((image) => getComputedStyle(image).visibility));
+  assert.deepEqual(visibilities, ["hidden", "visible", "hidden"]);
 });

@@ -5,6 +5,7 @@ mod waste;
 
 pub use shape::{OddRects, Shape};
 pub use waste::Waste;
+pub(crate) use waste::{FrameWaste, WasteSums};
 
 use super::Timing;
 use crate::{
@@ -16,7 +17,6 @@ use crate::{
     render::{Overrun, Render, RunOptions},
 };
 use serde::Serialize;
-use waste::{FrameWaste, WasteSums};
 
 /// The findings, from the second frame on.
 #[derive(Clone, Debug, Serialize)]
@@ -204,7 +204,7 @@ impl<'a> Sink<'a> for Auditor<'a> {
     }
 }
 
-fn sent_counts(frame: &Frame) -> Option<SentCounts> {
+pub(crate) fn sent_counts(frame: &Frame) -> Option<SentCounts> {
     let captured = frame.captured?;
     let counts = frame.update.counts;
     Some(SentCounts {

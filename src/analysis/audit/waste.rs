@@ -51,7 +51,7 @@ impl AddAssign for Sum {
 /// The number of a label, and one of its rects.
 type Owned = (usize, Rect);
 
-pub(super) struct FrameWaste {
+pub(crate) struct FrameWaste {
     pub sent_rects: u64,
     /// Those of them that held no pixel that changed.
     pub idle_rects: u64,
@@ -73,7 +73,7 @@ impl FrameWaste {
 }
 
 #[derive(Default)]
-pub(super) struct WasteSums(FxHashMap<Owned, Sum>);
+pub(crate) struct WasteSums(FxHashMap<Owned, Sum>);
 
 impl WasteSums {
     pub fn add(&mut self, frame: FrameWaste) {

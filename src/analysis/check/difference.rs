@@ -1,5 +1,6 @@
 //! How far a picture is from its golden, and where.
 
+use super::members;
 use crate::{
     capture::Shot,
     geometry::{Rect, Size},
@@ -79,15 +80,4 @@ pub(super) fn highlight(actual: &Shot, mask: &PixelMask) -> Surface {
     }
     members(mask).for_each(|(x, y)| picture[(x as u32, y as u32)].0 = MARK);
     picture.into()
-}
-
-fn members(mask: &PixelMask) -> impl Iterator<Item = (i32, i32)> {
-    let set_bits = |word: u64| {
-        let remaining = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-        remaining.take_while(|&word| word != 0).map(|word| word.trailing_zeros() as i32)
-    };
-    mask.rows().zip(0..).flat_map(move |(row, y)| {
-        let words = row.iter().zip((0..).step_by(64));
-        words.flat_map(move |(&word, left)| set_bits(word).map(move |bit| (left + bit, y)))
-    })
 }

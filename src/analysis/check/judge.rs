@@ -23,7 +23,7 @@ use std::{
 };
 
 /// The failures of one set that get pictures. More would only show the same fault again.
-pub(super) const MAX_PICTURED: usize = 50;
+pub(crate) const MAX_PICTURED: usize = 50;
 
 /// A picture to be judged. Each of these may take work, and is asked for only if it is needed.
 pub(super) trait Candidate {

@@ -32,13 +32,16 @@ mod scenes;
 mod search;
 mod sets;
 mod shots;
+mod spots;
 
 pub use assert::{assert_goldens, assert_picture, assert_shots};
 pub use difference::Difference;
 pub use finding::{Finding, Subject};
 pub use groups::Group;
+pub(crate) use judge::MAX_PICTURED;
 pub use outcome::{CheckResult, SceneResult};
 pub use pictures::Pictures;
+pub(crate) use spots::{members, spots};
 
 use crate::{
     Error, Result,

@@ -1,6 +1,6 @@
 //! The expected, actual and difference pictures of failures. They wait on disk, since a suite's would fill memory.
 
-use super::{CheckResult, Finding, difference::highlight};
+use super::{CheckResult, Finding, difference::highlight, spots};
 use crate::{
     Result,
     capture::Shot,
@@ -26,7 +26,7 @@ pub struct Pictures {
     /// The name of its golden, without `.png`.
     stem: PathBuf,
     sizes: [Size; 3],
-    bounds: Rect,
+    spots: Vec<Rect>,
     files: [PathBuf; 3],
     bytes: u64,
     _folder: Arc<Scratch>,
@@ -45,7 +45,7 @@ impl Pictures {
         Ok(Self {
             stem: if is_png { name.with_extension("") } else { name.to_owned() },
             sizes: [expected.size(), actual.size(), mask.size()],
-            bounds: mask.hull_in(mask.size().rect()).unwrap_or_default(),
+            spots: spots(mask),
             files: [folder.save(&pngs[0])?, folder.save(&pngs[1])?, folder.save(&pngs[2])?],
             bytes: pngs.iter().map(|png| png.len() as u64).sum(),
             _folder: folder.clone(),
@@ -57,9 +57,9 @@ impl Pictures {
         self.sizes
     }
 
-    /// The smallest rect around the differences.
-    pub fn bounds(&self) -> Rect {
-        self.bounds
+    /// The smallest rect around each cluster of differences, from the top down.
+    pub fn spots(&self) -> &[Rect] {
+        &self.spots
     }
 
     /// The length of the three files together.

@@ -4,6 +4,7 @@
 //! browser reads every frame's counts on opening, and the rest of a frame only to show it. `scripts/recording.js`
 //! is the reader.
 
+mod audit;
 mod picture;
 mod record;
 mod watch;
@@ -16,8 +17,9 @@ use super::{
 };
 use crate::{
     Result,
+    analysis::audit::Waste,
     codec::Tuning,
-    engine::{Counts, DisplayModel},
+    engine::DisplayModel,
     geometry::Size,
     output::OutputFile,
     pipeline::{Sink, Worker},
@@ -25,10 +27,12 @@ use crate::{
     report::Header,
 };
 use askama::Template;
+use audit::RunAudit;
+use base64::{Engine, prelude::BASE64_STANDARD};
 use picture::PatchEncoder;
-use record::Record;
+use record::{PageCounts, Record};
 use serde::Serialize;
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 const MODULES: &[Module] = modules![
     "player.js",
@@ -43,6 +47,7 @@ const MODULES: &[Module] = modules![
     "screen.js",
     "sprites.js",
     "transport.js",
+    "waste.js",
     "watch.js",
     "zoom.js"
 ];
@@ -57,6 +62,7 @@ fn add_page(render: &mut Render, page: &Path, title: &str, watched_run: Option<u
     let tuning = render.tuning();
     let start = embed::html(&PageStart { title, size: render.size(), header: render.header(), watched_run });
     let display = render.header().engine.display.clone();
+    let audit = Arc::new(RunAudit::new(render.size()));
     render.add_file(page, move |mut file| {
         file.write(start.as_bytes())?;
         Ok(PlayerSink {
@@ -64,7 +70,8 @@ fn add_page(render: &mut Render, page: &Path, title: &str, watched_run: Option<u
             tuning,
             display,
             first: frames.start,
-            totals: Counts::default(),
+            totals: PageCounts::default(),
+            audit,
             sprites: SpriteCosts::default(),
         })
     })
@@ -85,12 +92,28 @@ struct PageStart<'a> {
     watched_run: Option<u64>,
 }
 
+impl PageStart<'_> {
+    /// What can be laid over the picture: the name of each, its label, and whether it starts on. The label's first
+    /// letter is its key.
+    fn layers(&self) -> &'static [(&'static str, &'static str, bool)] {
+        if self.header.is_recorded() {
+            &[("draw", "Asked", false), ("present", "Sent", false), ("missed", "Missed", true), ("heat", "Waste", true)]
+        } else {
+            &[("erase", "Erase", false), ("draw", "Draw", false), ("present", "Present", false)]
+        }
+    }
+}
+
 #[derive(Template)]
 #[template(path = "player_end.html", config = "src/view/askama.toml")]
 struct PageEnd {
     sprites: Vec<SpriteCost>,
     /// As JSON.
     totals: String,
+    /// A capture's worst places.
+    waste: Vec<Waste>,
+    /// Its heat map in base64; empty for a scene.
+    heat: String,
 }
 
 struct PlayerSink {
@@ -98,7 +121,8 @@ struct PlayerSink {
     tuning: Tuning,
     display: DisplayModel,
     first: u32,
-    totals: Counts,
+    totals: PageCounts,
+    audit: Arc<RunAudit>,
     sprites: SpriteCosts,
 }
 
@@ -107,8 +131,9 @@ impl<'a> Sink<'a> for PlayerSink {
 
     fn worker(&self) -> Worker<'a, Record> {
         let display = self.display.clone();
+        let audit = self.audit.clone();
         let mut encoder = PatchEncoder::new(self.first, self.tuning.clone());
-        Box::new(move |frame| Ok(Record::new(frame, &encoder.encode(frame), &display)))
+        Box::new(move |frame| Ok(Record::new(frame, &encoder.encode(frame), &audit.add(frame), &display)))
     }
 
     fn receive(&mut self, _frame: u32, record: Record) -> Result<()> {
@@ -119,8 +144,11 @@ impl<'a> Sink<'a> for PlayerSink {
     fn finish(&mut self) -> Result<()> {
         let mut sprites = std::mem::take(&mut self.sprites).by_number();
         sprites.iter_mut().for_each(|cost| cost.sprite = text::legible(&cost.sprite));
-        let totals = json(&self.totals.on(&self.display));
-        self.file.write(embed::html(&PageEnd { sprites, totals }).as_bytes())?;
+        let (mut waste, heat) = self.audit.finish().unwrap_or_default();
+        waste.iter_mut().filter_map(|place| place.label.as_mut()).for_each(|label| *label = text::legible(&label));
+        let totals = self.totals.json(&self.display);
+        let heat = BASE64_STANDARD.encode(heat);
+        self.file.write(embed::html(&PageEnd { sprites, totals, waste, heat }).as_bytes())?;
         self.file.commit()
     }
 

@@ -1,8 +1,9 @@
 //! One frame's element of the page. It holds only numbers, base64 and our own keys, so nothing in it needs escaping.
 
-use super::{json, picture::Patches};
+use super::{audit::FrameAudit, json, picture::Patches};
 use crate::{
     Result,
+    analysis::audit::SentCounts,
     codec::zlib,
     engine::{Counts, DisplayModel},
     geometry::Rect,
@@ -11,32 +12,76 @@ use crate::{
     render::SpriteCosts,
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
+use serde::Serialize;
+use std::ops::AddAssign;
 
 /// The lowest at which zlib-rs fits its codes to the data.
 const DEFLATE_LEVEL: i32 = 2;
 
+/// The counts of a frame or a run.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PageCounts {
+    counts: Counts,
+    /// Only a capture with rects has these.
+    faults: Option<Faults>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+struct Faults {
+    wasted: u64,
+    missed: u64,
+}
+
+impl PageCounts {
+    /// An object with the report's and the audit's names for them.
+    pub fn json(&self, display: &DisplayModel) -> String {
+        #[derive(Serialize)]
+        struct Named<C> {
+            #[serde(flatten)]
+            counts: C,
+            #[serde(flatten)]
+            faults: Option<Faults>,
+        }
+        json(&Named { counts: self.counts.on(display), faults: self.faults })
+    }
+}
+
+impl AddAssign for PageCounts {
+    fn add_assign(&mut self, other: Self) {
+        self.counts += other.counts;
+        if let Some(Faults { wasted, missed }) = other.faults {
+            let sums = self.faults.get_or_insert_default();
+            sums.wasted += wasted;
+            sums.missed += missed;
+        }
+    }
+}
+
 /// A frame, complete but for the numbers of its sprites, which depend on the frames before.
 pub(super) struct Record {
-    pub counts: Counts,
+    pub counts: PageCounts,
     start: String,
     /// The sprite and the area of each rect that was drawn.
     draws: Vec<(String, u64)>,
 }
 
 impl Record {
-    pub fn new(frame: &Frame, picture: &Patches, display: &DisplayModel) -> Self {
+    pub fn new(frame: &Frame, picture: &Patches, audit: &FrameAudit, display: &DisplayModel) -> Self {
         let update = frame.update;
         let drawn: Vec<Rect> = update.draw.iter().map(|draw| draw.rect).collect();
-        let lists = [&update.erase, &drawn, &update.present, &picture.sources, &picture.targets];
+        let lists = [&update.erase, &drawn, &update.present, &picture.sources, &picture.targets, &audit.missed_spots];
+        let faults = audit.counts.map(|SentCounts { wasted, missed, .. }| Faults { wasted, missed });
+        let counts = PageCounts { counts: update.counts, faults };
 
         let start = format!(
             concat!(
                 r#"<script type="application/json" class="frame" data-counts='{}'{}>"#,
-                r#"{{"png":"{}","lengths":{:?},"rects":"{}","owners":"#,
+                r#"{{"png":"{}","missed":"{}","lengths":{:?},"rects":"{}","owners":"#,
             ),
-            json(&update.counts.on(display)),
+            counts.json(display),
             if picture.whole { " data-whole" } else { "" },
             BASE64_STANDARD.encode(&picture.png),
+            BASE64_STANDARD.encode(&audit.missed_png),
             lists.map(Vec::len),
             BASE64_STANDARD.encode(packed(lists.into_iter().flatten())),
         );
@@ -45,7 +90,7 @@ impl Record {
             frame.write_owner(draw, &mut owner);
             (owner, draw.rect.area())
         });
-        Self { counts: update.counts, start, draws: draws.collect() }
+        Self { counts, start, draws: draws.collect() }
     }
 
     pub fn write(self, sprites: &mut SpriteCosts, file: &mut OutputFile) -> Result<()> {

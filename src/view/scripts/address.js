@@ -42,13 +42,24 @@ export function keepTicks(key, boxes, onChange) {
  * The address of the page as it is, but for `changes`.
  * @param {Record<string, string>} changes
  */
-export function addressWith(changes = {}) {
+function addressWith(changes = {}) {
   const pairs = new URLSearchParams();
   for (const [key, { get, usual }] of parts) {
     const value = changes[key] ?? get();
     if (value !== usual) pairs.set(key, value);
   }
   return `#${pairs.toString().replaceAll("%2C", ",")}`;
+}
+
+/**
+ * Makes `link` lead to the page as it is when the link is used, but for `changes`.
+ * @param {HTMLAnchorElement} link
+ * @param {Record<string, string>} changes
+ */
+export function linkTo(link, changes) {
+  const refresh = () => void (link.href = addressWith(changes));
+  Object.assign(link, { onpointerenter: refresh, onfocus: refresh, onclick: refresh });
+  refresh();
 }
 
 /** Call it when any part has changed. */

@@ -1,8 +1,8 @@
 // Counts over time. In both of its drawings, frame `n` runs from `x = n` to `n + 1`.
 
-import { addressWith } from "address.js";
+import { linkTo } from "address.js";
 import { byId, grouped, make, onDrag } from "dom.js";
-import { counts, firstFrame, frameCount } from "recording.js";
+import { counts, firstFrame, frameCount, isCapture } from "recording.js";
 
 const HEADROOM = 1.05;
 /** The least room for a label of the frame axis, in pixels of the page. */
@@ -13,7 +13,6 @@ export class Chart {
   #peakLink = byId("peak", HTMLAnchorElement);
   /** @type {string[]} */
   #names = [];
-  #peakIndex = 0;
   #shownIndex = 0;
   /** @type {number | null} */
   #pointedIndex = null;
@@ -23,29 +22,26 @@ export class Chart {
     onDrag(this.#chart, (event) => onPick(this.#indexAt(event)));
     this.#chart.addEventListener("pointermove", (event) => this.#point(this.#indexAt(event)));
     this.#chart.addEventListener("pointerleave", () => this.#point(null));
-    // The link carries the rest of the state, which may have changed since it was made.
-    ["pointerenter", "focus", "click"].forEach((type) => this.#peakLink.addEventListener(type, () => this.#link()));
     new ResizeObserver(() => labelAxis(this.#chart.clientWidth)).observe(this.#chart);
 
     byId("plot", SVGSVGElement).setAttribute("viewBox", `0 0 ${frameCount} 1`);
     byId("events", SVGSVGElement).setAttribute("viewBox", `0 0 ${frameCount} 2`);
     markFrames("refresh-marks", "refreshes", 0);
-    markFrames("dropped-marks", "dropped", 1);
+    markFrames("dropped-marks", isCapture ? "missed" : "dropped", 1);
   }
 
   /** @param {string[]} names The counts to draw. */
   plot(names) {
-    // Frame 0 paints the whole view, and would flatten the rest.
-    const skipped = firstFrame === 0 && frameCount > 1 ? 1 : 0;
+    // The very first frame paints the whole view, and would flatten the rest.
+    const skipped = (firstFrame === 0 || isCapture) && frameCount > 1 ? 1 : 0;
     let peak = { count: 0, name: "", index: 0 };
     for (let index = skipped; index < frameCount; index++) {
       for (const name of names) if (counts[index][name] > peak.count) peak = { count: counts[index][name], name, index };
     }
     this.#names = names;
-    this.#peakIndex = peak.index;
     this.#peakLink.hidden = peak.count === 0;
     this.#peakLink.textContent = `Peak: ${peak.name} ${grouped(peak.count)} on frame ${firstFrame + peak.index}`;
-    this.#link();
+    linkTo(this.#peakLink, { frame: String(firstFrame + peak.index), playing: "" });
     byId("plot", SVGSVGElement).replaceChildren(...names.map((name) => steps(name, (peak.count || 1) * HEADROOM)));
     this.#point(this.#pointedIndex);
   }
@@ -55,10 +51,6 @@ export class Chart {
     this.#shownIndex = index;
     byId("cursor", HTMLElement).style.left = centreOf(index);
     this.#point(this.#pointedIndex);
-  }
-
-  #link() {
-    this.#peakLink.href = addressWith({ frame: String(firstFrame + this.#peakIndex), playing: "" });
   }
 
   /** @param {PointerEvent} event */

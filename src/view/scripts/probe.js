@@ -2,7 +2,6 @@
 
 import { keepInAddress, saveAddress } from "address.js";
 import { byId, grouped, make } from "dom.js";
-import { onKeys } from "keys.js";
 import { LISTS, header, sprites } from "recording.js";
 
 /** @import { Frame, Rect } from "recording.js" */
@@ -19,9 +18,14 @@ export class Probe {
   #pointed = null;
   /** @type {Pixel | null} */
   #pinned = null;
+  #moreAbout;
 
-  /** @param {(sprite: number | undefined) => void} onClick Told the topmost owner at a pixel that is clicked. */
-  constructor(onClick) {
+  /**
+   * @param {(sprite: number | undefined) => void} onClick Told the topmost owner at a pixel that is clicked.
+   * @param {(x: number, y: number) => string} moreAbout
+   */
+  constructor(onClick, moreAbout) {
+    this.#moreAbout = moreAbout;
     const picture = byId("picture", HTMLElement);
     let press = { clientX: 0, clientY: 0 };
     picture.addEventListener("pointerdown", (event) => (press = event));
@@ -30,38 +34,32 @@ export class Probe {
     picture.addEventListener("pointerup", (event) => {
       const moved = Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY);
       if (event.button !== 0 || moved > CLICK_SLACK) return;
-      this.#pin(this.#pixelAt(event));
+      this.pin(this.#pixelAt(event));
       onClick(this.#rectsAt(this.#pinned).findLast(({ owner }) => owner !== undefined)?.owner);
-    });
-    onKeys({
-      Escape: () => {
-        this.#pin(null);
-        onClick(undefined);
-      },
     });
     keepInAddress("pixel", () => this.#pinned?.join() ?? "", (text) => {
       const [x, y] = text.split(",").map((number) => Number.parseInt(number));
-      this.#pin(inView([x, y]));
+      this.pin(inView([x, y]));
     });
   }
 
   /** @param {Frame} frame */
   show(frame) {
     this.#frame = frame;
-    this.#describe();
+    this.describe();
   }
 
   /** @param {Pixel | null} pixel */
   #point(pixel) {
     this.#pointed = pixel;
-    this.#describe();
+    this.describe();
   }
 
   /** @param {Pixel | null} pixel */
-  #pin(pixel) {
+  pin(pixel) {
     this.#pinned = pixel;
     byId("pin", SVGPathElement).setAttribute("d", pixel ? `M${pixel[0] + 0.5} ${pixel[1] + 0.5}h0` : "");
-    this.#describe();
+    this.describe();
     saveAddress();
   }
 
@@ -82,15 +80,16 @@ export class Probe {
     );
   }
 
-  #describe() {
+  describe() {
     const pixel = this.#pointed ?? this.#pinned;
     const rows = this.#rectsAt(pixel).map(({ list, rect: [x, y, width, height], owner }) => {
       const name = make("span", "name", owner === undefined ? "" : sprites[owner].sprite);
       const numbers = make("span", "quiet", `${x}, ${y} · ${width}×${height} · ${grouped(width * height)} px`);
-      return make("li", list, make("span", "list", list), " ", name, " ", numbers);
+      return make("li", list, make("span", "list", labelOf(list)), " ", name, " ", numbers);
     });
     byId("rects-here", HTMLElement).replaceChildren(...rows);
     byId("pixel", HTMLElement).replaceChildren(...(pixel ? [`${pixel.join(", ")} `, this.#colourAt(pixel)] : []));
+    byId("heat-here", HTMLElement).textContent = pixel ? this.#moreAbout(...pixel) : "";
     const hint = pixel ? "No rect holds this pixel." : "Point at the picture, or click to pin a pixel.";
     byId("probe-hint", HTMLElement).textContent = rows.length ? "" : hint;
   }
@@ -104,6 +103,9 @@ export class Probe {
     return swatch;
   }
 }
+
+/** @param {string} list */
+const labelOf = (list) => byId(`${list}-label`, HTMLElement).textContent?.toLowerCase() ?? "";
 
 /**
  * @param {Rect} rect

@@ -9,14 +9,15 @@ import { byId } from "dom.js";
  * @property {Rect[]} erase
  * @property {Rect[]} draw
  * @property {Rect[]} present
+ * @property {Rect[]} missed Around each cluster of a capture's missed pixels.
  * @property {number[]} owners For each rect of `draw`, a place in `sprites`.
  * @property {Rect[]} sources The parts of the frame's picture to copy over the frame before.
  * @property {Rect[]} targets Where each goes.
  *
- * @typedef {Rects & {ownerOf: (rect: Rect) => number | undefined}} Frame
+ * @typedef {Rects & {ownerOf: (rect: Rect) => number | undefined, missedPixels: ImageBitmap | null}} Frame
  */
 
-export const LISTS = /** @type {const} */ (["erase", "draw", "present"]);
+export const LISTS = /** @type {const} */ (["erase", "draw", "present", "missed"]);
 /** With three buffers, a frame erases what was drawn this many updates before. */
 const UPDATES_BACK = 2;
 
@@ -29,6 +30,9 @@ const readJson = (id) => JSON.parse(byId(id, HTMLScriptElement).text);
  */
 export const header = readJson("header");
 
+/** Whether the frames are another engine's. Its labels then stand for sprites, and what it asked for is `draw`. */
+export const isCapture = header.strategy === "recorded";
+
 export const firstFrame = header.range[0];
 
 /** @type {{sprite: string, drawn: number}[]} */
@@ -37,12 +41,18 @@ export const sprites = readJson("sprite-costs");
 /** @type {Record<string, number>} The counts of the run, by the report's names for them. */
 export const totals = readJson("totals");
 
+/** @type {{label: string | null, place: Rect, rects: number, idle_rects: number, wasted: number}[]} */
+export const waste = readJson("waste");
+
 const elements = [...document.scripts].filter((script) => script.className === "frame");
 
 export const frameCount = elements.length;
 
-/** @type {Record<string, number>[]} The same for each frame. */
-export const counts = elements.map((element) => JSON.parse(element.dataset.counts ?? ""));
+/** A capture's first frame has nothing to be judged against. */
+const UNJUDGED = { wasted: 0, missed: 0 };
+
+/** @type {Record<string, number>[]} The counts of each frame. */
+export const counts = elements.map((element) => ({ ...UNJUDGED, ...JSON.parse(element.dataset.counts ?? "") }));
 
 /**
  * Whether a frame's picture covers the view, and so needs none before it.
@@ -56,8 +66,14 @@ export const isWhole = (index) => "whole" in elements[index].dataset;
  */
 export async function readPicture(index) {
   const { png } = JSON.parse(elements[index].text);
-  return png ? createImageBitmap(fromBase64(png), { colorSpaceConversion: "none" }) : null;
+  return png ? decode(png) : null;
 }
+
+/** A picture in which each pixel's colour, read as `0xrrggbb`, is how often it was wasted. */
+export const readHeat = () => decode(readJson("heat-png"));
+
+/** @param {string} png In base64. */
+const decode = (png) => createImageBitmap(fromBase64(png), { colorSpaceConversion: "none" });
 
 /**
  * @param {number} index
@@ -67,8 +83,8 @@ export async function readRects(index) {
   /** @type {{lengths: number[], rects: string, owners: number[]}} */
   const { lengths, rects, owners } = JSON.parse(elements[index].text);
   const all = await unpackRects(fromBase64(rects));
-  const [erase, draw, present, sources, targets] = lengths.map((length) => all.splice(0, length));
-  return { erase, draw, present, owners, sources, targets };
+  const [erase, draw, present, sources, targets, missed] = lengths.map((length) => all.splice(0, length));
+  return { erase, draw, present, missed, owners, sources, targets };
 }
 
 /**
@@ -79,7 +95,7 @@ export async function readRects(index) {
  */
 export async function readFrame(index) {
   const indexes = [index];
-  for (let earlier = index - 1; earlier >= 0 && indexes.length <= UPDATES_BACK; earlier--) {
+  for (let earlier = index - 1; earlier >= 0 && indexes.length <= (isCapture ? 0 : UPDATES_BACK); earlier--) {
     if (!counts[earlier].dropped) indexes.push(earlier);
   }
   const updates = await Promise.all(indexes.map(readRects));
@@ -87,14 +103,15 @@ export async function readFrame(index) {
   /** @param {Rect} rect */
   const ownerOf = (rect) => {
     if (now.draw.includes(rect)) return now.owners[now.draw.indexOf(rect)];
-    if (counts[index].refreshes) return undefined;
+    if (counts[index].refreshes && !isCapture) return undefined;
     for (const { draw, owners } of now.erase.includes(rect) ? [...before, now] : updates) {
       const same = draw.findLastIndex((drawn) => drawn.every((number, place) => number === rect[place]));
       if (same >= 0) return owners[same];
     }
     return undefined;
   };
-  return { ...now, ownerOf };
+  const missedPixels = now.missed.length > 0 ? await decode(JSON.parse(elements[index].text).missed) : null;
+  return { ...now, ownerOf, missedPixels };
 }
 
 /** @param {string} text */
