@@ -6,7 +6,7 @@ use crate::{
     input::{Cause, Files, Locate, cause},
 };
 use image::{
-    AnimationDecoder, ImageDecoder, ImageFormat, Rgba, RgbaImage,
+    AnimationDecoder, ImageDecoder, ImageFormat, Limits, Rgba, RgbaImage,
     codecs::{gif::GifDecoder, webp::WebPDecoder},
     imageops,
     metadata::LoopCount,
@@ -48,10 +48,12 @@ struct FrameList<'a> {
 
 impl FrameList<'_> {
     /// Adds every frame, and gives the file's loop count.
-    fn add_all<'a>(&mut self, decoder: impl AnimationDecoder<'a> + ImageDecoder) -> Result<Option<u64>, Cause> {
+    fn add_all<'a>(&mut self, mut decoder: impl AnimationDecoder<'a> + ImageDecoder) -> Result<Option<u64>, Cause> {
         let (width, height) = decoder.dimensions();
         // For the decoder's own canvas.
         self.files.reserve_pixels(Size::new(width, height))?;
+        // A frame may claim to be far larger than the picture.
+        decoder.set_limits(Limits::default()).context(BROKEN)?;
         let count = match decoder.loop_count() {
             LoopCount::Infinite => None,
             LoopCount::Finite(count) => Some(count.get().into()),

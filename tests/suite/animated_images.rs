@@ -87,4 +87,9 @@ fn a_still_or_broken_image_is_no_atlas() {
     project.run("scene.json --raw").exits(2).says("is a broken image: frame 1");
     drawing("R").save_with_format(project.path("art"), image::ImageFormat::Png).unwrap();
     project.run("scene.json --raw").exits(2).says("is a still image");
+
+    let mut file = gif(Repeat::Infinite, &[("RGB", 100)]);
+    let descriptor = file.windows(9).position(|bytes| bytes == b",\0\0\0\0\x03\0\x01\0").unwrap();
+    file[descriptor + 5..][..4].fill(0xff);
+    project.write("art", file).run("scene.json --raw").exits(2).says("limit");
 }

@@ -105,6 +105,7 @@ fn a_tag_plays_its_own_frames_whatever_was_exported() {
         ("counted from 1", &["a 1~", "a 2~", "a 3~", "a 4~"], &idle_and_run, "BWB"),
         ("names of its own", &["idle0", "idle1", "run0", "run1"], &idle_and_run, "BWB"),
         ("tags for titles", &["idle 0~", "idle 1~", "run 0~", "run 1~"], &idle_and_run, "BWB"),
+        ("counted within tags", &["a idle 0~", "a idle 1~", "a run 0~", "a run 1~"], &idle_and_run, "BWB"),
         ("one layer", &["a (ink) 0~", "a (ink) 1~", "a (ink) 2~", "a (ink) 3~"], &idle_and_run, "BWB"),
         ("one tag", &["a #run 0~", "a #run 1~"], &idle_and_run, "RGR"),
         ("split tags", &["a #all 0~", "a #all 1~", "a #run~"], &[("all", [0, 1]), ("run", [1, 1])], "BBB"),

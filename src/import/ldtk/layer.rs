@@ -10,7 +10,7 @@ use crate::{
         image::ImagePart,
         map::{Chunk, LayerPart, MapObject, MapTile, NO_TILE, TileField},
     },
-    input::{Cause, Files},
+    input::{Cause, Files, limits},
 };
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
@@ -45,6 +45,9 @@ impl<'a> LayerTiles<'a> {
         level: Size,
         repeats: bool,
     ) -> Result<Vec<LayerPart>, Cause> {
+        let count = layer.grid_tiles.len() + layer.auto_layer_tiles.len();
+        let limit = limits::MAP_ITEMS;
+        Cause::unless(count <= limit, format_args!("the layer is over the limit of {limit} tiles"))?;
         let side = self.tileset.tile_grid_size.0 as i32;
         let step = layer.grid_size.u32();
         let within = level.rect().translated(-layer.offset_x.0 as i32, -layer.offset_y.0 as i32);

@@ -73,6 +73,9 @@ fn locate_in_runs(
         let unnamed = |tag| if keeps_places { by_place(tag) } else { Err(Cause::new(PART_EXPORTED)) };
         return tags.iter().map(|tag| named(tag).unwrap_or_else(|| unnamed(tag))).collect();
     }
+    if all_fit && counts_within_tags(runs, tags) {
+        return tags.iter().map(by_place).collect();
+    }
     let mut titles: Vec<&str> = runs.iter().map(|run| run.origin.title).collect();
     titles.dedup();
     // With no gap in the names to show what was left out, a tag that does not fit may mean any range of frames.
@@ -127,6 +130,16 @@ fn parse_name<'a>(name: &'a str, tags: &FxHashSet<&str>) -> Option<(Origin<'a>, 
 fn is_numbered_by_place(runs: &[FrameRun]) -> bool {
     let numbers = runs.iter().flat_map(|run| &run.numbers).zip(0..);
     [0, 1].into_iter().any(|first| numbers.clone().all(|(&number, place)| number == first + place))
+}
+
+/// Whether what look like files or layers are the tags of one file, from a format such as `{title} {tag} {tagframe}`:
+/// each starts where a tag starts or ends, and the tags count further than any of them does.
+fn counts_within_tags(runs: &[FrameRun], tags: &[TimelineTag]) -> bool {
+    let edges: FxHashSet<u32> = tags.iter().flat_map(|tag| [tag.first(), tag.last() + 1]).collect();
+    let highest_number = runs.iter().filter_map(|run| run.numbers.last().copied()).max();
+    runs.len() > 1
+        && runs[1..].iter().all(|run| edges.contains(&run.start))
+        && tags.iter().map(TimelineTag::last).max() > highest_number
 }
 
 fn group<'r, 'a>(
