@@ -9,7 +9,14 @@ use crate::{
 };
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT};
 use image::RgbaImage;
-use std::{path::Path, sync::Arc};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+};
+
+/// Images of this size are decoded one at a time, so that each finds out truly whether there is memory for it.
+const LARGE_PIXELS: u64 = 1 << 24;
+static DECODING_LARGE: Mutex<()> = Mutex::new(());
 
 /// A rect of a shared image.
 #[derive(Clone)]
@@ -78,7 +85,12 @@ fn decode(bytes: &[u8], files: &Files) -> Result<RgbaImage, Cause> {
     if aseprite::is_aseprite(bytes) {
         return aseprite::first_frame(bytes, files);
     }
-    Ok(decode_image(bytes, |size| files.reserve_pixels(size))?.into_rgba8())
+    let mut turn = None;
+    let admit = |size: Size| {
+        turn = (size.area() >= LARGE_PIXELS).then(|| crate::lock(&DECODING_LARGE));
+        files.reserve_pixels(size)
+    };
+    Ok(decode_image(bytes, admit)?.into_rgba8())
 }
 
 /// An image that is shared is copied first.

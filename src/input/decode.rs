@@ -1,7 +1,7 @@
 //! The common image formats, told apart by content.
 
 use super::{Cause, Locate, cause};
-use crate::geometry::Size;
+use crate::{geometry::Size, system::memory};
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use std::io::Cursor;
 
@@ -16,7 +16,11 @@ pub(crate) fn decode_image(bytes: &[u8], admit: impl FnOnce(Size) -> Result<(), 
     Cause::unless(!is_cut_short, "the file is cut short").context(BROKEN)?;
     let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().context(BROKEN)?;
     let (width, height) = decoder.dimensions();
-    admit(Size::new(width, height))?;
+    let size = Size::new(width, height);
+    admit(size)?;
+    // Whoever asked will convert it to RGBA.
+    let converted_bytes = if decoder.color_type() == image::ColorType::Rgba8 { 0 } else { 4 * size.area() };
+    memory::check(decoder.total_bytes() + converted_bytes).context("cannot be decoded")?;
     DynamicImage::from_decoder(decoder).context(BROKEN)
 }
 

@@ -1,5 +1,5 @@
 use super::{Locate, limits, with_look_alike};
-use crate::{Error, InputError, Place, Result};
+use crate::{Error, InputError, Place, Result, system::memory};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::{
     borrow::Cow,
@@ -12,6 +12,11 @@ use std::{
 
 /// Bytes of a line shown on each side of a fault. Generated files are often one line of megabytes.
 const CONTEXT: usize = 50;
+
+/// What an item of a list may take while its file is being loaded: a tile as written, and its number in the grid.
+const BYTES_PER_ITEM: u64 = 20;
+/// A file shorter than this is not searched for items, as they could take little.
+const LONG_FILE_BYTES: usize = 16 << 20;
 
 /// The text of a file, kept so that errors can quote it.
 pub(crate) struct TextFile {
@@ -39,7 +44,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         let file = File::open(path)?;
         let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
         if length <= limits::FILE_BYTES {
-            bytes.reserve_exact(length as usize + 1);
+            bytes.try_reserve_exact(length as usize + 1)?;
             // A device or a pipe has no length to check.
             if file.take(limits::FILE_BYTES).read_to_end(&mut bytes)? < limits::FILE_BYTES as usize {
                 return Ok(bytes);
@@ -62,6 +67,10 @@ impl TextFile {
 
     /// Takes UTF-8, or UTF-16 with a byte order mark.
     pub fn decode(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        if bytes.len() >= LONG_FILE_BYTES {
+            let items = bytes.iter().filter(|&&byte| byte == b',').count();
+            memory::check(items as u64 * BYTES_PER_ITEM)?;
+        }
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let text = match text {
             // Taking the bytes over spares a large file a copy.

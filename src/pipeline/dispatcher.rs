@@ -162,8 +162,7 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
         let make_parts = |Painted { number, update, canvas, unseen }: Painted| {
             let rects = update.erase.len() + update.draw.len() + update.present.len();
             let listed_bytes = rects as u64 * BYTES_PER_LISTED_RECT;
-            // A list that grows by doubling may take twice what it holds, and more than one sink may keep one.
-            memory::check(4 * listed_bytes)?;
+            memory::check(listed_bytes)?;
             bytes += order.part_bytes.max(listed_bytes);
             let namer = &|stamp: &Stamp, name: &mut String| order.batch.painters.write_name(stamp, name);
             let in_plane = Some((unseen.camera, &unseen.in_plane[..]));

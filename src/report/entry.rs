@@ -8,6 +8,7 @@ use crate::{
     engine::DisplayModel,
     geometry::{Rect, Size},
     pipeline::Frame,
+    system::memory,
 };
 use serde::Serialize;
 
@@ -49,6 +50,7 @@ impl EntryWriter {
             for draw in &update.draw {
                 self.name.clear();
                 frame.write_name(&update.stamps[draw.stamp], &mut self.name);
+                memory::make_room(line, self.name.len() + 2 * RECT_BYTES);
                 field(line, "{\"sprite\":", &self.name);
                 line.extend(b",\"rect\":");
                 self.rect(line, draw.rect);
@@ -71,6 +73,7 @@ impl EntryWriter {
     #[inline(always)]
     fn rect(&self, line: &mut Vec<u8>, rect: Rect) {
         let (start, mut end) = (line.len(), 1);
+        memory::make_room(line, RECT_BYTES);
         line.extend_from_slice(&[b'['; RECT_BYTES]);
         let text = &mut line[start..start + RECT_BYTES];
         for number in <[i32; 4]>::from(rect) {

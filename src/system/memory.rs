@@ -44,6 +44,16 @@ pub(crate) fn expect(bytes: usize) {
     }
 }
 
+/// Reserves `bytes` more in `buffer`, and [`expect`]s what that takes.
+#[inline]
+pub(crate) fn make_room(buffer: &mut Vec<u8>, bytes: usize) {
+    if buffer.capacity() - buffer.len() < bytes {
+        // It grows to at least twice its size.
+        expect(buffer.capacity().max(bytes));
+        buffer.reserve(bytes);
+    }
+}
+
 /// Runs `work`, and fails if the memory that it [`expect`]s cannot be had.
 pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let was_caught = IS_CAUGHT.replace(true);

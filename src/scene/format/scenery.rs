@@ -11,7 +11,7 @@ use serde::{
     Deserialize,
     de::{self, Visitor},
 };
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 /// Scenery, if it has a "sheet" or a "map"; otherwise a layer for sprites.
 #[derive(Default, Deserialize)]
@@ -105,7 +105,8 @@ pub(crate) struct EditSpec {
 pub(crate) enum TileRef {
     None,
     Cell(u32),
-    Animation(Box<str>),
+    /// Behind a thin pointer, since a grid may hold tens of millions of these.
+    Animation(Arc<String>),
 }
 
 type TileNumber = Whole<-1, { u32::MAX as i64 }>;
@@ -124,7 +125,7 @@ impl Visitor<'_> for TileRef {
     );
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Self, E> {
-        Ok(Self::Animation(name.into()))
+        Ok(Self::Animation(Arc::new(name.into())))
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Self, E> {
