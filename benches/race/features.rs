@@ -35,6 +35,14 @@ const FEATURES: &[(&str, Workload, Change, &[&str])] = &[
     ("hexagonal map, panning", SCROLL, |scene, bench| use_map(scene, bench, "hexagonal", 32), &[RENDER]),
     ("photograph", SHORT, use_photograph, &[RENDER]),
     ("photograph, panning", Workload { frames: 60, ..SCROLL }, use_photograph, &[RENDER]),
+    ("a ticking label on each sprite", BATTLE, add_labels, &[RENDER]),
+    ("a page of text, typed out", BATTLE, add_page, &[RENDER]),
+    ("parents, five deep", BATTLE, chain_sprites, &[RENDER]),
+    ("following camera", SCROLL, follow_a_sprite, &[RENDER]),
+    ("nine-slices, resizing", BATTLE, use_nine_slices, &[RENDER]),
+    ("drifting scenery", BATTLE, |scene, _| scene["backdrop"][1]["offset"] = spin([0, 0], [97, 0]), &[RENDER]),
+    ("fading scenery", BATTLE, |scene, _| scene["backdrop"][1]["opacity"] = spin(0.3, 0.9), &[RENDER]),
+    ("short lives, unsorted", BATTLE, shorten_lives, &[RENDER]),
     ("trace", BATTLE, use_trace, &[RENDER]),
     ("single", BATTLE, AS_IT_IS, &["--out OUT --buffer single"]),
     ("triple", BATTLE, AS_IT_IS, &["--out OUT --buffer triple"]),
@@ -94,7 +102,7 @@ fn spin<T: serde::Serialize>(from: T, to: T) -> Value {
 }
 
 fn each_sprite(scene: &mut Value, key: &str, track: Value) {
-    scene["sprites"].as_array_mut().unwrap().iter_mut().for_each(|sprite| sprite[key] = track.clone());
+    sprites(scene).iter_mut().for_each(|sprite| sprite[key] = track.clone());
 }
 
 fn animate_tiles(scene: &mut Value, _: &Bench) {
@@ -102,6 +110,59 @@ fn animate_tiles(scene: &mut Value, _: &Bench) {
     let tiles =
         scene["backdrop"][0]["tiles"].as_array_mut().unwrap().iter_mut().flat_map(|row| row.as_array_mut().unwrap());
     tiles.filter(|tile| tile.as_u64() < Some(u64::from(COLUMNS) / 4)).for_each(|tile| *tile = json!("water"));
+}
+
+fn sprites(scene: &mut Value) -> &mut Vec<Value> {
+    scene["sprites"].as_array_mut().unwrap()
+}
+
+/// Six glyphs for each sprite.
+fn add_labels(scene: &mut Value, _: &Bench) {
+    let label = |sprite: &Value| json!({"parent": sprite["id"], "text": "HP {}", "number": spin(1000, 1097), "y": -10});
+    let labels: Vec<Value> = sprites(scene).iter().map(label).collect();
+    sprites(scene).extend(labels);
+}
+
+fn add_page(scene: &mut Value, _: &Bench) {
+    let text = "The ronin crossed the bridge at dusk. ".repeat(50);
+    sprites(scene).push(json!({"text": text, "wrap": 600, "x": 40, "y": 40, "reveal": spin(0, text.len())}));
+}
+
+/// The same number of sprites, of which four in five swing round the one before.
+fn chain_sprites(scene: &mut Value, _: &Bench) {
+    for family in sprites(scene).chunks_mut(5) {
+        for index in 1..family.len() {
+            family[index]["parent"] = family[index - 1]["id"].clone();
+            family[index]["x"] = spin(-40, 40);
+            family[index]["y"] = json!(24);
+        }
+    }
+}
+
+/// The same pan, led by a sprite.
+fn follow_a_sprite(scene: &mut Value, _: &Bench) {
+    let centre = |edge: &Value| edge.as_u64().unwrap() + SCROLL.size[0] / 2;
+    let path: Vec<u64> = scene["camera"]["x"].as_array().unwrap().iter().map(centre).collect();
+    sprites(scene).push(json!({"id": "leader", "x": path, "y": SCROLL.size[1] / 2}));
+    scene["camera"] = json!({"follow": "leader", "bounds": "backdrop"});
+}
+
+fn use_nine_slices(scene: &mut Value, _: &Bench) {
+    scene["sheets"]["boxes"] = scene["sheets"]["art"].clone();
+    scene["sheets"]["boxes"]["slice"] = json!(8);
+    each_sprite(scene, "sheet", json!("boxes"));
+    each_sprite(scene, "width", spin(24, 64));
+}
+
+/// As many sprites on each frame, but each is there for ten frames, and they are listed in no order of time.
+fn shorten_lives(scene: &mut Value, bench: &Bench) {
+    let frames = scene["frames"].as_u64().unwrap();
+    let spark = |index: u64| {
+        let [from, x, y] = [(0, frames), (1, BATTLE.size[0]), (2, BATTLE.size[1])]
+            .map(|(part, limit)| hash([bench.seed, index, part]) % limit);
+        json!({"sheet": "art", "cell": 2 * COLUMNS, "from": from, "until": from + 10, "x": x, "y": y})
+    };
+    scene["sprites"] = (0..frames * (BATTLE.moving + BATTLE.still) / 10).map(spark).collect();
 }
 
 fn use_photograph(scene: &mut Value, _: &Bench) {

@@ -72,3 +72,11 @@ fn puff(spread: i32, radius: i32) -> Picture {
     });
     outlined(&smoke, STONE)
 }
+
+/// 48x48: warm light in rings that thin outward, to be added to what lies under it.
+pub fn glow() -> Picture {
+    paint(48, 48, |x, y| {
+        let distance = ((2 * x - 47).pow(2) + (2 * y - 47).pow(2)).isqrt() / 2;
+        [150, 105, 70, 42, 22, 10].get(distance as usize / 4).map_or(CLEAR, |&alpha| with_alpha(STRAW, alpha))
+    })
+}

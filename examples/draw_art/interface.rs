@@ -1,6 +1,6 @@
-//! The battle's status panels and the watch's face.
+//! Status panels, dialog boxes, and the faces of the watch and the thermostat.
 
-use crate::canvas::{Picture, ascii_strip, outlined, paint, pixel, strip};
+use crate::canvas::{Picture, ascii, ascii_strip, outlined, paint, pixel, strip};
 use crate::fighters;
 use crate::palette::*;
 
@@ -81,4 +81,39 @@ pub fn dial() -> Picture {
             _ => INK,
         }
     })
+}
+
+const FRAME_QUARTER: &str = "
+    .kkkkk
+    kYYyYY
+    kYwYkk
+    kyYknn
+    kYknnn
+    kYknnn";
+
+/// 12x12: a box for a dialog, to be sliced with margins of 5.
+pub fn frame() -> Picture {
+    let quarter = ascii(FRAME_QUARTER);
+    paint(12, 12, |x, y| pixel(&quarter, x.min(11 - x), y.min(11 - y)))
+}
+
+/// 7x7 and white: a box with round corners, to be sliced with margins of 3.
+pub fn pill() -> Picture {
+    paint(7, 7, |x, y| if x.min(6 - x) + y.min(6 - y) < 2 { CLEAR } else { WHITE })
+}
+
+const SYMBOLS: &str = "
+    ....o.... ....a.... ..wwwww..
+    ...oo.... ....a.... .w.....w.
+    ...ooo.o. ...aaa... w..www..w
+    .o.ooooo. ..aaaaa.. ..w...w..
+    .oooYoooo ..aaaaa.. .........
+    oooYYYooo .aAaaaaa. ....w....
+    ooYYYYYoo .aAaaaaa. ...www...
+    .oYYwYYo. .aaAaaaa. ....w....
+    ..oYwYo.. ..aaaaa.. .........";
+
+/// 9x9 cells: 0 flame, 1 drop, 2 radio.
+pub fn symbols() -> Picture {
+    strip(&ascii_strip::<3>(SYMBOLS))
 }

@@ -2,12 +2,14 @@
 //!
 //! The same pixels come out on every run, so the scenes' goldens hold after a redraw.
 
+mod buildings;
 mod canvas;
 mod effects;
 mod fighters;
 mod foliage;
 mod horizon;
 mod interface;
+mod lettering;
 mod noise;
 mod palette;
 mod props;
@@ -32,21 +34,29 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("dial", interface::dial()),
         ("digits", interface::digits()),
         ("forest", foliage::forest()),
+        ("frame", interface::frame()),
         ("garden", terrain::garden()),
+        ("glow", effects::glow()),
         ("ground", terrain::ground()),
+        ("houses", buildings::houses()),
         ("icons", interface::icons()),
+        ("lettering", lettering::lettering()),
         ("mountains", horizon::mountains()),
         ("oni_blue", fighters::blue_oni()),
         ("oni_red", fighters::red_oni()),
         ("panel", interface::panel()),
         ("path", terrain::path()),
         ("petal", effects::petal()),
+        ("pill", interface::pill()),
         ("portraits", interface::portraits()),
         ("props", props::small_props()),
         ("ronin", fighters::ronin()),
         ("shadow", effects::shadow()),
         ("sky", horizon::sky()),
         ("slash", effects::slash()),
+        ("symbols", interface::symbols()),
+        ("tea_roof", buildings::tea_roof()),
+        ("tea_room", buildings::tea_room()),
         ("torii", props::torii()),
         ("trunk", props::trunk()),
         ("water", terrain::water()),

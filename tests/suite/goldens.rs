@@ -9,7 +9,8 @@ use ronin_render::analysis::check::assert_goldens;
 use serde_json::json;
 use std::fs;
 
-const SELF_CONTAINED: [&str; 7] = ["battle", "hello", "layers", "tiles", "tracks", "transforms", "watch"];
+const SELF_CONTAINED: [&str; 9] =
+    ["battle", "hello", "layers", "thermostat", "tiles", "town", "tracks", "transforms", "watch"];
 
 #[test]
 fn scenes_match_their_goldens() {

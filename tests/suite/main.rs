@@ -28,6 +28,7 @@ mod parents;
 mod pipeline;
 mod properties;
 mod random_scene;
+mod released;
 mod scenery;
 mod shared_sheets;
 mod shots;

@@ -23,6 +23,7 @@ use tracks::{animate, color, number, round, sample};
 
 pub struct Oracle {
     scene: Value,
+    layers: Vec<Value>,
     cells: HashMap<String, Vec<RgbaImage>>,
 }
 
@@ -51,15 +52,22 @@ impl Oracle {
     pub fn load(path: &Path) -> Self {
         let read = |path: &Path| serde_json::from_slice::<Value>(&fs::read(path).unwrap()).unwrap();
         let mut scene = read(path);
-        let mut all = serde_json::Map::new();
+        let mut cells = HashMap::from([(text::BUILT_IN.to_owned(), text::built_in_cells())]);
+        let mut sheets = json!({text::BUILT_IN: {"chars": text::built_in_characters()}});
         for part in list(&scene["sheets"]) {
-            let file = part.as_str().map(|name| read(&path.with_file_name(name)));
-            all.extend(file.unwrap_or(part).as_object().unwrap().clone());
+            let file = part.as_str().map(|name| path.parent().unwrap().join(name));
+            for (name, sheet) in file.as_deref().map_or(part, read).as_object().unwrap() {
+                cells.insert(name.clone(), cut(sheet, file.as_deref().unwrap_or(path).parent().unwrap()));
+                sheets[name] = sheet.clone();
+            }
         }
-        scene["sheets"] = all.into();
-        let sheets = scene["sheets"].as_object().into_iter().flatten();
-        let cells = sheets.map(|(name, sheet)| (name.clone(), cut(sheet, path.parent().unwrap()))).collect();
-        Self { scene, cells }
+        scene["sheets"] = sheets;
+        for sprite in scene["sprites"].as_array_mut().into_iter().flatten() {
+            if sprite["sheet"].is_null() && !sprite["text"].is_null() {
+                sprite["sheet"] = json!(text::BUILT_IN);
+            }
+        }
+        Self { layers: list(scene.get("layers").unwrap_or(&json!({}))), scene, cells }
     }
 
     pub fn picture(&self, frame: i64) -> RgbImage {
@@ -83,17 +91,13 @@ impl Oracle {
         }
         // The backdrop reaches the screen whole.
         picture.earlier.clear();
-        for layer in &self.layers() {
+        for layer in &self.layers {
             match layer["sheet"].as_str() {
                 Some(sheet) => self.tiles(&mut picture, layer, sheet, frame),
                 None => self.sprites(&mut picture, layer, frame),
             }
         }
         picture
-    }
-
-    fn layers(&self) -> Vec<Value> {
-        list(self.scene.get("layers").unwrap_or(&json!({})))
     }
 
     fn place(&self, layer: &Value, point: [i64; 2], frame: i64) -> [i64; 2] {

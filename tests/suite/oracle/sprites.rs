@@ -52,12 +52,12 @@ impl Oracle {
         sample(&sprite[key], frame, self.start(sprite), false)
     }
 
-    fn layer_of(&self, sprite: &Value) -> Value {
-        let layers = self.layers();
+    fn layer_of(&self, sprite: &Value) -> &Value {
+        let mut layers = self.layers.iter();
         match (sprite.get("layer"), self.parent(sprite)) {
-            (Some(name), _) => layers.into_iter().find(|layer| layer["sheet"].is_null() && layer["name"] == *name),
+            (Some(name), _) => layers.find(|layer| layer["sheet"].is_null() && layer["name"] == *name),
             (None, Some(parent)) => Some(self.layer_of(parent)),
-            (None, None) => layers.into_iter().find(|layer| layer["sheet"].is_null()),
+            (None, None) => layers.find(|layer| layer["sheet"].is_null()),
         }
         .unwrap()
     }
@@ -147,7 +147,7 @@ impl Oracle {
     }
 
     pub(super) fn sprites(&self, picture: &mut Canvas, layer: &Value, frame: i64) {
-        let is_here = |sprite: &Value| self.layer_of(sprite) == *layer;
+        let is_here = |sprite: &Value| self.layer_of(sprite) == layer;
         let mut heads = Vec::new();
         for sprite in
             self.all_sprites().iter().filter(|sprite| is_here(sprite) && !self.parent(sprite).is_some_and(is_here))
@@ -192,7 +192,7 @@ impl Oracle {
             opacity: standing.opacity,
             flash: sprite.get("flash").map_or([0; 4], |_| color(&self.moving(sprite, "flash", frame))),
             mode: self.held(sprite, "blend", frame),
-            ..Blit::at(self.place(&self.layer_of(top), point, frame))
+            ..Blit::at(self.place(self.layer_of(top), point, frame))
         };
         let size = self.box_size(sprite, frame);
         let anchor = [0, 1].map(|axis| sprite["anchor"][axis].as_i64());

@@ -3,6 +3,32 @@
 use image::{RgbaImage, imageops};
 use serde_json::Value;
 
+/// The name that the oracle gives the built-in font, as a grid.
+pub const BUILT_IN: &str = "";
+
+/// Only the drawing is shared: blocks with a line of characters, and nine rows of their pictures.
+const DRAWING: &str = include_str!("../../../src/import/font/built_in.txt");
+
+fn built_in_blocks() -> Vec<Vec<&'static str>> {
+    let lines: Vec<&str> = DRAWING.lines().collect();
+    lines.split(|line| line.is_empty()).map(<[&str]>::to_vec).collect()
+}
+
+pub fn built_in_characters() -> String {
+    built_in_blocks().iter().flat_map(|block| block[0].split_whitespace()).collect()
+}
+
+pub fn built_in_cells() -> Vec<RgbaImage> {
+    let mut cells = Vec::new();
+    for block in built_in_blocks() {
+        for glyph in 0..block[0].split_whitespace().count() {
+            let ink = |x: u32, y: u32| block.get(1 + y as usize)?.split(' ').nth(glyph)?.chars().nth(x as usize);
+            cells.push(RgbaImage::from_fn(6, 10, |x, y| [if ink(x, y) == Some('#') { 255 } else { 0 }; 4].into()));
+        }
+    }
+    cells
+}
+
 pub fn fill(text: &str, number: i64) -> String {
     let pad = |text: String, width: usize| text.replace(&format!("{{:0{width}}}"), &format!("{number:0width$}"));
     (1..=9).fold(text.replace("{}", &number.to_string()), pad)
