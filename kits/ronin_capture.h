@@ -1,4 +1,4 @@
-/* Records an LVGL 9.5 display as a capture, for `ronin-render check --shots`, `audit` and `compare`.
+/* Records a display of LVGL 9.2 or later as a capture, for `ronin-render check --shots`, `audit` and `compare`.
  *
  * In a build for your computer, once the display has been created:
  *
@@ -18,7 +18,13 @@
 #define RONIN_CAPTURE_H
 
 #include "lvgl.h"
+#if LV_VERSION_CHECK(9, 3, 0)
 #include "lvgl_private.h"
+#elif LV_VERSION_CHECK(9, 2, 0)
+#include "src/lvgl_private.h"
+#else
+#error "ronin_capture.h needs LVGL 9.2 or a later 9"
+#endif
 
 #include <errno.h>
 #include <stdio.h>
@@ -241,7 +247,7 @@ static inline const char *ronin_label(const lv_display_t *display, const lv_area
         if (layers[i]) lv_obj_tree_walk(layers[i], ronin_consider_widget, &search);
     }
     if (!search.widget || !search.widget->parent) return "screen";
-#if LV_USE_OBJ_NAME
+#if LV_VERSION_CHECK(9, 3, 0) && LV_USE_OBJ_NAME
     if (lv_obj_get_name(search.widget)) return lv_obj_get_name(search.widget);
 #endif
     const lv_obj_class_t *kind = search.widget->class_p;
@@ -254,7 +260,14 @@ static inline const char *ronin_label(const lv_display_t *display, const lv_area
 /* Draws every widget into `picture`, with no event of the display's and no change to what it will flush next. */
 static inline void ronin_redraw(lv_display_t *display, lv_draw_buf_t *picture) {
     lv_layer_t layer;
+#if LV_VERSION_CHECK(9, 3, 0)
     lv_layer_init(&layer);
+#else
+    memset(&layer, 0, sizeof layer);
+#if LV_DRAW_TRANSFORM_USE_MATRIX
+    lv_matrix_identity(&layer.matrix);
+#endif
+#endif
     layer.draw_buf = picture;
     layer.color_format = display->color_format;
     lv_area_set(&layer.buf_area, 0, 0, (int32_t)picture->header.w - 1, (int32_t)picture->header.h - 1);
@@ -267,7 +280,13 @@ static inline void ronin_redraw(lv_display_t *display, lv_draw_buf_t *picture) {
     lv_obj_t *layers[RONIN_LAYER_COUNT];
     ronin_list_layers(display, layers);
     for (int i = 0; i < RONIN_LAYER_COUNT; i++) {
-        if (layers[i]) lv_obj_refr(&layer, layers[i]);
+        if (!layers[i] || lv_obj_has_flag(layers[i], LV_OBJ_FLAG_HIDDEN)) continue;
+#if LV_VERSION_CHECK(9, 4, 0)
+        lv_obj_refr(&layer, layers[i]);
+#else
+        /* This leaves out the screen's own opacity and transform. */
+        lv_obj_redraw(&layer, layers[i]);
+#endif
     }
     layer.all_tasks_added = true;
     while (layer.draw_task_head) {
@@ -297,8 +316,10 @@ static inline uint32_t ronin_pixel(const uint8_t *row, size_t x, lv_color_format
         return pixel[0] * 0x010101u;
     case LV_COLOR_FORMAT_RGB565:
         return ronin_widen_rgb565((uint32_t)(pixel[1] << 8 | pixel[0]));
+#if LV_VERSION_CHECK(9, 3, 0)
     case LV_COLOR_FORMAT_RGB565_SWAPPED:
         return ronin_widen_rgb565((uint32_t)(pixel[0] << 8 | pixel[1]));
+#endif
     case LV_COLOR_FORMAT_RGB888:
     case LV_COLOR_FORMAT_XRGB8888:
     case LV_COLOR_FORMAT_ARGB8888:
@@ -413,7 +434,8 @@ static inline void ronin_capture_attach(lv_display_t *display, const char *folde
     /* Going before the program's own callbacks, it sees each area as it was before any rounder. */
     lv_display_add_event_cb(display, ronin_on_event, (lv_event_code_t)(LV_EVENT_ALL | LV_EVENT_PREPROCESS), capture);
     /* Frame 0 is the whole screen, however late this is called. */
-    lv_obj_invalidate(lv_display_get_layer_sys(display));
+    lv_obj_t *whole = display->sys_layer;
+    if (display->inv_p == 0 || !lv_area_is_in(&whole->coords, &display->inv_areas[0], 0)) lv_obj_invalidate(whole);
 }
 
 #endif

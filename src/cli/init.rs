@@ -31,7 +31,7 @@ pub struct Args {
 enum Kit {
     /// A script that runs an unmodified game
     Pygame,
-    /// A C header for a build of LVGL 9.5 on your computer
+    /// A C header for a build of LVGL 9.2 or later on your computer
     Lvgl,
 }
 

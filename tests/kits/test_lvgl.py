@@ -61,6 +61,11 @@ def test_invalidations_are_the_widgets_own_with_their_labels(tmp_path: Path) -> 
     }
 
 
+def test_frame_0_is_whole_though_the_display_has_been_drawn_before(tmp_path: Path) -> None:
+    dashboard(tmp_path, "late direct", frames=1)
+    assert rects(tmp_path / "shots/rects.jsonl") == [[[0, 0, *SIZE]]]
+
+
 def test_a_run_replaces_the_last_and_keeps_the_user_s_files(tmp_path: Path) -> None:
     shots = tmp_path / "shots"
     dashboard(tmp_path, frames=6)

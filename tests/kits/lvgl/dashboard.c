@@ -22,7 +22,7 @@ static bool has(const char *option) {
 
 static void flush(lv_display_t *display, const lv_area_t *area, uint8_t *pixels) {
     const lv_color_format_t format = lv_display_get_color_format(display);
-    const bool is_partial = lv_display_get_render_mode(display) == LV_DISPLAY_RENDER_MODE_PARTIAL;
+    const bool is_partial = display->render_mode == LV_DISPLAY_RENDER_MODE_PARTIAL;
     const size_t bytes = lv_color_format_get_size(format);
     const size_t stride = lv_draw_buf_width_to_stride(is_partial ? (uint32_t)lv_area_get_width(area) : WIDTH, format);
     for (int32_t y = area->y1; y <= area->y2; y++) {
@@ -68,10 +68,10 @@ static lv_display_t *create_display(void) {
 
 /* A custom widget, which draws from the program's state and so must invalidate itself. */
 static void draw_lamp(lv_event_t *event) {
-    lv_draw_fill_dsc_t fill;
-    lv_draw_fill_dsc_init(&fill);
-    fill.color = lv_color_hex(this_frame < BUG_FRAME ? 0x0000FF : 0xFF0000);
-    lv_draw_fill(lv_event_get_layer(event), &fill, &lamp->coords);
+    lv_draw_rect_dsc_t fill;
+    lv_draw_rect_dsc_init(&fill);
+    fill.bg_color = lv_color_hex(this_frame < BUG_FRAME ? 0x0000FF : 0xFF0000);
+    lv_draw_rect(lv_event_get_layer(event), &fill, &lamp->coords);
 }
 
 static lv_obj_t *place(lv_obj_t *widget, int32_t x, int32_t y, int32_t width, int32_t height) {
@@ -135,6 +135,11 @@ int main(int count, char **arguments) {
     options = arguments + 3;
     lv_init();
     lv_display_t *display = create_display();
+    if (has("late")) {
+        flushes = tmpfile();
+        lv_refr_now(display);
+        fclose(flushes);
+    }
     if (!has("no-kit")) ronin_capture_attach(display, in_folder(arguments[1], "shots"));
     flushes = ronin_create(in_folder(arguments[1], "flushes.txt"));
     FILE *dumps = ronin_create(in_folder(arguments[1], "panel.raw"));
