@@ -69,7 +69,9 @@ impl<'a> Cause<'a> {
                 "this page is full. --diffs DIR saves them as files".into()
             }
             Finding::Pixels { .. } | Finding::Size { .. } => {
-                format!("a check makes them for the first {MAX_PICTURED} failures of a scene")
+                format!(
+                    "a check makes them for the first {MAX_PICTURED} failures of a scene, and then one for each new culprit"
+                )
             }
             Finding::Digest { .. } => "the goldens hold only a digest. Choose frames to store with --keep".into(),
             Finding::Missing { .. } | Finding::New { .. } => "there is no golden to compare with".into(),

@@ -301,3 +301,21 @@ fn one_change_of_art_is_one_group_and_comes_before_the_counts() {
     let headings: Vec<&str> = outcome.stdout.lines().filter(|line| line.starts_with("  frames")).collect();
     assert_eq!(headings, ["  frames 1 to 2: hero", "  frames 0 to 2: blitted rose", "  frames 1 to 2: cost rose"]);
 }
+
+#[test]
+fn a_second_fault_has_pictures_however_many_frames_the_first_has_failed() {
+    let accepted = Accepted::new();
+    let edit = |hero: &str, late: &str| {
+        accepted.edit(|scene| {
+            scene["frames"] = json!(70);
+            scene["sprites"] = json!([
+                {"id": "hero", "sheet": "dot", "tint": hero, "until": 60},
+                {"id": "late", "sheet": "dot", "tint": late, "from": 65},
+            ]);
+        })
+    };
+    edit("#fff", "#fff").check("--update").exits(0);
+    edit("#888", "#444").check("--diffs diffs").exits(1).says("frames 0 to 59: hero").says("frames 65 to 69: late");
+    let pictured = accepted.0.names("diffs/act one/walk");
+    assert_eq!((pictured.len(), &**pictured.last().unwrap()), (3 * 51, "frame_0065.expected.png"));
+}

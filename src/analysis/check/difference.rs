@@ -37,19 +37,23 @@ impl fmt::Display for Difference {
 /// The pixels outside `ignore` in which a channel is off by more than `allowed` levels, if there are any.
 pub(super) fn locate(expected: &Shot, actual: &Shot, allowed: u8, ignore: &[Rect]) -> Option<(Difference, PixelMask)> {
     let view = actual.size().rect();
-    let mut unequal = actual.differences_from(expected);
-    ignore.iter().filter_map(|rect| rect.intersection(view)).for_each(|rect| unequal.remove(rect));
+    let mut mask = actual.differences_from(expected);
+    ignore.iter().filter_map(|rect| rect.intersection(view)).for_each(|rect| mask.remove(rect));
 
-    let mut mask = PixelMask::new(view.size());
     let mut largest = 0;
-    for (x, y) in members(&unequal) {
+    let mut beyond_tolerance = (allowed > 0).then(|| PixelMask::new(view.size()));
+    for (x, y) in members(&mask) {
         let channels = expected.pixel(x, y).into_iter().zip(actual.pixel(x, y));
         let gap = channels.fold(0, |gap, (expected, actual)| expected.abs_diff(actual).max(gap));
-        if gap > allowed {
-            mask.insert(x as usize, y, 1);
-            largest = largest.max(gap);
+        if let Some(beyond) = beyond_tolerance.as_mut().filter(|_| gap > allowed) {
+            beyond.insert(x as usize, y, 1);
+        }
+        largest = largest.max(gap);
+        if (allowed, largest) == (0, u8::MAX) {
+            break;
         }
     }
+    let mask = beyond_tolerance.unwrap_or(mask);
     let bounds = mask.hull_in(view)?;
     Some((Difference { pixels: mask.count_in(bounds), bounds, max_channel_difference: largest }, mask))
 }

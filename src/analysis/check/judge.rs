@@ -5,6 +5,7 @@ use super::{
     difference::{across_sizes, locate},
     digest::Digest,
     index::{Entry, Index, Key},
+    quota::Quota,
 };
 use crate::{
     InputError, Result,
@@ -16,14 +17,8 @@ use crate::{
 };
 use std::{
     path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::Arc,
 };
-
-/// The failures of one set that get pictures. More would only show the same fault again.
-pub(crate) const MAX_PICTURED: usize = 50;
 
 /// A picture to be judged. Each of these may take work, and is asked for only if it is needed.
 pub(super) trait Candidate {
@@ -94,8 +89,7 @@ pub(super) struct Judge<'a> {
     pub staging: Scratch,
     /// Where the pictures of failures wait.
     pub spool: &'a Arc<Scratch>,
-    /// How many failures have been given pictures for good.
-    pub pictured: AtomicUsize,
+    pub quota: Quota,
 }
 
 /// A stored picture, or why there is none to compare with.
@@ -145,7 +139,7 @@ impl Judge<'_> {
         if let Finding::Pixels { difference, sprites, .. } = &mut failure {
             *sprites = candidate.culprits(&mask, difference.bounds)?;
         }
-        if self.check.pictures && self.pictured.load(Ordering::Relaxed) < MAX_PICTURED {
+        if self.check.pictures && self.quota.has_room_for(&failure) {
             verdict.pictures = Some(Pictures::new(&name, &expected, &actual, &mask, self.spool)?);
         }
         verdict.failure = Some(failure);

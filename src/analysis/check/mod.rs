@@ -26,6 +26,7 @@ mod keep;
 mod loader;
 mod outcome;
 mod pictures;
+mod quota;
 mod review;
 mod runs;
 mod scenes;
@@ -38,9 +39,9 @@ pub use assert::{assert_goldens, assert_picture, assert_shots};
 pub use difference::Difference;
 pub use finding::{Finding, Subject};
 pub use groups::Group;
-pub(crate) use judge::MAX_PICTURED;
 pub use outcome::{CheckResult, SceneResult};
 pub use pictures::Pictures;
+pub(crate) use quota::MAX_PICTURED;
 pub(crate) use spots::{members, spots};
 
 use crate::{
@@ -200,7 +201,7 @@ impl CaseRunner<'_> {
             length: scene.as_ref().map_or(0, Scene::frames),
             staging: Scratch::within(&case.golden),
             spool: &self.spool,
-            pictured: 0.into(),
+            quota: quota::Quota::default(),
         };
         let mut review = Review::new(&judge, case);
         match &scene {

@@ -5,7 +5,7 @@ use super::{
     Finding, SceneResult, Subject,
     cases::Case,
     index::{self, Entry, Header, Index, Key},
-    judge::{Judge, MAX_PICTURED, Verdict},
+    judge::{Judge, Verdict},
 };
 use crate::{
     InputError, Result,
@@ -16,7 +16,6 @@ use std::{
     cmp::Reverse,
     fs,
     path::{Path, PathBuf},
-    sync::atomic::Ordering,
 };
 
 /// How many labels a rise in cost names.
@@ -68,7 +67,7 @@ impl<'a> Review<'a> {
     pub fn add(&mut self, Verdict { key, subject, entry, mut failure, pictures, staged }: Verdict) {
         self.result.frames += 1;
         if let Some((failure, pictures)) = failure.as_mut().zip(pictures)
-            && self.judge.pictured.fetch_add(1, Ordering::Relaxed) < MAX_PICTURED
+            && self.judge.quota.take(failure)
         {
             failure.attach(pictures);
         }
