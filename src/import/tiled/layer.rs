@@ -46,8 +46,11 @@ impl<'a> LayerReader<'a> {
             node.ensure(self.names.len() < limits::LAYERS, "", too_many)?;
             let name = node.text("name").unwrap_or_default().to_owned();
             let mut appearance = appearance(node, around)?;
-            let is_named = self.catalog.context.request.only.is_some_and(|only| only.contains(&name));
-            let is_shown = is_named || is_group_shown && node.flag("visible")? != Some(false);
+            let request = self.catalog.context.request;
+            let is_named = request.only.is_some_and(|only| only.contains(&name));
+            let is_chosen = is_named || is_group_shown && node.flag("visible")? != Some(false);
+            // A layer of no opacity shows nothing, but edits may still be meant for it.
+            let is_shown = is_chosen && (appearance.opacity > 0.0 || request.has_edits);
             self.names.push(name.clone());
             // Tiled takes the mode from the layer that it draws, and ignores a group's.
             if is_shown && node.name != "group" {

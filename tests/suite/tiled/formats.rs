@@ -150,6 +150,7 @@ fn what_is_never_shown_need_not_be_there() {
         "<tileset firstgid='10' source='lost.tsx'/>",
         "<tileset firstgid='20' tilewidth='1' tileheight='1'><image source='broken.png'/></tileset>",
         &layer("visible='0'", &[[2, 10, 20]]),
+        &layer("opacity='0'", &[[2, 10, 20]]),
         "<objectgroup><object gid='10' visible='0'/><object template='lost.tx' visible='0'/></objectgroup>",
         "<imagelayer visible='0'><image source='lost.png'/></imagelayer>",
     ];
