@@ -42,6 +42,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// For `map_err` on any error of your own in a closure, source, filter or sink.
+    pub fn painter(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
+        Self::Painter(cause.into())
+    }
+
     /// For `map_err` on any write to `path`.
     pub fn writing(path: impl Into<PathBuf>) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Output { path: path.into(), cause }

@@ -16,7 +16,7 @@ use crate::{
     geometry::{Point, Rect, Size},
     raster::{Palette, Surface},
 };
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 /// What a PNG is made for. Both kinds are lossless and standard.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,12 @@ pub struct PngEncoder {
     origin: Point,
     fast: Option<fast::FastPng>,
     small: Vec<u8>,
+}
+
+impl fmt::Debug for PngEncoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PngEncoder").field("effort", &self.effort).finish_non_exhaustive()
+    }
 }
 
 impl PngEncoder {

@@ -69,7 +69,6 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Instead of running: gives the frames one by one, on the calling thread. Sinks take no part.
-    #[allow(dead_code)]
     pub fn into_stepper(self) -> Result<Stepper<'a>> {
         memory::catch(|| Ok(Stepper::new(self.context(), self.joiner.painters(), self.frames)))
     }

@@ -49,5 +49,4 @@ pub(crate) use painter::{Stage, TimedBackdrop};
 pub use queue::FrameQueue;
 pub(crate) use sink::{AnyPart, AnySink, Captured};
 pub use sink::{Frame, Sink, Worker};
-#[allow(unused_imports)]
 pub(crate) use stepper::Stepper;

@@ -6,7 +6,7 @@ use crate::{
     geometry::{Point, Rect, Size},
     raster::{PixelMask, Surface},
 };
-use std::any::Any;
+use std::{any::Any, fmt};
 
 /// The half of a [`Sink`] that runs in a lane, on some of the frames.
 pub type Worker<'a, Part> = Box<dyn FnMut(&Frame) -> Result<Part> + Send + 'a>;
@@ -83,6 +83,12 @@ pub(crate) struct Captured<'a> {
     pub uncovered: u64,
     /// Which, less those that are ignored; unless the capture has no rects.
     pub missed: Option<&'a PixelMask>,
+}
+
+impl fmt::Debug for Frame<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Frame").field("number", &self.number).field("update", self.update).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Frame<'a> {

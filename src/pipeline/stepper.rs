@@ -25,7 +25,6 @@ pub(crate) struct Stepper<'a> {
     lane: Lane<'a>,
 }
 
-#[allow(dead_code)]
 impl<'a> Stepper<'a> {
     pub(super) fn new(context: Context<'a>, painters: Arc<Painters<'a>>, frames: Range<u32>) -> Self {
         Self { schedule: Schedule::new(&context, frames.start), lane: Lane::new(&context), context, painters, frames }

@@ -105,6 +105,14 @@ impl UnfinishedFolder {
     }
 }
 
+/// Deletes the overlays in `folder` that a run with these frames in all would never write.
+pub(super) fn remove_surplus_overlays(folder: &Path, all_frames: &Range<u32>, claims: &Claims) -> Result<()> {
+    let names = FrameNames::new(all_frames.end);
+    let is_surplus = |name: &String| names.frame_called(name).is_none_or(|frame| !all_frames.contains(&frame));
+    let surplus = unclaimed_frames(folder, claims).into_iter().filter(is_surplus).map(|name| folder.join(name));
+    surplus.filter(|file| output::is_signed(file)).try_for_each(|file| output::remove(&file))
+}
+
 /// The names come from the folder and must be a frame's, so no report or ledger can lead us to any other file.
 fn unclaimed_frames(folder: &Path, claims: &Claims) -> Vec<String> {
     let is_unclaimed = claims.unclaimed_in(folder);

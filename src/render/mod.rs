@@ -4,6 +4,7 @@ mod apng;
 mod budget;
 mod costs;
 mod folder;
+mod frames;
 mod origin;
 mod pictures;
 mod raw;
@@ -14,7 +15,9 @@ mod tally;
 pub use budget::Overrun;
 pub use costs::SpriteCost;
 pub(crate) use costs::SpriteCosts;
+#[doc(hidden)]
 pub use folder::OVERLAY_FOLDER;
+pub use frames::{Frames, PlayedFrame};
 pub(crate) use pictures::{FrameEncoder, ScaledEncoder};
 pub use run::{Render, RunOptions};
 pub use tally::Summary;

@@ -1,7 +1,7 @@
 use super::{
     FrameEncoder, ScaledEncoder, Summary,
     apng::ApngSink,
-    folder::UnfinishedFolder,
+    folder::{UnfinishedFolder, remove_surplus_overlays},
     origin::Origin,
     pictures::{Encoding, PictureSink},
     raw::RawSink,
@@ -50,8 +50,7 @@ type Opener<'a> = Box<dyn FnOnce(&mut Origin<'a>) -> Result<()> + 'a>;
 /// One run of a scene. Name its outputs and then [`run`](Self::run) it; until then nothing is written.
 ///
 /// ```
-/// use ronin_render::render::{Render, RunOptions};
-/// use ronin_render::{codec::PngEffort, report::Detail, scene::Scene};
+/// use ronin_render::{Detail, PngEffort, Render, RunOptions, Scene};
 ///
 /// # let folder = tempfile::tempdir().unwrap();
 /// # let out = folder.path();
@@ -92,25 +91,8 @@ impl<'a> Render<'a> {
     }
 
     pub(crate) fn with_settings(scene: &'a Scene, settings: Settings, options: &RunOptions) -> Result<Self> {
-        let all = 0..scene.frames();
-        let frames = options.frames.clone().unwrap_or(all.clone());
-        if frames.is_empty() || frames.end > all.end {
-            return Err(Error::Usage(match frames.len() {
-                1 => format!("the scene has no frame {}; its frames are 0 to {}", frames.start, all.end - 1),
-                _ => format!("frames {frames:?} are not some of the scene's {all:?}; a range leaves its end out"),
-            }));
-        }
-        if matches!(scene.deadline, Some(Deadline::Time(_))) && settings.buffering == Buffering::Single {
-            return Err(Error::Usage(
-                "a deadline in milliseconds would tear a single buffer; use double or triple".into(),
-            ));
-        }
-        let mut pipeline = Pipeline::new(scene, frames.clone());
-        pipeline.settings = settings;
-        pipeline.deadline = scene.deadline;
-        pipeline.threads = options.threads;
-        pipeline.stop = options.stop.clone();
-        let header = Header::new(scene, &frames);
+        let pipeline = scene_pipeline(scene, settings, options)?;
+        let header = Header::new(scene, &pipeline.frames);
         Ok(Self::of(Origin::Scene(scene, pipeline), header, &scene.budget, Claims::new(&scene.inputs)))
     }
 
@@ -154,7 +136,7 @@ impl<'a> Render<'a> {
     }
 
     /// What to tell an encoder of its frames.
-    pub fn tuning(&self) -> Tuning {
+    pub(crate) fn tuning(&self) -> Tuning {
         let learn = || Tuning::of(&self.origin.sample());
         self.tuning.get_or_init(learn).clone()
     }
@@ -222,7 +204,7 @@ impl<'a> Render<'a> {
     }
 
     /// Adds the sink that `open` makes of a new file at `path`, when the run starts.
-    pub fn add_file<S: Sink<'a> + 'a>(
+    pub(crate) fn add_file<S: Sink<'a> + 'a>(
         &mut self,
         path: &Path,
         open: impl FnOnce(OutputFile) -> Result<S> + 'a,
@@ -239,11 +221,13 @@ impl<'a> Render<'a> {
 
     /// Fails if a file that you mean to write yourself is one that the run reads or writes, or holds a scene, a map or a
     /// picture.
+    #[doc(hidden)]
     pub fn reserve(&mut self, path: &Path) -> Result<()> {
         self.claims.claim_file(path)
     }
 
     /// Fails if another output of the run goes to standard output.
+    #[doc(hidden)]
     pub fn reserve_standard_output(&mut self) -> Result<()> {
         self.claims.claim_standard_output()
     }
@@ -277,6 +261,9 @@ impl<'a> Render<'a> {
             self.folders_to_lock.iter().map(|folder| FolderLock::for_writing(folder)).collect::<Result<_>>()?;
         self.folders.iter().for_each(|(folder, _)| UnfinishedFolder::sweep(folder));
         self.openers.into_iter().try_for_each(|open| open(&mut self.origin))?;
+        for folder in &self.folders_to_lock {
+            remove_surplus_overlays(folder, &all_frames, &self.claims)?;
+        }
         let mut unfinished = Vec::new();
         for (path, detail) in &self.folders {
             let file = OutputFile::replacing(&path.join(report::FILE_NAME))?;
@@ -297,4 +284,25 @@ impl<'a> Render<'a> {
         unfinished.into_iter().try_for_each(UnfinishedFolder::finish)?;
         Ok(tally.into_summary(metrics))
     }
+}
+
+/// It fails if the options do not suit the scene.
+pub(super) fn scene_pipeline<'a>(scene: &'a Scene, settings: Settings, options: &RunOptions) -> Result<Pipeline<'a>> {
+    let all = 0..scene.frames();
+    let frames = options.frames.clone().unwrap_or(all.clone());
+    if frames.is_empty() || frames.end > all.end {
+        return Err(Error::Usage(match frames.len() {
+            1 => format!("the scene has no frame {}; its frames are 0 to {}", frames.start, all.end - 1),
+            _ => format!("frames {frames:?} are not some of the scene's {all:?}; a range leaves its end out"),
+        }));
+    }
+    if matches!(scene.deadline, Some(Deadline::Time(_))) && settings.buffering == Buffering::Single {
+        return Err(Error::Usage("a deadline in milliseconds would tear a single buffer; use double or triple".into()));
+    }
+    let mut pipeline = Pipeline::new(scene, frames);
+    pipeline.settings = settings;
+    pipeline.deadline = scene.deadline;
+    pipeline.threads = options.threads;
+    pipeline.stop = options.stop.clone();
+    Ok(pipeline)
 }

@@ -13,7 +13,7 @@ const RECORDED: &str = "recorded";
 
 /// The settings that a run's counts depend on, as reports and goldens record them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct EngineRecord {
+pub(crate) struct EngineRecord {
     /// How many surfaces were painted.
     pub buffer: Buffering,
     /// The size of a partial buffer, in rows as wide as the view.

@@ -7,7 +7,7 @@ mod reader;
 mod totals;
 mod writer;
 
-pub use header::EngineRecord;
+pub(crate) use header::EngineRecord;
 pub(crate) use header::Header;
 pub(crate) use names::FrameNames;
 pub(crate) use reader::{StoredFrame, StoredReport, listed_files};

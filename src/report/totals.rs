@@ -30,6 +30,7 @@ impl Estimate {
 
 /// The counts of a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Sums {
     /// How many frames it had.
     pub frames: u32,

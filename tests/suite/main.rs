@@ -19,6 +19,7 @@ mod goldens;
 mod images;
 mod layering;
 mod ldtk;
+mod library;
 mod limits;
 mod nine_slices;
 mod nothing_lost;

@@ -22,13 +22,17 @@ pub struct Group<'a> {
 
 /// The groups of `failures`: those of pictures first, then those of counts.
 pub(super) fn group(failures: &[Finding]) -> Vec<Group<'_>> {
-    let mut mentions = FxHashMap::<&String, usize>::default();
-    failures.iter().flat_map(likely_culprits).for_each(|name| *mentions.entry(name).or_default() += 1);
+    // Of culprits that are named equally often, the first to be named wins everywhere, or they would take turns.
+    let mut mentions = FxHashMap::<&String, (Reverse<usize>, usize)>::default();
+    for (order, name) in failures.iter().flat_map(likely_culprits).enumerate() {
+        let (Reverse(count), _) = mentions.entry(name).or_insert((Reverse(0), order));
+        *count += 1;
+    }
 
     let mut groups: Vec<Group> = Vec::new();
     let mut places = FxHashMap::default();
     for failure in failures {
-        let culprit = likely_culprits(failure).min_by_key(|name| Reverse(mentions[name]));
+        let culprit = likely_culprits(failure).min_by_key(|name| mentions[name]);
         let cause = cause_of(failure, culprit.map(legible));
         let place = *places.entry((discriminant(failure), cause)).or_insert_with_key(|(_, cause)| {
             groups.push(Group { cause: cause.clone(), failures: Vec::new() });
