@@ -22,6 +22,11 @@ const FEATURES: &[(&str, Workload, Change, &[&str])] = &[
     ("scaled", BATTLE, |scene, _| each_sprite(scene, "scale", spin(0.5, 2.0)), &[RENDER]),
     ("tinted", BATTLE, |scene, _| each_sprite(scene, "tint", spin("#f80", "#8ff")), &[RENDER]),
     ("translucent", BATTLE, |scene, _| each_sprite(scene, "opacity", spin(0.3, 0.9)), &[RENDER]),
+    ("flashing", BATTLE, |scene, _| each_sprite(scene, "flash", spin("#fff0", "#ffff")), &[RENDER]),
+    ("blend add", BATTLE, |scene, _| each_sprite(scene, "blend", json!("add")), &[RENDER]),
+    ("blend multiply", BATTLE, |scene, _| each_sprite(scene, "blend", json!("multiply")), &[RENDER]),
+    ("blend soft-light", BATTLE, |scene, _| each_sprite(scene, "blend", json!("soft-light")), &[RENDER]),
+    ("blend screen on scenery, panning", SCROLL, |scene, _| scene["backdrop"][1]["blend"] = json!("screen"), &[RENDER]),
     ("translucent, panning", SCROLL, |scene, _| each_sprite(scene, "opacity", spin(0.3, 0.9)), &[RENDER]),
     (
         "scenery above sprites",

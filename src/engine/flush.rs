@@ -1,7 +1,7 @@
 //! From the rects that a strategy chose to those that the display is sent.
 
 use super::{DisplayModel, strategy::Rule};
-use crate::geometry::{Rect, Size};
+use crate::geometry::{MAX_RECTS, Rect, Size};
 use std::num::NonZeroU32;
 
 /// What stands between a strategy and the screen: the display's alignment, and the size of a partial buffer.
@@ -14,10 +14,15 @@ pub(crate) struct Flusher<'a> {
 
 impl Flusher<'_> {
     /// Cuts each rect to the view, aligns it, and splits it from the top into strips that fit the buffer.
+    /// If that would make more than [`MAX_RECTS`], the rect around them all is split instead.
     pub fn flushes(&self, mut rects: Vec<Rect>) -> Vec<Rect> {
         self.display.fit(&mut rects, self.view);
         let Some(rows) = self.buffer_rows else { return rects };
         let capacity = u64::from(rows.get()) * u64::from(self.view.width);
+        let strip_count = |&rect: &Rect| rect.size().height.div_ceil(self.strip_height(rect, capacity) as u32) as usize;
+        if rects.iter().map(strip_count).sum::<usize>() > MAX_RECTS {
+            rects = rects.into_iter().reduce(Rect::hull).into_iter().collect();
+        }
         rects.into_iter().flat_map(|rect| strips(rect, self.strip_height(rect, capacity))).collect()
     }
 

@@ -1,5 +1,8 @@
 use super::{Draw, Stamp};
-use crate::geometry::{MAX_RECTS, Rect, RectIndex, Size};
+use crate::{
+    geometry::{MAX_RECTS, Rect, RectIndex, Size},
+    system::memory,
+};
 
 /// The erases and draws of one update, and how they interleave.
 #[derive(Default)]
@@ -34,7 +37,10 @@ impl Painting {
                 let hull = erase.iter().copied().fold(rect, Rect::hull);
                 return Self::clipped_sprites(vec![hull], stamps, view);
             }
-            index.overlapping(rect, |stamp, rect| draw.push(Draw { stamp, rect }));
+            index.overlapping(rect, |stamp, rect| {
+                memory::make_room(&mut draw, 1);
+                draw.push(Draw { stamp, rect });
+            });
             draw[first..].sort_unstable_by_key(|draw| draw.stamp);
             draws_before.push(first);
         }

@@ -49,7 +49,7 @@ impl<'art> Planner<'art> {
     pub fn plan(&self, stamps: Arc<Vec<Stamp<'art>>>, camera: Point, backdrop_changes: Vec<Rect>) -> Plan<'art> {
         let Settings { buffering, strategy, display, .. } = &self.settings;
         let refresh = !self.knows_canvas() || self.owes_refresh || camera != self.camera;
-        let change_from = |holding| self.change(holding, &stamps, &backdrop_changes).filter(|_| !refresh);
+        let change_from = |contents| self.change(contents, &stamps, &backdrop_changes).filter(|_| !refresh);
 
         let to_canvas = change_from(&self.canvas);
         let present = match &to_canvas {

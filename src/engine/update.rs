@@ -51,6 +51,7 @@ pub struct Draw {
 
 /// The work of one update, or of many added up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Counts {
     /// By kind of blit.
     pub pixels: Pixels,
@@ -93,6 +94,7 @@ impl Serialize for Counts {
 
 /// Pixel counts. Where rects overlap, each counts in full.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Pixels {
     /// Copied from the backdrop.
     pub erased: u64,

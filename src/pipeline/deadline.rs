@@ -3,6 +3,7 @@ use std::{fmt, str::FromStr, time::Duration};
 
 /// When a frame is dropped. The first frame never is, nor one that follows a dropped frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Deadline {
     /// When it would blit more pixels than this. Every run drops the same frames.
     Pixels(u64),

@@ -9,10 +9,10 @@ use std::num::NonZeroUsize;
 const MAX_LANES_BYTES: u64 = 1 << 30;
 /// A lane's surfaces and encoder, for each pixel of an RGB view.
 const LANE_BYTES_PER_PIXEL: u64 = 15;
-/// A lane holds a frame's stamps for each buffer, for the sorter and for the sources, and their rects.
-const LANE_BYTES_PER_STAMP: u64 = 6 * size_of::<Stamp>() as u64;
+/// A lane holds a frame's stamps for each buffer, for the sorter and for the sources, and their rects and parts.
+const LANE_BYTES_PER_STAMP: u64 = 10 * size_of::<Stamp>() as u64;
 /// Where memory is limited, a lane is added only with this much to spare for its thread, rects and parts.
-const LANE_SPARE_BYTES: u64 = 640 << 20;
+const LANE_SPARE_BYTES: u64 = 256 << 20;
 /// More would only wait for the one thread that feeds the sinks.
 const MAX_THREADS: usize = 256;
 /// So that a slow batch or sink leaves no lane idle.

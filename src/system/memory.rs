@@ -9,6 +9,7 @@ use memmap2::MmapMut;
 use std::{
     cell::Cell,
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::Mutex,
 };
 
 /// Kept free for all the small allocations that are not announced.
@@ -29,7 +30,7 @@ pub(crate) fn check(bytes: u64) -> Result<()> {
     let untried = UNTRIED_BYTES.take() + bytes;
     if untried < BYTES_PER_TRY {
         UNTRIED_BYTES.set(untried);
-    } else if reserve(bytes + HEADROOM).is_none() {
+    } else if times_available(bytes + HEADROOM, 1) == 0 {
         return Err(Error::OutOfMemory { bytes: bytes + HEADROOM });
     }
     Ok(())
@@ -44,13 +45,13 @@ pub(crate) fn expect(bytes: usize) {
     }
 }
 
-/// Reserves `bytes` more in `buffer`, and [`expect`]s what that takes.
+/// Reserves room for `count` more items, and [`expect`]s what that takes.
 #[inline]
-pub(crate) fn make_room(buffer: &mut Vec<u8>, bytes: usize) {
-    if buffer.capacity() - buffer.len() < bytes {
+pub(crate) fn make_room<T>(list: &mut Vec<T>, count: usize) {
+    if list.capacity() - list.len() < count {
         // It grows to at least twice its size.
-        expect(buffer.capacity().max(bytes));
-        buffer.reserve(bytes);
+        expect(list.capacity().max(count) * size_of::<T>());
+        list.reserve(count);
     }
 }
 
@@ -67,6 +68,9 @@ pub(crate) fn catch<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 
 /// How many times over, up to `most`, the system would give `bytes`.
 pub(crate) fn times_available(bytes: u64, most: usize) -> usize {
+    // A try holds its memory for a moment, which must not make another's fail.
+    static TRYING: Mutex<()> = Mutex::new(());
+    let _turn = crate::lock(&TRYING);
     let held: Vec<MmapMut> = (0..most).map_while(|_| reserve(bytes)).collect();
     held.len()
 }

@@ -7,7 +7,7 @@ use std::{error::Error, num::NonZeroUsize, sync::OnceLock};
 
 /// The address space to allow a thread: glibc reserves 64 MB for its heap, and twice that while setting it up. The
 /// rest leaves most of a tight limit to the work itself.
-const BYTES_PER_THREAD: u64 = 512 << 20;
+const BYTES_PER_THREAD: u64 = 384 << 20;
 
 static HAS_POOL: OnceLock<bool> = OnceLock::new();
 

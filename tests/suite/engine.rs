@@ -1,5 +1,9 @@
 //! The engine as a library, and the rects of the default strategy.
 
+mod blending;
+#[cfg(feature = "embedded-graphics")]
+mod embedded;
+
 use crate::{
     oracle::Oracle,
     random_scene,
@@ -160,6 +164,51 @@ fn a_pixel_deadline_counts_what_a_refiner_really_presents() {
     assert_eq!(dropped(42, 0..6), [1, 3, 5]);
 }
 
+#[test]
+fn under_every_strategy_a_pixel_deadline_drops_just_the_frames_that_blit_more() {
+    for seed in 0..4 {
+        let mut scene = random_scene::project(seed).scene();
+        for strategy in strategy::all() {
+            let name = strategy.name().to_owned();
+            scene.settings.strategy = strategy;
+            scene.deadline = None;
+            let blitted: Vec<u64> = record(&scene).iter().map(|shot| shot.counts.pixels.blitted).collect();
+            for limit in [blitted[1], blitted[1].saturating_sub(1)] {
+                scene.deadline = Some(Deadline::Pixels(limit));
+                let mut may_drop = false;
+                for (shot, &pixels) in record(&scene).iter().zip(&blitted) {
+                    assert_eq!(shot.dropped, may_drop && pixels > limit, "seed {seed}, {name}, frame {}", shot.number);
+                    may_drop = !shot.dropped;
+                }
+            }
+        }
+    }
+}
+
+/// Shows the same stamp once more on each frame.
+struct Echo<'art>(&'art Cell);
+
+impl<'art> Source<'art> for Echo<'art> {
+    fn paint(&self, moment: Moment, stamps: &mut Vec<Stamp<'art>>) -> Result<()> {
+        let placed = Placement::new(self.0, Point::default(), &Transform::IDENTITY, moment.view).unwrap();
+        stamps.resize(moment.frame as usize + 1, Stamp::new(0, 0, placed));
+        Ok(())
+    }
+}
+
+#[test]
+fn stamps_that_share_an_id_are_all_drawn() {
+    let veil = Cell::solid(Size::new(1, 1), [0, 0, 0, 128]);
+    let mut scene = Project::with_scene(&json!({"size": [1, 1], "frames": 3, "background": "#fff"})).scene();
+    scene.settings.strategy = strategy::named("region").unwrap();
+    let mut recorder = Recorder::default();
+    let mut render = Render::new(&scene, &RunOptions::default()).unwrap();
+    render.joiner().source(Echo(&veil));
+    render.add_sink(&mut recorder);
+    render.run().unwrap();
+    assert_eq!(recorder.0.iter().map(|shot| shot.picture[(0, 0)][0]).collect::<Vec<_>>(), [127, 63, 31]);
+}
+
 /// Shows cells that tie in every way, in an order that changes with the frame.
 struct Shuffled<'art> {
     cells: &'art [Cell; 3],
@@ -218,86 +267,4 @@ fn the_report_has_the_documented_form() {
     project.run("scene.json --out out --report summary").exits(0);
     let summary = &project.json("out/report.json")["frames"][1];
     assert_eq!((summary.get("draw"), &summary["pixels"]), (None, &entry["pixels"]));
-}
-
-#[cfg(feature = "embedded-graphics")]
-mod embedded {
-    use super::*;
-    use embedded_graphics::{
-        Pixel,
-        geometry::Dimensions,
-        mock_display::MockDisplay,
-        pixelcolor::{BinaryColor, Rgb565},
-        prelude::DrawTarget,
-        primitives::Rectangle,
-    };
-
-    /// A mock display that notes the areas that it is sent, and takes pixels in no other way.
-    struct Panel {
-        screen: MockDisplay<Rgb565>,
-        areas: Vec<Rectangle>,
-    }
-
-    impl Dimensions for Panel {
-        fn bounding_box(&self) -> Rectangle {
-            self.screen.bounding_box()
-        }
-    }
-
-    impl DrawTarget for Panel {
-        type Color = Rgb565;
-        type Error = &'static str;
-
-        fn draw_iter<I: IntoIterator<Item = Pixel<Rgb565>>>(&mut self, _pixels: I) -> Result<(), Self::Error> {
-            Err("a pixel at a time")
-        }
-
-        fn fill_contiguous<I: IntoIterator<Item = Rgb565>>(
-            &mut self,
-            area: &Rectangle,
-            colors: I,
-        ) -> Result<(), Self::Error> {
-            self.areas.push(*area);
-            self.screen.fill_contiguous(area, colors).map_err(|never| match never {})
-        }
-    }
-
-    #[test]
-    fn a_display_takes_the_counted_rects_and_shows_the_canvas() {
-        let flag = Cell::new(crate::support::drawing("RG/W "));
-        for buffering in [Buffering::Single, Buffering::Double, Buffering::Triple] {
-            for strategy in strategy::all() {
-                let mut panel = Panel { screen: MockDisplay::new(), areas: Vec::new() };
-                panel.screen.set_allow_overdraw(true);
-                let settings = Settings { buffering, strategy, ..Settings::default() };
-                let mut canvas = SpriteCanvas::new(Size::new(5, 2), [0, 0, 255], settings);
-                let token = canvas.add(Token { cell: &flag, x: 0, z: 0.0 });
-                let still = ["BBBRG", "BBBWB"];
-                for (x, rows) in [(0, ["RGBBB", "WBBBB"]), (1, ["BRGBB", "BWBBB"]), (3, still), (3, still), (3, still)]
-                {
-                    canvas.sprite_mut(token).unwrap().x = x;
-                    let update = canvas.update();
-                    panel.areas.clear();
-                    canvas.present(&update, &mut panel).unwrap();
-                    panel.screen.assert_pattern(&rows);
-                    let sent: u32 = panel.areas.iter().map(|area| area.size.width * area.size.height).sum();
-                    assert_eq!(
-                        [panel.areas.len() as u64, sent.into()],
-                        [update.counts.rects, update.counts.pixels.screen]
-                    );
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn colours_become_those_of_the_display() {
-        let white = Cell::solid(Size::new(2, 1), [255; 4]);
-        let mut canvas = SpriteCanvas::new(Size::new(4, 1), [0; 3], Settings::default());
-        canvas.add(Token { cell: &white, x: 1, z: 0.0 });
-        let mut screen = MockDisplay::<BinaryColor>::new();
-        let update = canvas.update();
-        canvas.present(&update, &mut screen).unwrap();
-        screen.assert_pattern(&[".##."]);
-    }
 }

@@ -115,3 +115,13 @@ fn too_many_parts_of_sprites_become_one_rect() {
     assert_eq!((&shot.erase[..], shot.draw.len()), (&[Rect::from_xywh(0, 0, 4401, 1)][..], 2000));
     assert_eq!([shot.counts.pixels.presented, shot.counts.pixels.changed], [2201; 2]);
 }
+
+#[test]
+fn too_many_strips_become_those_of_one_rect() {
+    let sheets = json!({"glass": {"color": "#0000", "size": [1, 2000]}});
+    let scene =
+        json!({"size": [1, 2000], "frames": 2, "sheets": sheets, "sprites": vec![json!({"sheet": "glass"}); 2100]});
+    let mut scene = Project::with_scene(&scene).scene();
+    scene.settings.buffer_rows = 1.try_into().ok();
+    assert_eq!(record(&scene)[1].present, (0..2000).map(|y| Rect::from_xywh(0, y, 1, 1)).collect::<Vec<_>>());
+}

@@ -42,7 +42,8 @@ impl Change<'_> {
             // Most updates keep their order, and never need the map.
             let in_step = self.before.get(expected).is_some_and(|old| old.key() == new.key());
             let found = if in_step { Some(expected) } else { by_key.get(&new.key()).copied() };
-            let Some(index) = found else {
+            // A second stamp with the same id is new, whatever it looks like.
+            let Some(index) = found.filter(|&index| is_gone[index]) else {
                 dirty.push(new.bounds());
                 continue;
             };

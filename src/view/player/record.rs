@@ -10,6 +10,7 @@ use crate::{
     output::OutputFile,
     pipeline::Frame,
     render::SpriteCosts,
+    system::memory,
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde::Serialize;
@@ -72,6 +73,8 @@ impl Record {
         let lists = [&update.erase, &drawn, &update.present, &picture.sources, &picture.targets, &audit.missed_spots];
         let faults = audit.counts.map(|SentCounts { wasted, missed, .. }| Faults { wasted, missed });
         let counts = PageCounts { counts: update.counts, faults };
+        // The picture as base64, and again in the element.
+        memory::expect(4 * picture.png.len());
 
         let start = format!(
             concat!(
@@ -88,6 +91,7 @@ impl Record {
         let draws = update.draw.iter().map(|draw| {
             let mut owner = String::new();
             frame.write_owner(draw, &mut owner);
+            memory::expect(owner.capacity() + size_of::<(String, u64)>());
             (owner, draw.rect.area())
         });
         Self { counts, start, draws: draws.collect() }
