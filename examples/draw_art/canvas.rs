@@ -77,7 +77,8 @@ pub fn grid(cells: &[Picture], columns: usize) -> Picture {
     let (width, height) = cells[0].dimensions();
     let mut sheet = Picture::new(width * columns as u32, height * cells.len().div_ceil(columns) as u32);
     for (index, cell) in cells.iter().enumerate() {
-        let (column, row) = ((index % columns) as i32, (index / columns) as i32);
+        let column = (index % columns) as i32;
+        let row = (index / columns) as i32;
         stamp(&mut sheet, cell, column * width as i32, row * height as i32);
     }
     sheet

@@ -54,7 +54,8 @@ pub fn bursts() -> Picture {
 
 fn spark(hole: i32, reach: i32) -> Picture {
     let star = paint(21, 21, |x, y| {
-        let (dx, dy) = ((x - 10).abs(), (y - 10).abs());
+        let dx = (x - 10).abs();
+        let dy = (y - 10).abs();
         let on_ray = dx + dy + 3 * dx.min(dy) < reach || (dx == dy && dx + dy < reach);
         if on_ray && dx + dy >= hole { WHITE } else { CLEAR }
     });
@@ -65,7 +66,8 @@ fn puff(spread: i32, radius: i32) -> Picture {
     let directions_in_tenths = [(6, 8), (-6, 8), (10, -3), (-10, -3), (0, -10)];
     let smoke = paint(22, 22, |x, y| {
         let ball = |(across, down): (i32, i32)| {
-            let (dx, dy) = (x - 11 - across * spread / 10, y - 11 - down * spread / 10);
+            let dx = x - 11 - across * spread / 10;
+            let dy = y - 11 - down * spread / 10;
             (dx * dx + dy * dy < radius * radius).then_some(if dx + dy > radius / 2 { MIST } else { WHITE })
         };
         directions_in_tenths.into_iter().find_map(ball).unwrap_or(CLEAR)

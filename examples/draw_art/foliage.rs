@@ -38,7 +38,8 @@ fn clumps(width: i32, height: i32, clumps: &[Clump], dark_to_light: [Colour; 4])
     paint(width, height, |x, y| {
         let leaf = speckle((x + y / 2 % 2) / 2, y / 2, 7) - 0.5;
         let shade = |&(centre_x, centre_y, radius): &Clump| {
-            let (dx, dy) = ((x - centre_x) as f32 / radius as f32, (y - centre_y) as f32 / radius as f32);
+            let dx = (x - centre_x) as f32 / radius as f32;
+            let dy = (y - centre_y) as f32 / radius as f32;
             let distance = dx * dx + dy * dy;
             let level = match 0.65 * leaf - 0.35 * dx - 0.8 * dy - 0.2 * distance {
                 ..-0.5 => 0,

@@ -70,7 +70,8 @@ pub fn dial() -> Picture {
     // One quarter's marks, in half pixels from the centre; the other quarters mirror them.
     let marks = [(0, 80), (40, 70), (70, 40), (80, 0)];
     paint(96, 96, |x, y| {
-        let (dx, dy) = ((2 * x - 95).abs(), (2 * y - 95).abs());
+        let dx = (2 * x - 95).abs();
+        let dy = (2 * y - 95).abs();
         let on_mark = marks.iter().any(|(mark_x, mark_y)| (dx - mark_x).abs() < 2 && (dy - mark_y).abs() < 2);
         match (dx * dx + dy * dy).isqrt() / 2 {
             47.. => CLEAR,

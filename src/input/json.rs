@@ -89,7 +89,7 @@ pub(crate) fn tidy_cause(error: &serde_json::Error) -> String {
     let message = message.rsplit_once(" at line ").filter(|_| error.line() > 0).map_or(&*message, |(cause, _)| cause);
     for (prefix, kind) in [("unknown field `", "key"), ("unknown variant `", "value")] {
         if let Some((name, known)) = message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected ")) {
-            return unknown(kind, name, known.split('`').skip(1).step_by(2));
+            return unknown(kind, name, known.split('`').skip(1).step_by(2)).to_string();
         }
     }
     for (theirs, ours) in [("missing field `", "missing key"), ("duplicate field `", "duplicate key")] {

@@ -1,5 +1,7 @@
 //! Guessing which name was meant.
 
+use super::{Cause, cause};
+
 /// How many names an error lists when none is close.
 const LISTED: usize = 12;
 
@@ -18,7 +20,7 @@ pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item =
 }
 
 /// Says that there is no `kind` of thing called `name`, and what was probably meant.
-pub(crate) fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> String {
+pub(crate) fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> Cause {
     let mut known: Vec<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
     known.sort();
     let hint = match nearest(name, &known) {
@@ -29,5 +31,5 @@ pub(crate) fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIte
             format!("expected one of {}{}", listed.join(", "), if known.len() > LISTED { ", ..." } else { "" })
         }
     };
-    format!("unknown {kind} {name:?}; {hint}")
+    cause!("unknown {kind} {name:?}; {hint}")
 }

@@ -42,7 +42,8 @@ pub(crate) fn is_lfs_pointer(path: &Path) -> bool {
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || {
         let file = File::open(path)?;
-        let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
+        let length = file.metadata()?.len();
+        let mut bytes = Vec::new();
         if length <= limits::FILE_BYTES {
             bytes.try_reserve_exact(length as usize + 1)?;
             // A device or a pipe has no length to check.
@@ -86,7 +87,8 @@ impl TextFile {
 
     /// A fault at the bytes `span`, in the value that `key` leads to.
     pub fn error(&self, span: Range<usize>, key: impl Display, cause: impl Display) -> Error {
-        let (file, place) = (self.path.clone(), Some(self.place(span, key.to_string())));
+        let file = self.path.clone();
+        let place = Some(self.place(span, key.to_string()));
         InputError { file, place, cause: cause.to_string(), named_by: Vec::new() }.into()
     }
 

@@ -1,6 +1,6 @@
 //! JSON values that check themselves as they are parsed, and describe themselves to the schema.
 
-use super::{inline_schema, visit_plain_values, visited_by};
+use super::{Cause, cause, inline_schema, visit_plain_values, visited_by};
 use crate::raster::Rgb;
 use rustc_hash::FxHashSet;
 use serde::{
@@ -87,9 +87,9 @@ inline_schema!([const LIMIT: i64] Real<LIMIT>, |_| {"type": "number", "minimum":
 pub(crate) struct Color(pub [u8; 4]);
 
 impl TryFrom<String> for Color {
-    type Error = String;
+    type Error = Cause;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, Cause> {
         let digit = |digit: char| digit.to_digit(16).map(|value| value as u8);
         let digits: Option<Vec<u8>> =
             text.trim().strip_prefix('#').and_then(|digits| digits.chars().map(digit).collect());
@@ -98,7 +98,7 @@ impl TryFrom<String> for Color {
             Some(digits) if matches!(digits.len(), 6 | 8) => {
                 digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect()
             }
-            _ => return Err(format!("{text:?} is not a colour; write it like \"#ff8800\" or \"#f80\"")),
+            _ => return Err(cause!("{text:?} is not a colour; write it like \"#ff8800\" or \"#f80\"")),
         };
         Ok(Self(std::array::from_fn(|channel| channels.get(channel).copied().unwrap_or(255))))
     }
@@ -112,21 +112,21 @@ inline_schema!([] Color, |_| {"type": "string", "pattern": "^#([0-9a-fA-F]{3,4}|
 pub(crate) struct OpaqueColor(pub Rgb);
 
 impl TryFrom<String> for OpaqueColor {
-    type Error = String;
+    type Error = Cause;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        parse_opaque_color(&text).map(Self)
+    fn try_from(text: String) -> Result<Self, Cause> {
+        match Color::try_from(text.clone())? {
+            Color([red, green, blue, 255]) => Ok(Self([red, green, blue])),
+            _ => Err(cause!("{text:?} has an alpha, but this colour must be opaque")),
+        }
     }
 }
 
 inline_schema!([] OpaqueColor, |_| {"type": "string", "pattern": "^#([0-9a-fA-F]{3}[fF]?|[0-9a-fA-F]{6}([fF]{2})?)$"});
 
-/// Reads `#rrggbb` or `#rgb`. The error is the cause.
+/// Reads `#rrggbb` or `#rgb`, or says why it cannot.
 pub fn parse_opaque_color(text: &str) -> Result<Rgb, String> {
-    match Color::try_from(text.to_owned())? {
-        Color([red, green, blue, 255]) => Ok([red, green, blue]),
-        _ => Err(format!("{text:?} has an alpha, but this colour must be opaque")),
-    }
+    OpaqueColor::try_from(text.to_owned()).map(|color| color.0).map_err(|fault| fault.to_string())
 }
 
 /// A value for x and one for y, or one for both.

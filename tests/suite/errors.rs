@@ -114,7 +114,8 @@ fn scenes_as_people_save_them_give_the_same_frames() {
 
 #[test]
 fn a_file_cut_off_anywhere_is_refused_without_a_panic() {
-    let (project, whole) = (Project::new(), "{\"size\": [4, 4], /* é */ \"frames\": 1, \"é\"\n: {\"x\": [1e3]}}");
+    let project = Project::new();
+    let whole = "{\"size\": [4, 4], /* é */ \"frames\": 1, \"é\"\n: {\"x\": [1e3]}}";
     for end in 0..=whole.len() {
         let refusal = Scene::load(project.write("scene.json", &whole.as_bytes()[..end]).path("scene.json")).err();
         assert!(refusal.is_some_and(|error| error.to_string().contains("scene.json:")), "{end}");

@@ -20,7 +20,8 @@ fn scenes_match_their_goldens() {
 #[test]
 fn goldens_are_what_a_naive_redraw_gives() {
     for name in SELF_CONTAINED {
-        let (oracle, folder) = (Oracle::load(&example(name)), repository().join("golden").join(name));
+        let oracle = Oracle::load(&example(name));
+        let folder = repository().join("golden").join(name);
         let index: serde_json::Value = serde_json::from_slice(&fs::read(folder.join("golden.json")).unwrap()).unwrap();
         let frames = index["frames"].as_array().unwrap();
         assert!(frames.len() >= 6);
@@ -72,7 +73,8 @@ fn reports_are_as_recorded() {
 #[test]
 fn the_golden_of_the_map_is_what_plain_tiles_give() {
     let sheet = |name: &str, cell: [u32; 2]| json!({"image": repository().join(format!("scenes/art/{name}.png")), "cell": cell});
-    let (mut water, mut ronin) = (sheet("water", [16, 16]), sheet("ronin", [32, 32]));
+    let mut water = sheet("water", [16, 16]);
+    let mut ronin = sheet("ronin", [32, 32]);
     for cell in [1, 2, 3, 4, 8, 12] {
         water["animations"][cell.to_string()] = json!({"cells": [cell, cell + 16, cell + 32, cell + 48], "hold": 3});
     }

@@ -77,7 +77,8 @@ proptest! {
         buffer_rows in prop::option::weighted(0.3, 1..12u32),
     ) {
         let project = random_scene::project(seed);
-        let (mut scene, oracle) = (project.scene(), Oracle::load(&project.path("scene.json")));
+        let mut scene = project.scene();
+        let oracle = Oracle::load(&project.path("scene.json"));
         let expected: Vec<RgbImage> = (0..FRAMES).map(|frame| oracle.picture(frame)).collect();
         let buffer_rows = buffer_rows.and_then(NonZeroU32::new);
         for buffering in BUFFERINGS {
@@ -110,7 +111,8 @@ proptest! {
         deadline in prop::option::of(0..4000u64),
     ) {
         let project = random_scene::project(seed);
-        let (mut scene, oracle) = (project.scene(), Oracle::load(&project.path("scene.json")));
+        let mut scene = project.scene();
+        let oracle = Oracle::load(&project.path("scene.json"));
         scene.deadline = deadline.map(Deadline::Pixels);
         for buffering in BUFFERINGS {
             scene.settings = Settings { buffering, strategy: strategy::all()[strategy].clone(), ..Settings::default() };

@@ -154,7 +154,8 @@ impl Dice {
 
 /// Half of the seeds give a scene that fits a palette.
 pub fn project(seed: u64) -> Project {
-    let (mut dice, blends) = (Dice(seed), seed % 2 == 1);
+    let mut dice = Dice(seed);
+    let blends = seed % 2 == 1;
     let camera = |dice: &mut Dice| dice.pick(&json!([0, 0, 0, 0, 1, 2, -3, 7.5, 90]));
     let mut scene = json!({
         "size": [20 + dice.below(60), 16 + dice.below(24)],

@@ -32,6 +32,11 @@ pub(crate) trait Typeface: Send + Sync {
     fn kerning(&self, _pair: [char; 2]) -> i32 {
         0
     }
+
+    /// What looks wrong with it, but need not be.
+    fn doubt(&self) -> Option<&str> {
+        None
+    }
 }
 
 #[derive(Clone)]

@@ -3,12 +3,14 @@
 //! Each glyph is drawn once, on a whole pixel, and advances are rounded, so a letter looks the same wherever it stands.
 //! The rasteriser uses only arithmetic that IEEE 754 defines exactly, so every CPU gives the same pixels.
 
-use super::{FontOptions, GlyphPicture, Typeface, white};
+use super::{FontOptions, GlyphPicture, Typeface};
 use crate::{
     geometry::{Size, round},
-    input::{Cause, Files, cause, check_size},
+    input::{Cause, Files, cause},
 };
 use ab_glyph::{Font, FontVec, GlyphId, OutlinedGlyph, PxScaleFactor};
+use image::RgbaImage;
+use std::sync::Arc;
 
 pub(super) struct Outlines {
     font: FontVec,
@@ -60,11 +62,11 @@ impl Typeface for Outlines {
         let glyph = OutlinedGlyph::new(id.with_scale(1.0), outline, scale);
         let bounds = glyph.px_bounds();
         let size = Size::new(bounds.width() as u32, bounds.height() as u32);
-        check_size(size)?;
-        let mut alphas = vec![0; size.area() as usize];
-        glyph.draw(|x, y, coverage| alphas[(y * size.width + x) as usize] = self.alpha(coverage));
+        files.reserve_pixels(size)?;
+        let mut image = RgbaImage::new(size.width, size.height);
+        glyph.draw(|x, y, coverage| image.put_pixel(x, y, [255, 255, 255, self.alpha(coverage)].into()));
 
-        let pixels = white(size, files, |x, y| alphas[(y * size.width + x) as usize])?;
+        let pixels = Some((Arc::new(image), size.rect()));
         let baseline = self.pixels(self.font.ascent_unscaled());
         let [left, top] = [bounds.min.x, bounds.min.y].map(|edge| i32::from(edge as i16));
         Ok(Some(GlyphPicture { pixels, offset: [left, baseline + top], advance }))

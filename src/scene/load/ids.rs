@@ -25,6 +25,6 @@ impl Ids {
     }
 
     pub fn number(&self, id: &str) -> Result<SpriteNumber, Cause> {
-        self.numbers.get(id).copied().ok_or_else(|| Cause::new(unknown("sprite", id, &self.list)))
+        self.numbers.get(id).copied().ok_or_else(|| unknown("sprite", id, &self.list))
     }
 }

@@ -100,7 +100,7 @@ impl Layers {
         let numbers = &self.sprite_layer_numbers;
         match name.map(|name| (name, numbers.get(name))) {
             Some((_, Some(&number))) => Ok(Some(number)),
-            Some((name, None)) => Err(Cause::new(unknown("sprite layer", name, numbers.keys()))),
+            Some((name, None)) => Err(unknown("sprite layer", name, numbers.keys())),
             None if has_parent => Ok(None),
             None if self.sprite_layers.is_empty() => {
                 Err(cause!("\"layers\" has only scenery; add a sprite layer like {{\"name\": \"actors\"}}"))

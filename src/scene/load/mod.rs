@@ -112,7 +112,7 @@ impl Scene {
             keep: spec.keep.map(|keep| keep.ranges()),
             budget: spec.budget.into(),
             inputs: Vec::new(),
-            notes,
+            notes: sheets.notes().chain(notes).collect(),
             backdrop: layers.backdrop,
             scenery: layers.scenery,
             sprites,

@@ -3,7 +3,7 @@
 use crate::{
     Error, Result,
     engine::{DisplayModel, Settings, strategy},
-    input::{At, Files, unknown},
+    input::{At, Cause, Files, Locate, unknown},
     pipeline::Deadline,
     scene::format::{DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, size_of},
 };
@@ -26,7 +26,7 @@ pub(crate) fn resolve_display(choice: Option<DisplayChoice>, files: &Files, at: 
         None => Ok(DisplayModel::default()),
         Some(DisplayChoice::Inline(spec)) => Ok(spec.into()),
         Some(DisplayChoice::NameOrPath(name)) => {
-            let preset = preset(&name, &at.resolve(&name)).map_err(|cause| at.error(cause))?;
+            let preset = preset(&name, &at.resolve(&name)).at(at)?;
             preset.map_or_else(|| at.follow(&name, |path| read_display(path, files)), Ok)
         }
     }
@@ -38,12 +38,13 @@ pub(crate) fn check_fps(fps: f64, at: At) -> Result<f64> {
 
 /// A [preset](DisplayModel::PRESETS) by its name, or else the display file at that path.
 pub fn load_display(name_or_path: &Path) -> Result<DisplayModel> {
-    let preset = preset(&name_or_path.to_string_lossy(), name_or_path).map_err(Error::Usage)?;
+    let preset =
+        preset(&name_or_path.to_string_lossy(), name_or_path).map_err(|cause| Error::Usage(cause.to_string()))?;
     preset.map_or_else(|| read_display(name_or_path, &Files::default()), Ok)
 }
 
-/// `None` if `name` is meant as the file at `path`. The error is the cause.
-fn preset(name: &str, path: &Path) -> Result<Option<DisplayModel>, String> {
+/// `None` if `name` is meant as the file at `path`.
+fn preset(name: &str, path: &Path) -> Result<Option<DisplayModel>, Cause> {
     match DisplayModel::preset(name) {
         None if !name.contains(['.', '/']) && !path.exists() => {
             Err(unknown("display", name, DisplayModel::PRESETS.map(|preset| preset.0)))

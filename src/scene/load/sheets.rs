@@ -60,8 +60,12 @@ impl Sheets {
         Ok(())
     }
 
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.all.iter().filter_map(|sheet| Some(sheet.typeface.as_ref()?.doubt()?.to_owned()))
+    }
+
     pub fn number(&self, name: &str) -> Result<u32, Cause> {
-        self.numbers.get(name).copied().ok_or_else(|| Cause::new(unknown("sheet", name, self.numbers.keys())))
+        self.numbers.get(name).copied().ok_or_else(|| unknown("sheet", name, self.numbers.keys()))
     }
 
     /// The cells of a sheet, to tile scenery with.

@@ -63,7 +63,7 @@ impl Font {
     pub(super) fn radius(&self, text: &str, style: &TextStyle) -> f64 {
         let growth = if text.contains('{') { MOST_GROWTH } else { 1.0 };
         // Aligning or flipping can move a line by as much as the longest is long.
-        let step = 2 * (self.furthest[0] + self.furthest[1] + self.line_height);
+        let step = 2 * (self.furthest[0] + self.furthest[1] + self.line_height.abs());
         (text.len() + 1) as f64 * growth * f64::from(step) + f64::from(style.wrap.unwrap_or(0))
     }
 }

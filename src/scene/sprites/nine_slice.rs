@@ -44,7 +44,8 @@ fn areas([left, top, right, bottom]: [i32; 4], [width, height]: [i32; 2]) -> [Re
     let across = edges(left, right, width);
     let down = edges(top, bottom, height);
     std::array::from_fn(|number| {
-        let (row, column) = (number / 3, number % 3);
+        let row = number / 3;
+        let column = number % 3;
         Rect { left: across[column], top: down[row], right: across[column + 1], bottom: down[row + 1] }
     })
 }

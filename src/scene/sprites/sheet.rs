@@ -50,13 +50,13 @@ impl Sheet {
     pub fn cell_named(&self, name: &str) -> Result<u32, Cause> {
         self.cell_names.get(name).copied().ok_or_else(|| match self.cell_names.len() {
             0 => cause!("{name:?} is not a cell number, and only the cells of an atlas have names"),
-            _ => Cause::new(unknown("cell", name, self.cell_names.keys())),
+            _ => unknown("cell", name, self.cell_names.keys()),
         })
     }
 
     pub fn animation_number(&self, name: &str) -> Result<u32, Cause> {
         let names = &self.animation_names;
-        names.get(name).cloned().unwrap_or_else(|| Err(Cause::new(unknown("animation", name, names.keys()))))
+        names.get(name).cloned().unwrap_or_else(|| Err(unknown("animation", name, names.keys())))
     }
 
     pub fn pivot(&self, cell: u32) -> Option<[i32; 2]> {

@@ -72,6 +72,16 @@ fn the_three_forms_of_bmfont_give_the_same_kerned_picture() {
 }
 
 #[test]
+fn a_page_of_another_size_than_the_font_says_gets_a_note() {
+    let notes = |height: u32| {
+        let font = format!("common lineHeight=1 scaleW=2 scaleH={height}\npage id=0 file=more.png");
+        project(font, json!({}), [1, 1], "").scene().notes().concat()
+    };
+    assert_eq!(notes(1), "");
+    assert!(notes(4).ends_with("font: a page is 2x1, not 2x4 as it says, so glyphs may be cut wrongly"));
+}
+
+#[test]
 fn glyphs_in_one_channel_or_on_black_are_white() {
     let font = |packed: u8, channel: u8| {
         format!(

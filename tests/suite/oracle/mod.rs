@@ -108,10 +108,12 @@ impl Oracle {
     }
 
     fn tiles(&self, picture: &mut Canvas, layer: &Value, sheet: &str, frame: i64) {
-        let (cells, rows) = (&self.cells[sheet], list(layer.get("tiles").unwrap_or(&json!([[0]]))));
+        let cells = &self.cells[sheet];
+        let rows = list(layer.get("tiles").unwrap_or(&json!([[0]])));
         let counts = [rows.iter().map(|row| list(row).len()).max().unwrap_or(0), rows.len()].map(|count| count as i64);
         let origin = self.place(layer, [0, 1].map(|axis| offset(&layer["offset"], axis, frame)), frame);
-        let (pitch, view) = ([cells[0].width(), cells[0].height()].map(i64::from), [picture.width(), picture.height()]);
+        let pitch = [cells[0].width(), cells[0].height()].map(i64::from);
+        let view = [picture.width(), picture.height()];
         let reach = cells.iter().map(|cell| cell.width().max(cell.height())).max().map_or(0, i64::from);
         let [columns, lines] = [0, 1].map(|axis| match pair(&layer["repeat"], json!(false))[axis] == true {
             true => {
@@ -153,7 +155,8 @@ fn cut(sheet: &Value, folder: &Path) -> Vec<RgbaImage> {
         return images;
     }
     let ([width, height], image) = (size("cell"), &images[0]);
-    let (margin, spacing) = (number(&sheet["margin"], 0.0) as u32, number(&sheet["spacing"], 0.0) as u32);
+    let margin = number(&sheet["margin"], 0.0) as u32;
+    let spacing = number(&sheet["spacing"], 0.0) as u32;
     let starts = |side: u32, cell: u32| (margin..=side - cell).step_by((cell + spacing) as usize);
     let corners = starts(image.height(), height).flat_map(|y| starts(image.width(), width).map(move |x| (x, y)));
     corners.map(|(x, y)| imageops::crop_imm(image, x, y, width, height).to_image()).collect()

@@ -21,8 +21,10 @@ fn keys(track: &Value) -> Vec<(i64, &Value)> {
 /// Walks a play head over the keys one frame at a time.
 fn play_head(track: &Value, frame: i64) -> i64 {
     let keys = keys(track);
-    let (first, last) = (keys[0].0, keys[keys.len() - 1].0);
-    let (mut head, mut step) = (first.min(frame), 1);
+    let first = keys[0].0;
+    let last = keys[keys.len() - 1].0;
+    let mut head = first.min(frame);
+    let mut step = 1;
     for _ in first..frame {
         head += step;
         match track["repeat"].as_str().filter(|_| last > first) {
@@ -40,7 +42,8 @@ pub fn sample(track: &Value, frame: i64, from: i64, moves: bool) -> Value {
     } else if !track.is_object() {
         return track.clone();
     }
-    let (keys, head) = (keys(track), play_head(track, frame));
+    let keys = keys(track);
+    let head = play_head(track, frame);
     let (start, key) = *keys.iter().rfind(|key| key.0 <= head).unwrap_or(&keys[0]);
     let Some(&(end, next)) = keys.iter().find(|key| key.0 > head).filter(|_| moves && head >= start) else {
         return key[1].clone();

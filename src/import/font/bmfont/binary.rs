@@ -24,6 +24,7 @@ pub fn binary(bytes: &[u8]) -> Result<Description, Cause> {
             COMMON => {
                 let common = block.first_chunk::<11>().ok_or_else(cut_short)?;
                 font.line_height = Some(unsigned(common, 0));
+                font.page_size = [unsigned(common, 4), unsigned(common, 6)];
                 // The specification calls it bit 7, and counts from the other end. Tools have taken it both ways.
                 font.is_packed = common[10] & 0x81 != 0;
             }

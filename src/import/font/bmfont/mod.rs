@@ -24,6 +24,8 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 #[derive(Default)]
 pub(super) struct Description {
     line_height: Option<i32>,
+    /// The width and height that its pages are said to have.
+    page_size: [i32; 2],
     /// Whether each channel of a page holds glyphs of its own.
     is_packed: bool,
     /// The file of each page, by id.
@@ -43,7 +45,8 @@ struct Character {
 
 pub(super) struct BmFont {
     description: Description,
-    pages: FxHashMap<u32, Page>,
+    pages: BTreeMap<u32, Page>,
+    doubt: Option<String>,
 }
 
 struct Page {
@@ -60,7 +63,13 @@ impl Description {
             let is_grey = image.pixels().all(|pixel| pixel.0 == [pixel[0], pixel[0], pixel[0], 255]);
             Ok((id, Page { is_mask: is_grey && image.pixels().any(|pixel| pixel[0] == 0), image }))
         };
-        Ok(BmFont { pages: self.pages.iter().map(page).collect::<Result<_>>()?, description: self })
+        let pages: BTreeMap<u32, Page> = self.pages.iter().map(page).collect::<Result<_>>()?;
+        let stated = Size::from(self.page_size.map(i32::unsigned_abs));
+        let mut sizes = pages.values().map(|page| Size::from(<[u32; 2]>::from(page.image.dimensions())));
+        let doubt = sizes.find(|&size| stated.area() > 0 && size != stated).map(|size| {
+            format!("{}: a page is {size}, not {stated} as it says, so glyphs may be cut wrongly", path.display())
+        });
+        Ok(BmFont { description: self, pages, doubt })
     }
 }
 
@@ -98,5 +107,9 @@ impl Typeface for BmFont {
 
     fn kerning(&self, pair: [char; 2]) -> i32 {
         self.description.kerning.get(&pair.map(u32::from)).copied().unwrap_or(0)
+    }
+
+    fn doubt(&self) -> Option<&str> {
+        self.doubt.as_deref()
     }
 }

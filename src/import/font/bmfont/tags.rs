@@ -93,6 +93,7 @@ impl<'a> Tag<'a> {
         match self.name {
             "common" => {
                 font.line_height = Some(self.pixels("lineHeight")?);
+                font.page_size = [self.pixels_or_zero("scaleW")?, self.pixels_or_zero("scaleH")?];
                 font.is_packed = self.get("packed") == Some("1");
             }
             "page" => {
