@@ -24,7 +24,7 @@ const STRIPE: i32 = 4;
 /// The second plan joins at each of these fractions of a rect's price in turn.
 const PRICE_DIVISORS: [u32; 4] = [8, 4, 2, 1];
 /// With more pieces than this, a few poor joins weigh too little to repay the time of a second plan.
-const MAX_PIECES_TO_PLAN_TWICE: usize = 1000;
+const MAX_PIECES_TO_PLAN_TWICE: usize = 400;
 
 /// Aligned rects over the pixels of `changed`, top first. They never cost more than one rect around them all.
 pub(crate) fn cheapest_cover(changed: &PixelMask, view: Size, display: &DisplayModel) -> Vec<Rect> {
