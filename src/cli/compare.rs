@@ -3,7 +3,7 @@
 use super::{
     Verdict,
     flags::{EngineFlags, frame_range},
-    terminal::{self, grouped},
+    terminal::{self, counted, grouped},
 };
 use ronin_render::{
     Result,
@@ -121,7 +121,10 @@ fn remarks(comparison: &Comparison, subject: &Subject) -> String {
         }
         Subject::Scene { .. } => Some(format!("Cheapest: {}", best.setup)),
         Subject::Capture => comparison.reproduced_by.as_ref().map(|setup| {
-            let buffer = setup.buffer_rows.map(|rows| format!(" with a buffer of {rows} rows")).unwrap_or_default();
+            let buffer = setup
+                .buffer_rows
+                .map(|rows| format!(" with a buffer of {}", counted(rows.get(), "row")))
+                .unwrap_or_default();
             format!("The recorded flushes are exactly those of {}{buffer}.", setup.strategy)
         }),
     });

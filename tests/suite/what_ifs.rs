@@ -79,6 +79,7 @@ fn each_size_of_buffer_gets_a_row() {
     let comparison = project.run("compare shots --json --buffer-rows 1,12,1").exits(0).json();
     assert_eq!(sent(&comparison, "lvgl"), json!([[15, 281], [4, 281]]));
     assert_eq!(rows(&comparison, "lvgl")[1]["buffer_rows"], 12);
+    assert!(comparison["advice"][0]["change"].as_str().unwrap().ends_with("screen, and use a buffer of 1 row"));
 
     project.write("scene.json", r#"{"size": [8, 8], "frames": 2, "engine": {"strategy": "full"}}"#);
     let comparison = project.run("compare scene.json --json --buffer-rows 2,4").exits(0).json();

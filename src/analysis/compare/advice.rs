@@ -3,7 +3,7 @@
 use super::{Setup, Standing};
 use crate::analysis::timing::to_thousandths;
 use serde::Serialize;
-use std::cmp::Reverse;
+use std::{cmp::Reverse, num::NonZeroU32};
 
 /// How many changes are named.
 const MOST: usize = 3;
@@ -47,12 +47,22 @@ pub(super) fn for_scene(standings: &[Standing], own_setup: &Setup) -> Vec<Advice
 
 /// The `others` that a replay found, trimming, and the best rule. `optimal` is a yardstick that no driver has.
 pub(super) fn for_capture(standings: &[Standing], today: &Standing, others: Vec<Saving>) -> Vec<Advice> {
-    let trim = cheapest(standings, today, &|setup| setup.strategy == "trim")
-        .map(|(_, saves)| ("trim each flush to the pixels that changed, with a copy of the screen".to_owned(), saves));
-    let rule =
-        cheapest(standings, today, &|setup| !compares_pixels(setup) && setup.buffer_rows == today.setup.buffer_rows)
-            .map(|(setup, saves)| (format!("join the invalidated rects as {} does", setup.strategy), saves));
+    let with_buffer = |words: &str, setup: &Setup| match setup.buffer_rows {
+        Some(rows) if setup.buffer_rows != today.setup.buffer_rows => format!("{words}, and {}", use_buffer(rows)),
+        _ => words.to_owned(),
+    };
+    let trim = cheapest(standings, today, &|setup| setup.strategy == "trim").map(|(setup, saves)| {
+        (with_buffer("trim each flush to the pixels that changed, with a copy of the screen", setup), saves)
+    });
+    // With another buffer, the engine's own rule would only repeat the advice on buffers.
+    let is_other_rule = |setup: &Setup| !compares_pixels(setup) && setup.buffer_rows == today.setup.buffer_rows;
+    let rule = cheapest(standings, today, &is_other_rule)
+        .map(|(setup, saves)| (format!("join the invalidated rects as {} does", setup.strategy), saves));
     ranked(others.into_iter().chain(trim).chain(rule), today)
+}
+
+pub(super) fn use_buffer(rows: NonZeroU32) -> String {
+    format!("use a buffer of {rows} row{}", if rows.get() == 1 { "" } else { "s" })
 }
 
 fn compares_pixels(setup: &Setup) -> bool {

@@ -127,7 +127,7 @@ impl Change {
             Self::SkipNeedless { label } => {
                 format!("skip the rects of {:?} in which nothing changed; audit shows where", capture.labels[label])
             }
-            Self::Buffer { rows } => format!("use a buffer of {rows} rows"),
+            Self::Buffer { rows } => advice::use_buffer(rows),
         };
         Some((words, saves.try_into().ok()?))
     }
