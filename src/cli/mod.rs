@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod flags;
 mod init;
+mod inspect;
 mod mistakes;
 mod render;
 mod signals;
@@ -22,6 +23,7 @@ Examples:
   ronin-render scene.json --html run.html                 a page that plays them, with their rects
   ronin-render scene.json --html run.html --watch         the same, following each save
   ronin-render level.tmx --out frames/                    a Tiled map, whole
+  ronin-render inspect atlas.json --out cells.png         what a file holds, and a picture of it
   ronin-render check scenes/ --golden golden/ --update    accept today's frames and counts
   ronin-render check scenes/ --golden golden/             fail if they have changed
   ronin-render compare scene.json --display spi-lcd       what each strategy would cost
@@ -47,6 +49,7 @@ enum Command {
     Check(check::Args),
     Compare(compare::Args),
     Audit(audit::Args),
+    Inspect(inspect::Args),
     Init(init::Args),
     /// Print the JSON Schema of scene files, for editors
     Schema,
@@ -103,6 +106,7 @@ fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
         Some(Command::Check(args)) => check::run(args, stop),
         Some(Command::Compare(args)) => compare::run(&args, stop),
         Some(Command::Audit(args)) => audit::run(&args, stop),
+        Some(Command::Inspect(args)) => inspect::run(&args),
         Some(Command::Init(args)) => init::run(&args),
         Some(Command::Schema) => terminal::print_json(&scene::schema()).map(|()| Verdict::Passed),
         Some(Command::Completions { shell }) => {

@@ -21,6 +21,7 @@ mod open;
 mod timeline;
 mod unsupported;
 
+pub(crate) use aseprite::layers as aseprite_layers;
 pub(crate) use ldtk::is_project as is_ldtk_project;
 pub(crate) use open::{MapSource, open_document, read_atlas};
 pub(crate) use unsupported::refusing_by_name;

@@ -20,4 +20,5 @@ pub use folder::OVERLAY_FOLDER;
 pub use frames::{Frames, PlayedFrame};
 pub(crate) use pictures::{FrameEncoder, ScaledEncoder};
 pub use run::{Render, RunOptions};
+pub(crate) use scale::{Enlarger, Scale};
 pub use tally::Summary;

@@ -17,14 +17,17 @@ mod builder;
 mod format;
 mod load;
 
+#[doc(hidden)]
 pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
 pub use builder::{SceneBuilder, SheetBuilder, SpriteBuilder};
 pub(crate) use format::{BudgetSpec, DisplayChoice};
-pub(crate) use load::MapFile;
+#[doc(hidden)]
 pub use load::load_display;
 pub(crate) use load::{DEFAULT_FPS, Kind, check_fps, resolve_display};
+pub(crate) use load::{MapFile, Outline, SheetArt, sheet_of_atlas};
 pub use sprites::Align;
+pub(crate) use sprites::{Animation, Clock, Sheet};
 pub use track::{Ease, Keys, Repeat, Track};
 
 use crate::{engine::Settings, geometry::Size, pipeline::Deadline, raster::Rgb};

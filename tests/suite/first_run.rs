@@ -1,4 +1,6 @@
-//! `init`, `schema`, `completions` and the help.
+//! `init`, `inspect`, `schema`, `completions` and the help.
+
+mod inspecting;
 
 use crate::support::{Project, repository};
 use ronin_render::engine::strategy;
@@ -80,7 +82,7 @@ fn completions_know_the_flags() {
 
 #[test]
 fn help_is_as_recorded() {
-    let help =
-        ["", "check", "compare", "audit"].map(|command| Project::new().run(&format!("{command} -h")).exits(0).stdout);
+    let help = ["", "check", "compare", "audit", "inspect"]
+        .map(|command| Project::new().run(&format!("{command} -h")).exits(0).stdout);
     insta::assert_snapshot!(help.join("\n").replace(".exe", ""));
 }

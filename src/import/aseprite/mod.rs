@@ -52,6 +52,18 @@ pub(super) fn atlas(path: &Path, bytes: &[u8], only: Option<&[String]>, files: &
     Ok(Atlas { frames, tags, numbers: (0..count).map(|number| (exported_name(path, number, count), number)).collect() })
 }
 
+/// The name and kind of each layer, bottom first; or `None` if this is no Aseprite file.
+pub(crate) fn layers(bytes: &[u8]) -> Result<Option<Vec<(String, &'static str)>>, Cause> {
+    let describe = |layer: file::AsepriteLayer| match layer.kind {
+        file::LayerKind::Reference => (layer.name, "a reference, never drawn"),
+        _ if !layer.is_visible => (layer.name, "hidden"),
+        file::LayerKind::Group => (layer.name, "a group"),
+        _ => (layer.name, "visible"),
+    };
+    let file = is_aseprite(bytes).then(|| parse::parse(bytes).context(BROKEN)).transpose()?;
+    Ok(file.map(|file| file.layers.into_iter().map(describe).collect()))
+}
+
 /// The first frame, of the layers that are visible.
 pub(super) fn first_frame(bytes: &[u8], files: &Files) -> Result<RgbaImage, Cause> {
     let file = parse::parse(bytes).context(BROKEN)?;

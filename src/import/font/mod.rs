@@ -69,10 +69,15 @@ pub(crate) struct FontOptions {
     pub color_key: Option<ColorKey>,
 }
 
+/// Whether a file is TrueType or OpenType.
+pub(crate) fn has_outlines(bytes: &[u8]) -> bool {
+    matches!(bytes.first_chunk(), Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf"))
+}
+
 /// Reads a font of any format, which is told by its content.
 pub(crate) fn read(path: &Path, options: FontOptions, files: &Files) -> Result<Box<dyn Typeface>> {
     let bytes = files.bytes(path)?;
-    if let Some(b"\0\x01\0\0" | b"OTTO" | b"true" | b"ttcf") = bytes.first_chunk() {
+    if has_outlines(&bytes) {
         return Ok(Box::new(outline::Outlines::new(bytes, options).at(path)?));
     }
     // Only names and comments can hold more than ASCII, and older tools write those in any encoding.

@@ -8,7 +8,7 @@ use crate::{
     scene::sprites::{Animation, Clock, Sheet, there_and_back},
 };
 
-pub(super) fn sheet(Atlas { frames, numbers, tags }: Atlas, fps: f64) -> Sheet {
+pub(crate) fn sheet(Atlas { frames, numbers, tags }: Atlas, fps: f64) -> Sheet {
     let mut sheet = Sheet::new(frames.iter().map(|frame| Cell::region(frame.image.clone(), frame.rect)).collect());
     sheet.cell_names = numbers;
     let whole_pixels = |pivot: [f64; 2]| pivot.map(|part| round(part).clamp(-limits::ANCHOR, limits::ANCHOR) as i32);

@@ -24,6 +24,9 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    pub const ATLAS: Self = Self::Known("an atlas");
+    pub const SHEETS: Self = Self::Known("a file of sheets");
+
     pub fn of(file: &JsonFile) -> Self {
         let Ok(object) = file.parse::<HashMap<String, &RawValue>>() else {
             return match file.parse::<Vec<&RawValue>>() {
@@ -46,16 +49,14 @@ impl Kind {
             SHEET_KEYS.iter().any(|&key| keys.contains_key(key))
         };
         match () {
-            _ if !object.is_empty() && !has("sheets") && object.values().all(is_sheet) => {
-                Self::Known("a file of sheets")
-            }
+            _ if !object.is_empty() && !has("sheets") && object.values().all(is_sheet) => Self::SHEETS,
             _ if !has_content && (has("tilesets") || has("tilewidth") && has("layers")) => Self::Map,
             _ if !has_content && has("defs") && is_ldtk_project(file) => Self::Map,
             _ if !has_content && has("tilewidth") => Self::Known("a Tiled tileset"),
             _ if !has_content && lists_frames && has("version") && !has("meta") => {
                 Self::Known("a report or a golden index")
             }
-            _ if !has_content && (lists_frames || has("textures")) => Self::Known("an atlas"),
+            _ if !has_content && (lists_frames || has("textures")) => Self::ATLAS,
             _ if !has_content && !resembles_scene && !has("size") && (number("frames").is_none() || has("stages")) => {
                 Self::Foreign
             }

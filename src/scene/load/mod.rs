@@ -13,6 +13,7 @@ mod kind;
 mod layers;
 mod map;
 mod materials;
+mod outline;
 mod replay;
 mod settings;
 mod sheet;
@@ -22,10 +23,13 @@ mod sprites;
 mod tiling;
 mod tracks;
 
+pub(crate) use atlas::sheet as sheet_of_atlas;
 pub(crate) use kind::Kind;
 pub(crate) use map::MapFile;
+pub(crate) use outline::Outline;
 pub use settings::load_display;
 pub(crate) use settings::{check_fps, resolve_display};
+pub(crate) use sheets::SheetArt;
 
 use super::{
     Scene,

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// What a sheet holds: cells, a font, or both.
-pub(super) struct SheetArt {
+pub(crate) struct SheetArt {
     pub cells: Option<Arc<Sheet>>,
     pub typeface: Option<Box<dyn Typeface>>,
 }
@@ -62,6 +62,14 @@ impl Sheets {
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.all.iter().filter_map(|sheet| Some(sheet.typeface.as_ref()?.doubt()?.to_owned()))
+    }
+
+    /// In the order of the file.
+    pub fn into_named(self) -> Vec<(String, SheetArt)> {
+        let mut names: Vec<_> = self.numbers.into_iter().collect();
+        names.sort_by_key(|&(_, number)| number);
+        let named = self.all.into_iter().skip(Self::BUILT_IN_FONT as usize + 1);
+        names.into_iter().map(|(name, _)| name).zip(named).collect()
     }
 
     pub fn number(&self, name: &str) -> Result<u32, Cause> {

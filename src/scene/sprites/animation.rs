@@ -52,6 +52,19 @@ impl Animation {
         Self { steps: self.steps.iter().map(|&(cell, end)| (number(cell), end)).collect(), ..*self }
     }
 
+    pub fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    pub fn loops(&self) -> bool {
+        self.stop.is_none()
+    }
+
+    /// How long each step of a round lasts.
+    pub fn holds(&self) -> impl Iterator<Item = u64> {
+        self.steps.iter().scan(0, |start, &(_, end)| Some(end - std::mem::replace(start, end)))
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = u32> {
         self.steps.iter().map(|&(cell, _)| cell)
     }

@@ -19,14 +19,14 @@ mod sprite;
 mod stamper;
 mod text;
 
-pub(super) use animation::{Animation, Clock, there_and_back};
+pub(crate) use animation::{Animation, Clock, there_and_back};
 pub(super) use font::{Font, Glyph};
 pub(super) use layer::{LayerStyle, SpriteLayer};
 pub(super) use nine_slice::NineSlice;
 pub(super) use pose::{Anchor, Art, Pose, Setup, check_scale, opacity_byte, scroll};
 pub(super) use properties::{Properties, Property, PropertyTrack, with_properties};
 pub(super) use recording::{Look, Recording, Row};
-pub(super) use sheet::Sheet;
+pub(crate) use sheet::Sheet;
 pub(super) use sprite::{Content, Cue, Sprite};
 pub use text::Align;
 pub(super) use text::{Part, TextStyle, parts};

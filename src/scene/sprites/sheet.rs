@@ -59,6 +59,12 @@ impl Sheet {
         names.get(name).cloned().unwrap_or_else(|| Err(unknown("animation", name, names.keys())))
     }
 
+    /// In no set order.
+    pub fn named_animations(&self) -> impl Iterator<Item = (&str, Result<&Animation, &Cause>)> {
+        let animation = |&number: &u32| &self.animations[number as usize];
+        self.animation_names.iter().map(move |(name, number)| (&**name, number.as_ref().map(animation)))
+    }
+
     pub fn pivot(&self, cell: u32) -> Option<[i32; 2]> {
         self.pivots.get(cell as usize).copied().flatten()
     }
