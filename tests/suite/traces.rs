@@ -72,10 +72,8 @@ fn faults_name_their_line() {
         (r#"{"frame": 1, "id": "a", "animation": "dwn"}"#, r#"did you mean "down"?"#),
         (r#"{"frame": 1, "id": "a", "x": "3"}"#, r#"x: found string "3""#),
         (r#"{"frame": 1, "id": "a", "scale": 1e9}"#, "over the limit"),
-        (r#"{"frame": 1, "id": "a", "parent": "pots"}"#, r#"unknown sprite "pots"; did you mean "post"?"#),
         (r#"{"frame": 1, "id": "a", "parent": "a"}"#, "on frame 1, its chain of parents leads back to itself"),
         (r#"{"frame": 1, "id": "b", "text": "浪"}"#, "the built-in font has no '浪'"),
-        (r#"{"frame": 1, "id": "b", "text": "", "align": "rigth"}"#, r#"did you mean "right"?"#),
         (r#"{"frame": 1, "x": 3}"#, r#"missing key "id""#),
         (r#"{"frame": 1, "id": "a", "x"#, "the line ends early"),
     ] {
@@ -118,6 +116,18 @@ fn a_games_own_data_under_our_words_changes_nothing() {
     let notes = project.scene().notes().join("\n");
     for key in ["width", "text", "number", "parent", "wrap", "reveal", "align", "height"] {
         assert_eq!(notes.matches(&format!("the key {key:?} is passed over")).count(), 1, "{key} in {notes}");
+    }
+}
+
+#[test]
+fn a_value_that_is_none_of_ours_is_passed_over_with_the_reason() {
+    let line =
+        r#"{"frame": 0, "id": "a", "sheet": "inks", "parent": "pots", "align": "rigth", "flash": "hit", "wrap": 0}"#;
+    let project = project(&[line]);
+    assert_eq!(project.frames(), ["R..W"]);
+    let notes = project.scene().notes().join("\n");
+    for reason in [r#"did you mean "post"?"#, r#"did you mean "right"?"#, "is not a colour", "from 1 to"] {
+        assert!(notes.contains(reason), "{reason} in {notes}");
     }
 }
 

@@ -76,8 +76,7 @@ pub(crate) struct Trace<K: Key> {
     values: Vec<Vec<K::Value>>,
     /// By slice, the name that each token stands for.
     tokens: Vec<Vec<Name>>,
-    /// Each key that was passed over, with the start of the first line that has it.
-    passed_over: FxHashMap<Box<str>, usize>,
+    passed_over: FxHashMap<Box<str>, slice::PassedOver>,
 }
 
 impl<K: Key> Trace<K> {
@@ -113,8 +112,8 @@ impl<K: Key> Trace<K> {
         self.frames = self.frames.max(slice.frames);
         self.values.push(slice.values);
         self.tokens.push(tokens);
-        for (key, offset) in slice.passed_over {
-            self.passed_over.entry(key).or_insert(offset);
+        for (key, first) in slice.passed_over {
+            self.passed_over.entry(key).or_insert(first);
         }
     }
 
@@ -158,15 +157,13 @@ impl<K: Key> Trace<K> {
     /// A note for each key that was passed over in parsing. Those that look like slips come first.
     pub fn notes(&self) -> Vec<String> {
         let real_keys = || K::names().iter().chain(&slice::OWN_KEYS);
-        let keys = self.passed_over.iter().map(|(key, &offset)| (nearest(key, real_keys()), offset, &**key));
+        let keys = self.passed_over.iter().map(|(key, first)| (nearest(key, real_keys()), first.offset, &**key));
         let mut keys: Vec<_> = keys.collect();
         keys.sort_by_key(|&(meant, offset, key)| (meant.is_none(), offset, key));
-        let note = |&(meant, offset, key): &(Option<&&str>, usize, &str)| match meant {
-            Some(&meant) if meant == key => {
-                self.note_at(offset, key, " where it has no \"id\" beside it or a value of another type")
-            }
-            Some(meant) => self.note_at(offset, key, &format!("; did you mean {meant:?}?")),
-            None => self.note_at(offset, key, ""),
+        let note = |&(meant, offset, key): &(Option<&&str>, usize, &str)| match (&self.passed_over[key].reason, meant) {
+            (Some(reason), _) => self.note_at(offset, key, &format!(": {reason}")),
+            (None, Some(meant)) => self.note_at(offset, key, &format!("; did you mean {meant:?}?")),
+            (None, None) => self.note_at(offset, key, ""),
         };
         let mut notes: Vec<String> = keys.iter().take(MOST_NOTES).map(note).collect();
         if let more @ 1.. = keys.len().saturating_sub(MOST_NOTES) {

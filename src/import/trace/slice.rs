@@ -23,7 +23,7 @@ pub(super) struct Slice<K: Key> {
     pub cameras: Vec<(u32, [f64; 2])>,
     pub frames: u32,
     pub names: Names,
-    pub passed_over: FxHashMap<Box<str>, usize>,
+    pub passed_over: FxHashMap<Box<str>, PassedOver>,
     /// Where the line being read starts.
     offset: usize,
     /// The key whose value is being read.
@@ -84,9 +84,9 @@ impl<K: Key> Slice<K> {
         Ok(slice)
     }
 
-    fn pass_over(&mut self, key: &str) {
+    fn pass_over(&mut self, key: &str, reason: Option<String>) {
         if !self.passed_over.contains_key(key) {
-            self.passed_over.insert(key.into(), self.offset);
+            self.passed_over.insert(key.into(), PassedOver { offset: self.offset, reason });
         }
     }
 
@@ -98,14 +98,19 @@ impl<K: Key> Slice<K> {
         }
         match key.read(line.next_value::<&RawValue>()?, &mut self.names) {
             Ok(value) => self.values.push(value),
-            // The value is sound JSON, so the parser complains of syntax only where it wanted one of some words.
-            Err(error) if error.is_syntax() || error.to_string().starts_with("invalid type") => {
-                self.pass_over(Field::Sprite(key).name())
-            }
-            Err(error) => return Err(de::Error::custom(tidy_cause(&error))),
+            // A value that is none of ours is taken for the game's own.
+            Err(error) => self.pass_over(Field::Sprite(key).name(), Some(tidy_cause(&error))),
         }
         Ok(())
     }
+}
+
+/// The first time that a key was passed over.
+pub(super) struct PassedOver {
+    /// The start of the line.
+    pub offset: usize,
+    /// Unless the key is unknown.
+    pub reason: Option<String>,
 }
 
 impl<'de, K: Key> Visitor<'de> for &mut Slice<K> {
@@ -150,7 +155,7 @@ impl<'de, K: Key> Visitor<'de> for &mut Slice<K> {
             None if needs_id => return Err(de::Error::missing_field("id")),
             None => {
                 let strays = K::names().iter().enumerate().filter(|(number, _)| keys & 1 << number != 0);
-                strays.for_each(|(_, key)| self.pass_over(key));
+                strays.for_each(|(_, key)| self.pass_over(key, Some("its line has no \"id\"".into())));
             }
         }
         self.cameras.extend(camera.map(|camera| (frame, camera.map(|part| part.0))));
@@ -185,7 +190,7 @@ impl<K: Key> Visitor<'_> for NextField<'_, K> {
             _ => K::named(name).map(Field::Sprite),
         };
         if field.is_none() {
-            self.0.pass_over(name);
+            self.0.pass_over(name, None);
         }
         Ok(field)
     }

@@ -132,7 +132,7 @@ impl SpriteKey {
     /// Likewise, a nine-slice.
     pub const NINE_SLICE: u64 = Self::Width.bit() | Self::Height.bit();
 
-    const fn bit(self) -> u64 {
+    pub const fn bit(self) -> u64 {
         1 << self as u32
     }
 }

@@ -24,7 +24,11 @@ impl Ids {
         Ok(number)
     }
 
+    pub fn find(&self, id: &str) -> Option<SpriteNumber> {
+        self.numbers.get(id).copied()
+    }
+
     pub fn number(&self, id: &str) -> Result<SpriteNumber, Cause> {
-        self.numbers.get(id).copied().ok_or_else(|| unknown("sprite", id, &self.list))
+        self.find(id).ok_or_else(|| unknown("sprite", id, &self.list))
     }
 }

@@ -83,11 +83,22 @@ impl Recorder<'_, '_> {
         let text = |name: Option<Name>| name.map(|name| trace.text(name));
         let sheet = text(names.sheet).map(|name| self.sheets.number(name)).transpose().at(trace.at(line, "sheet"))?;
         let art = art::art(self.sheets, sheet, names.has_text, names.align, names.wrap).at(trace.at(line, "sheet"))?;
-        let parent = text(names.parent).map(|id| self.ids.number(id)).transpose().at(trace.at(line, "parent"))?;
+        let parent = text(names.parent).and_then(|id| self.parent(line, id));
         let layer = self.layers.sprite_layer(text(names.layer), parent.is_some()).at(trace.at(line, "layer"))?;
         check_anchor(names.anchor, &art).at(trace.at(line, "anchor"))?;
         self.recording.setups.push(Setup { art, anchor: names.anchor, layer, parent });
         Ok(self.recording.setups.len() as u32 - 1)
+    }
+
+    /// A game may log a `parent` of its own, such as a room, so one that is no sprite is no error.
+    fn parent(&mut self, line: &Line, id: &str) -> Option<SpriteNumber> {
+        let number = self.ids.find(id);
+        if number.is_none() && self.memory.noted & SpriteKey::Parent.bit() == 0 {
+            self.memory.noted |= SpriteKey::Parent.bit();
+            let cause = self.ids.number(id).err()?;
+            self.notes.push(self.trace.note(line, "parent", &format!(": {cause}")));
+        }
+        number
     }
 
     /// `last` is given if it had the same setup.
