@@ -49,16 +49,12 @@ impl Shot {
 
     /// Red, green, blue and alpha.
     pub fn pixel(&self, x: i32, y: i32) -> [u8; 4] {
-        let color = &self.color.padded_bytes()[3 * self.place_of(x, y)..];
-        [color[0], color[1], color[2], self.alpha_at(x, y)]
+        let [red, green, blue] = self.color.pixel(x, y);
+        [red, green, blue, self.alpha_at(x, y)]
     }
 
     fn alpha_at(&self, x: i32, y: i32) -> u8 {
-        self.alpha.as_ref().map_or(OPAQUE, |alpha| alpha[self.place_of(x, y)])
-    }
-
-    fn place_of(&self, x: i32, y: i32) -> usize {
-        y as usize * self.size().width as usize + x as usize
+        self.alpha.as_ref().map_or(OPAQUE, |alpha| alpha[y as usize * self.size().width as usize + x as usize])
     }
 
     /// The top-left part that is `size` large.
