@@ -2,7 +2,7 @@
 
 use super::Finding;
 use crate::text::legible;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{cmp::Reverse, fmt, mem::discriminant};
 
 /// How many of a failure's culprits may be its cause. Those further down mostly just lie under or over it.
@@ -28,11 +28,13 @@ pub(super) fn group(failures: &[Finding]) -> Vec<Group<'_>> {
         let (Reverse(count), _) = mentions.entry(name).or_insert((Reverse(0), order));
         *count += 1;
     }
+    // The ground is named in every failure, but leads none.
+    let leaders: FxHashSet<&String> = failures.iter().filter_map(|failure| failure.culprits().first()).collect();
 
     let mut groups: Vec<Group> = Vec::new();
     let mut places = FxHashMap::default();
     for failure in failures {
-        let culprit = likely_culprits(failure).min_by_key(|name| mentions[name]);
+        let culprit = likely_culprits(failure).filter(|name| leaders.contains(name)).min_by_key(|name| mentions[name]);
         let cause = cause_of(failure, culprit.map(legible));
         let place = *places.entry((discriminant(failure), cause)).or_insert_with_key(|(_, cause)| {
             groups.push(Group { cause: cause.clone(), failures: Vec::new() });
