@@ -1,17 +1,22 @@
 //! A backdrop of tile layers, composed once into a cache the size of the view.
 //!
-//! The cache wraps round in both directions, so a pan composes only the strips that come into view. Layers that
-//! slide apart spoil all of it, and are then composed straight onto the target.
+//! The cache wraps round in both directions and moves with most of the layers, so a pan composes only the strips that
+//! come into view. A layer that slides against the others spoils the places where it has tiles. If those are much of
+//! the view, the cache is set aside and the layers are composed straight onto the target.
 
 use super::Backdrop;
 use crate::{
-    geometry::{Point, Rect, RectIndex, Size},
+    geometry::{Point, Rect, RectIndex, Size, merge_overlapping},
     raster::{Rgb, Surface},
 };
 
 /// Past this many changed tiles in one update, one rect around them stands in. A 4K view holds an eighth as many tiles
 /// of 8 pixels.
 const MAX_CHANGES: usize = 1 << 20;
+
+/// Composing in small rects is dearer by the pixel, so the cache is kept only while sliding layers spoil no more than
+/// one part in this many of it.
+const SLIDING_SHARE: u64 = 3;
 
 /// One layer of a [`TiledBackdrop`].
 pub trait TileLayer {
@@ -26,6 +31,12 @@ pub trait TileLayer {
     /// The part of `view` outside which it paints nothing. Saying so spares it the changes of far-off layers.
     fn bounds(&self, _scroll: Point, view: Rect) -> Option<Rect> {
         Some(view)
+    }
+
+    /// Adds rects around all that it paints in `area`, now or when changes were last taken. Tight ones spare the other
+    /// layers when it slides against them.
+    fn footprint(&self, _scroll: Point, area: Rect, rects: &mut Vec<Rect>) {
+        rects.push(area);
     }
 
     /// Adds the rects of `view` whose tiles have changed since the last call.
@@ -63,20 +74,43 @@ impl<L: TileLayer> TiledBackdrop<L> {
     }
 
     fn follow(&mut self, camera: Point, size: Size) {
-        let mut moves = self.layers.iter().zip(&self.scrolls).map(|(layer, old)| layer.scroll(camera) - *old);
-        let moved = moves.next().unwrap_or_default();
-        let together = moves.all(|other| other == moved) && self.view == size.rect();
-        self.scrolls = self.layers.iter().map(|layer| layer.scroll(camera)).collect();
-        (self.camera, self.view) = (camera, size.rect());
+        let scrolls: Vec<Point> = self.layers.iter().map(|layer| layer.scroll(camera)).collect();
+        let moves: Vec<Point> = scrolls.iter().zip(&self.scrolls).map(|(&new, &old)| new - old).collect();
+        let moved = commonest(&moves);
+        let view = size.rect();
+        let is_same_view = self.view == view;
+        (self.camera, self.view, self.scrolls) = (camera, view, scrolls);
         let extent = Point::new(size.width.into(), size.height.into());
-        let kept = self.view.clip(Point::default() - moved, extent - moved).filter(|_| together);
-        self.spoiled = kept.is_none();
-        let Some(kept) = kept else { return self.stale = vec![self.view] };
+        let kept = view.clip(Point::default() - moved, extent - moved).filter(|_| is_same_view);
+        let kept_and_slid = kept.and_then(|kept| Some((kept, self.slid_over(&moves, moved)?)));
+        self.spoiled = kept_and_slid.is_none();
+        let Some((kept, slid)) = kept_and_slid else { return self.stale = vec![view] };
 
-        let (view, [x, y]) = (self.view, [moved.x as i32, moved.y as i32]);
+        let [x, y] = [moved.x as i32, moved.y as i32];
         self.seam = [(self.seam[0] + x).rem_euclid(view.right), (self.seam[1] + y).rem_euclid(view.bottom)];
         let still_stale = self.stale.iter().map(|rect| rect.translated(-x, -y));
-        self.stale = still_stale.chain(view.without(kept)).filter_map(|rect| rect.intersection(view)).collect();
+        let stale = still_stale.chain(view.without(kept)).chain(slid);
+        self.stale = stale.filter_map(|rect| rect.intersection(view)).collect();
+    }
+
+    /// Where the layers that have not `moved` with the cache were and now are, unless that is much of the view.
+    fn slid_over(&self, moves: &[Point], moved: Point) -> Option<Vec<Rect>> {
+        let area = |rects: &[Rect]| rects.iter().map(|rect| rect.area()).sum::<u64>();
+        let most = self.view.area() / SLIDING_SHARE;
+        let mut rects = Vec::new();
+        for ((layer, &scroll), &own_move) in self.layers.iter().zip(&self.scrolls).zip(moves) {
+            for scroll in [scroll, scroll - own_move + moved].into_iter().filter(|_| own_move != moved) {
+                layer.footprint(scroll, self.view, &mut rects);
+                // Most pixels are in there twice, once for each place.
+                if area(&rects) > 2 * most {
+                    return None;
+                }
+            }
+        }
+        if !rects.is_empty() {
+            rects = merge_overlapping(self.view.size(), &rects);
+        }
+        (area(&rects) <= most).then_some(rects)
     }
 
     /// Composes `area` of `target` from the layers at these rising indices. The view lies there moved by `shift`.
@@ -111,6 +145,19 @@ impl<L: TileLayer> TiledBackdrop<L> {
         }
         self.cache = Some(cache);
     }
+}
+
+/// The move that more than half of the layers make, if there is one, and else one of them (Boyer and Moore's vote).
+fn commonest(moves: &[Point]) -> Point {
+    let mut leader = Point::default();
+    let mut lead = 0;
+    for &candidate in moves {
+        if lead == 0 {
+            leader = candidate;
+        }
+        lead += if candidate == leader { 1 } else { -1 };
+    }
+    leader
 }
 
 impl<L: TileLayer> Backdrop for TiledBackdrop<L> {

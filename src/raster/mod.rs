@@ -9,6 +9,7 @@ mod blend;
 mod blit;
 mod cell;
 mod compare;
+mod decal;
 mod enlarge;
 mod mask;
 mod mixer;
@@ -24,6 +25,7 @@ pub(crate) mod tests;
 
 pub use cell::Cell;
 pub(crate) use compare::unequal_pixels;
+pub(crate) use decal::Decal;
 pub(crate) use mask::PixelMask;
 pub use mode::Blend;
 pub(crate) use palette::Palette;

@@ -42,6 +42,11 @@ impl Palette {
         self.indices[&color]
     }
 
+    /// The index of a cell's pixel, or any if it is transparent.
+    pub fn index_if_shown(&self, [red, green, blue, alpha]: [u8; 4]) -> u8 {
+        if alpha == 0 { 0 } else { self.index([red, green, blue]) }
+    }
+
     pub fn color(&self, index: u8) -> Rgb {
         let [red, green, blue, _] = self.colors[usize::from(index)];
         [red, green, blue]

@@ -67,7 +67,7 @@ impl Plane {
             Rows::new(bytes, row_bytes)
         };
         let color = match &format.palette {
-            Some(palette) => lay_out(&each_pixel(|[r, g, b, a]| [if a == 0 { 0 } else { palette.index([r, g, b]) }])),
+            Some(palette) => lay_out(&each_pixel(|pixel| [palette.index_if_shown(pixel)])),
             None => lay_out(&each_pixel(|[r, g, b, _]| [r, g, b])),
         };
         let alpha = match (coverage, format.depth()) {

@@ -6,10 +6,24 @@ use crate::{
 use fearless_simd::Level;
 use image::RgbImage;
 use memmap2::MmapMut;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// Spare bytes before the first row and after the last: enough to compare 64 RGB pixels of which one is in the picture.
 const SLACK: usize = 3 * super::SLACK;
+
+/// The widest vectors that the processor has, or the narrower ones that `RONIN_SIMD` asks for. Every level gives the
+/// same bytes, so the variable only serves to time them.
+static SIMD: LazyLock<Level> = LazyLock::new(|| {
+    let best = Level::new();
+    let asked = match std::env::var("RONIN_SIMD").as_deref() {
+        #[cfg(target_arch = "x86_64")]
+        Ok("avx2") => best.as_avx2().map(Level::Avx2),
+        #[cfg(target_arch = "x86_64")]
+        Ok("sse4.2") => best.as_sse4_2().map(Level::Sse4_2),
+        _ => None,
+    };
+    asked.unwrap_or(best)
+});
 
 /// How a surface stores its pixels, and which instructions work on them.
 #[derive(Clone, Debug)]
@@ -21,7 +35,7 @@ pub(crate) struct Format {
 
 impl Format {
     pub fn new(palette: Option<Arc<Palette>>) -> Self {
-        Self { palette, simd: Level::new() }
+        Self { palette, simd: *SIMD }
     }
 
     /// Bytes to a pixel.

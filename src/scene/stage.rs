@@ -20,7 +20,7 @@ impl Stage for Scene {
     }
 
     fn backdrop(&self) -> Box<dyn TimedBackdrop + '_> {
-        Box::new(TiledBackdrop::new(self.background, self.backdrop.iter().map(BackdropLayer::new).collect()))
+        Box::new(TiledBackdrop::new(self.background, BackdropLayer::all(&self.backdrop)))
     }
 
     fn layers(&self) -> Vec<Arc<dyn Source<'_> + '_>> {

@@ -1,6 +1,6 @@
 //! Scenery as a layer of the engine's backdrop, which must be told what changed from one frame to the next.
 
-use super::{Scenery, Showing};
+use super::{EMPTY, Scenery, Showing, decals::Decals};
 use crate::{
     engine::TileLayer,
     geometry::{Point, Rect},
@@ -8,6 +8,7 @@ use crate::{
     scene::sprites::scroll,
 };
 use rustc_hash::FxHashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// Up to this many tiles that change, asking each whether it has is cheaper than a look through the view.
 const FEW_CHANGING: usize = 256;
@@ -16,11 +17,17 @@ pub(crate) struct BackdropLayer<'art> {
     now: Showing<'art>,
     /// As it was when changes were last taken.
     before: Showing<'art>,
+    /// Shared by the layers of one backdrop, and so never contended.
+    decals: Arc<Mutex<Decals>>,
 }
 
 impl<'art> BackdropLayer<'art> {
-    pub fn new(scenery: &'art Scenery) -> Self {
-        Self { now: scenery.on(0), before: scenery.on(0) }
+    /// The layers of one lane's backdrop.
+    pub fn all(backdrop: &'art [Scenery]) -> Vec<Self> {
+        let decals = Arc::default();
+        let layer =
+            |scenery: &'art Scenery| Self { now: scenery.on(0), before: scenery.on(0), decals: Arc::clone(&decals) };
+        backdrop.iter().map(layer).collect()
     }
 
     pub fn seek(&mut self, frame: u32) {
@@ -34,11 +41,30 @@ impl TileLayer for BackdropLayer<'_> {
     }
 
     fn paint(&self, scroll: Point, area: Rect, target: &mut Surface) {
+        // Painting that is not of the whole view is into a cache, and so is not done again.
+        let may_recur = area == target.size().rect() && self.now.opacity == u8::MAX;
+        let mut decals = may_recur.then(|| self.decals.lock().unwrap_or_else(PoisonError::into_inner));
         self.now.visit(scroll, area, |site, tile| {
-            if let Some(placed) = self.now.place(site, tile, area) {
+            let Some(figure) = self.now.scenery.tiles.figure(tile, self.now.frame) else { return };
+            if !decals.as_mut().is_some_and(|decals| decals.draw(figure, site.corner, target))
+                && let Some(placed) = figure.place(site.corner, self.now.opacity, area)
+            {
                 target.draw(&placed, area);
             }
         });
+    }
+
+    fn footprint(&self, scroll: Point, area: Rect, rects: &mut Vec<Rect>) {
+        let has_drifted = self.before.offset != self.now.offset;
+        for showing in has_drifted.then_some(self.before).into_iter().chain([self.now]) {
+            showing.visit(scroll, area, |site, tile| {
+                if tile != EMPTY {
+                    let reach = showing.scenery.tiles.reach(tile);
+                    let far_corner = Point::new(reach.right.into(), reach.bottom.into());
+                    rects.extend(area.clip(site.corner + reach.origin(), site.corner + far_corner));
+                }
+            });
+        }
     }
 
     fn bounds(&self, scroll: Point, view: Rect) -> Option<Rect> {

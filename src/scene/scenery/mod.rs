@@ -5,6 +5,7 @@
 //! tile in view is a stamp like a sprite's.
 
 mod backdrop;
+mod decals;
 mod layout;
 mod tiles;
 
