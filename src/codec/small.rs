@@ -1,5 +1,6 @@
 //! PNGs that are kept, and so are worth a search by zlib through the whole window.
 
+use super::{chunk, deflate::whole};
 use crate::{
     geometry::Rect,
     raster::{Rgb, Surface},
@@ -38,7 +39,10 @@ pub fn golden_png(canvas: &Surface) -> Vec<u8> {
     }
     let rows = Rows::unfiltered(&image);
     if rows.palette.is_none() {
-        return rows.png(7);
+        let mut file = chunk::rgb_header(canvas.size());
+        chunk::write_chunk(&mut file, b"IDAT", &[&whole::compress(&image)]);
+        file.extend(chunk::END);
+        return file;
     }
     // A longer search is quick on a flat picture, and can halve it.
     let file = rows.png(6);

@@ -7,6 +7,10 @@ use super::{
     grid::{Grid, MAX_SEGMENT},
     huffman,
     neighbours::{MAX_FIXED, Neighbour},
+    symbols::{
+        DISTANCE_SYMBOLS, END_OF_BLOCK, LITERAL_AND_LENGTH_SYMBOLS, SHORTEST_MATCH_BYTES, distance_code,
+        distance_symbol, length_symbol, write_header,
+    },
 };
 use crate::raster::Surface;
 
@@ -19,12 +23,6 @@ pub(super) const LITERALS: usize = 256;
 /// Each source has a token for each length, so the lowest numbers would clash with the literals.
 pub(super) const FIRST_FIXED: usize = LITERALS / MAX_SEGMENT;
 pub(super) const FIRST_REPEAT: usize = FIRST_FIXED + MAX_FIXED;
-
-// From RFC 1951, 3.2.5.
-const SHORTEST_MATCH_BYTES: usize = 3;
-const END_OF_BLOCK: usize = 256;
-const LITERAL_AND_LENGTH_SYMBOLS: usize = 286;
-const DISTANCE_SYMBOLS: usize = 30;
 
 /// With these limits any token fits one [`Bits`].
 const LONGEST_LITERAL_CODE: u32 = 13;
@@ -104,11 +102,7 @@ impl Codes {
 
         let mut weights = [0; DISTANCE_SYMBOLS];
         distances.iter().for_each(|&(source, (symbol, _))| weights[symbol] += tally.sources[usize::from(source)]);
-        // A code needs two symbols, even in a picture too small to have two neighbours.
-        if weights.iter().filter(|&&weight| weight > 0).count() < 2 {
-            weights[..2].iter_mut().for_each(|weight| *weight += 1);
-        }
-        let distance_code = huffman::code(&weights, LONGEST_DISTANCE_CODE);
+        let distance_code = distance_code(weights, LONGEST_DISTANCE_CODE);
 
         let mut length_bits = [Bits::default(); MAX_SEGMENT];
         for pixels in lengths {
@@ -132,24 +126,6 @@ impl Codes {
     }
 
     pub fn write_header(&self, writer: &mut BitWriter) {
-        let (deflate_with_full_window, fastest_and_check_bits) = (0x78, 0x01);
-        writer.write(Bits::new(deflate_with_full_window, 8).then(Bits::new(fastest_and_check_bits, 8)));
-        huffman::write_block_header(writer, &self.literal_code, &self.distance_code);
+        write_header(writer, &self.literal_code, &self.distance_code);
     }
-}
-
-/// For a length below 258.
-fn length_symbol(bytes: usize) -> (usize, Bits) {
-    let (symbol, extra) = split(bytes - SHORTEST_MATCH_BYTES, 2);
-    (END_OF_BLOCK + 1 + symbol, extra)
-}
-
-fn distance_symbol(bytes: usize) -> (usize, Bits) {
-    split(bytes - 1, 1)
-}
-
-/// A symbol names the highest bit of `value` and the `precision` bits after it; the rest are sent as they are.
-fn split(value: usize, precision: u32) -> (usize, Bits) {
-    let extra = value.max(1).ilog2().saturating_sub(precision);
-    (((extra as usize) << precision) + (value >> extra), Bits::new(value as u64 & !(u64::MAX << extra), extra))
 }

@@ -3,6 +3,9 @@
 use super::bits::{BitWriter, Bits};
 use std::{cmp::Reverse, collections::BinaryHeap};
 
+/// More than the headers of a stream and its block take.
+pub(super) const HEADER_BYTES: usize = 512;
+
 /// The order in which a header lists the lengths of the code that its other lengths are written in.
 const LENGTH_ORDER: [usize; 19] = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 

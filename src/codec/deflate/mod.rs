@@ -24,7 +24,9 @@ mod parser;
 mod repeats;
 mod splicer;
 mod survey;
+mod symbols;
 mod tuning;
+pub(super) mod whole;
 
 pub(super) use splicer::Splicer;
 pub use tuning::Tuning;

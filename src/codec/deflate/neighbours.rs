@@ -1,12 +1,10 @@
 //! The places that a segment may copy from.
 
-use super::grid::low_bits;
+use super::{grid::low_bits, symbols::WINDOW};
 use crate::raster::{Pixel, Surface, unequal_pixels};
 use fearless_simd::Simd;
 use std::ops::Range;
 
-/// How far back a match may reach, in bytes (RFC 1951, 2).
-const WINDOW: isize = 32_768;
 /// The most neighbours that every segment tries. Each costs time, and a seventh saves few bytes.
 pub(super) const MAX_FIXED: usize = 6;
 
@@ -30,7 +28,7 @@ impl Neighbour {
         let rows = self.up as isize * (canvas.stride() as isize + 1);
         let distance = rows + self.left as isize * canvas.format().depth() as isize;
         let is_in_view = self.left.unsigned_abs() < canvas.size().width;
-        (is_in_view && (1..=WINDOW).contains(&distance)).then_some(distance as usize)
+        (is_in_view && (1..=WINDOW as isize).contains(&distance)).then_some(distance as usize)
     }
 
     /// A bit for each pixel of `span` for which it lies between the sides of the view. A match that ran on into another

@@ -10,6 +10,7 @@ use super::{
     checksum::PatchedAdler,
     codes::{Codes, MAX_SEGMENT_BYTES},
     grid::{Grid, ones, slide_table},
+    huffman::HEADER_BYTES,
     neighbours::Row,
     old_stream::{BATCH, OldStream, total_bits},
     parser::Parser,
@@ -23,8 +24,6 @@ use crate::{
 use fearless_simd::{Simd, dispatch};
 use std::ops::Range;
 
-/// Room for a header's code lengths.
-const HEADER_BYTES: usize = 512;
 /// Neighbours this close are marked together, as one rect that is a little larger than the change.
 const NEAR: i32 = 4;
 
