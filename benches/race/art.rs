@@ -1,4 +1,4 @@
-//! Sheets made from a seed: pixel art in about a hundred colours, smooth art with soft edges, and a "photograph".
+//! Sheets made from a seed: pixel art in about a hundred colours, textured tiles in thousands, smooth art with soft edges, and a "photograph".
 
 use image::{Rgba, RgbaImage, imageops};
 use std::path::Path;
@@ -51,10 +51,19 @@ pub fn draw(folder: &Path, seed: u64) {
         };
         Rgba([channel(1) as u8, channel(2) as u8, channel(3) as u8, 255])
     });
+    let mut textured = sheet(seed, 24, 4, 0.0);
+    for (x, y, pixel) in textured.enumerate_pixels_mut() {
+        let grit = (hash([seed, x.into(), y.into()]) % 12) as u8;
+        pixel.0[..3].iter_mut().for_each(|channel| *channel = channel.saturating_add(grit));
+    }
     let doubled = imageops::resize(&small, small.width() * 2, small.height() * 2, imageops::Nearest);
-    for (name, image) in
-        [("16", small), ("32", doubled), ("128", sheet(seed, 128, 40, 1.5)), ("photograph", photograph)]
-    {
+    for (name, image) in [
+        ("16", small),
+        ("32", doubled),
+        ("128", sheet(seed, 128, 40, 1.5)),
+        ("textured", textured),
+        ("photograph", photograph),
+    ] {
         image.save(folder.join(format!("{name}.png"))).unwrap();
     }
 }

@@ -4,7 +4,7 @@
 use image::RgbaImage;
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::{fs, path::Path};
+use std::{collections::HashMap, fs, path::Path};
 
 /// Makes the benchmark's own program act as the baseline, so that both sides are timed as processes.
 pub const FLAG: &str = "--as-baseline";
@@ -13,15 +13,10 @@ pub const FLAG: &str = "--as-baseline";
 struct Scene {
     size: [usize; 2],
     frames: usize,
-    sheets: Sheets,
+    sheets: HashMap<String, Sheet>,
     backdrop: Vec<Layer>,
     camera: Camera,
     sprites: Vec<Sprite>,
-}
-
-#[derive(Deserialize)]
-struct Sheets {
-    art: Sheet,
 }
 
 #[derive(Deserialize)]
@@ -32,12 +27,14 @@ struct Sheet {
 
 #[derive(Deserialize)]
 struct Layer {
+    sheet: String,
     tiles: Vec<Vec<isize>>,
 }
 
 #[derive(Deserialize)]
 struct Camera {
     x: Track,
+    y: Option<Track>,
 }
 
 #[derive(Deserialize)]
@@ -63,23 +60,34 @@ impl Track {
     }
 }
 
-/// Rows of the plane from `left` on.
-struct Strip {
+/// A picture, and the size of its cells.
+struct Art(RgbaImage, [usize; 2]);
+
+/// The part of the plane from `corner` on.
+struct Window {
     pixels: Vec<[u8; 3]>,
-    left: usize,
-    width: usize,
+    corner: [usize; 2],
+    size: [usize; 2],
 }
 
-impl Strip {
-    fn draw(&mut self, sheet: &RgbaImage, side: usize, cell: usize, x: usize, y: usize) {
-        let (from, to) = (x.max(self.left), (x + side).min(self.left + self.width));
-        let (columns, art) = (sheet.width() as usize / side, sheet.as_chunks::<4>().0);
-        let art_rows =
-            art.chunks(sheet.width() as usize).skip(cell / columns * side).take(if from < to { side } else { 0 });
-        for (art_row, row) in art_rows.zip(self.pixels.chunks_mut(self.width).skip(y)) {
-            for (under, &[red, green, blue, alpha]) in
-                row[from - self.left..to - self.left].iter_mut().zip(&art_row[cell % columns * side + from - x..])
-            {
+impl Window {
+    fn new(size: [usize; 2]) -> Self {
+        Self { pixels: vec![[0; 3]; size[0] * size[1]], corner: [0; 2], size }
+    }
+
+    fn draw(&mut self, Art(sheet, cell_size): &Art, cell: usize, place: [usize; 2]) {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let end = (place[axis] + cell_size[axis]).min(self.corner[axis] + self.size[axis]);
+            place[axis].max(self.corner[axis])..end
+        });
+        let sheet_width = sheet.width() as usize;
+        let cells_in_row = sheet_width / cell_size[0];
+        for y in rows.filter(|_| !columns.is_empty()) {
+            let u = cell % cells_in_row * cell_size[0] + columns.start - place[0];
+            let v = cell / cells_in_row * cell_size[1] + y - place[1];
+            let start = (y - self.corner[1]) * self.size[0] + columns.start - self.corner[0];
+            let art = &sheet.as_chunks::<4>().0[v * sheet_width + u..];
+            for (under, &[red, green, blue, alpha]) in self.pixels[start..][..columns.len()].iter_mut().zip(art) {
                 let mix = |over: u8, under: u8| {
                     ((u32::from(over) * u32::from(alpha) + u32::from(under) * u32::from(!alpha) + 127) / 255) as u8
                 };
@@ -95,27 +103,33 @@ impl Strip {
 
 pub fn run(path: &Path, out: &Path) {
     let scene: Scene = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
-    let (sheet, side) =
-        (image::open(path.with_file_name(&scene.sheets.art.image)).unwrap().into_rgba8(), scene.sheets.art.cell[0]);
-    let [width, height] = scene.size;
-    let blank = |width: usize| Strip { pixels: vec![[0; 3]; width * height], left: 0, width };
-    let mut plane = blank(width + scene.camera.x.on(scene.frames - 1));
-    for (y, row) in scene.backdrop.iter().flat_map(|layer| layer.tiles.iter().enumerate()) {
-        for (x, &tile) in row.iter().enumerate().filter(|&(_, &tile)| tile >= 0) {
-            plane.draw(&sheet, side, tile as usize, x * side, y * side);
+    let load = |sheet: &Sheet| Art(image::open(path.with_file_name(&sheet.image)).unwrap().into_rgba8(), sheet.cell);
+    let sheets: HashMap<&str, Art> = scene.sheets.iter().map(|(name, sheet)| (&name[..], load(sheet))).collect();
+    let camera = |frame| [scene.camera.x.on(frame), scene.camera.y.as_ref().map_or(0, |y| y.on(frame))];
+    let furthest = |axis: usize| (0..scene.frames).map(|frame| camera(frame)[axis]).max().unwrap();
+    let mut plane = Window::new([0, 1].map(|axis| scene.size[axis] + furthest(axis)));
+    for layer in &scene.backdrop {
+        let art = &sheets[&layer.sheet[..]];
+        for (y, row) in layer.tiles.iter().enumerate() {
+            for (x, &tile) in row.iter().enumerate().filter(|&(_, &tile)| tile >= 0) {
+                plane.draw(art, tile as usize, [x * art.1[0], y * art.1[1]]);
+            }
         }
     }
 
+    let [width, height] = scene.size;
+    let actors = &sheets["art"];
     (0..scene.frames).into_par_iter().for_each_init(
-        || (blank(width), Vec::new()),
+        || (Window::new(scene.size), Vec::new()),
         |(view, file), frame| {
-            view.left = scene.camera.x.on(frame);
-            for (row, source) in view.pixels.chunks_mut(width).zip(plane.pixels.chunks(plane.width)) {
-                row.copy_from_slice(&source[view.left..][..width]);
+            view.corner = camera(frame);
+            let sources = plane.pixels.chunks(plane.size[0]).skip(view.corner[1]);
+            for (row, source) in view.pixels.chunks_mut(width).zip(sources) {
+                row.copy_from_slice(&source[view.corner[0]..][..width]);
             }
-            scene.sprites.iter().for_each(|sprite| {
-                view.draw(&sheet, side, sprite.cell.on(frame), sprite.x.on(frame), sprite.y.on(frame))
-            });
+            for sprite in &scene.sprites {
+                view.draw(actors, sprite.cell.on(frame), [sprite.x.on(frame), sprite.y.on(frame)]);
+            }
             file.clear();
             let mut encoder = png::Encoder::new(&mut *file, width as u32, height as u32);
             encoder.set_color(png::ColorType::Rgb);

@@ -58,19 +58,24 @@ impl Bench {
 
     /// In `words`, `OUT` stands for an empty folder and `SCENE` for the scene, which otherwise comes first.
     pub fn ours(&self, scene: &Path, words: &str) -> Lap {
+        self.ours_with_simd("", scene, words)
+    }
+
+    /// The same with no wider vectors than `level`, if that names some.
+    pub fn ours_with_simd(&self, level: &str, scene: &Path, words: &str) -> Lap {
         let words = if words.starts_with("--") { format!("SCENE {words}") } else { words.to_owned() };
-        self.lap(Path::new(env!("CARGO_BIN_EXE_ronin-render")), scene, &words)
+        self.lap(Command::new(env!("CARGO_BIN_EXE_ronin-render")).env("RONIN_SIMD", level), scene, &words)
     }
 
     pub fn baseline(&self, scene: &Path) -> Lap {
-        self.lap(&env::current_exe().unwrap(), scene, &format!("{} SCENE --out OUT", baseline::FLAG))
+        let words = format!("{} SCENE --out OUT", baseline::FLAG);
+        self.lap(&mut Command::new(env::current_exe().unwrap()), scene, &words)
     }
 
-    fn lap(&self, program: &Path, scene: &Path, words: &str) -> Lap {
+    fn lap(&self, command: &mut Command, scene: &Path, words: &str) -> Lap {
         let out = tempfile::tempdir_in(&self.folder).unwrap();
         let word =
             |word: &str| word.replace("OUT", &out.path().to_string_lossy()).replace("SCENE", &scene.to_string_lossy());
-        let mut command = Command::new(program);
         command.args(words.split(' ').map(word)).current_dir(&self.folder).stdout(Stdio::null());
         let ms = milliseconds(|| {
             let output = command.output().unwrap();

@@ -164,6 +164,29 @@ proptest! {
 }
 
 #[test]
+fn a_golden_in_full_colour_is_lossless_and_nearly_as_small_as_can_be() {
+    for (width, height) in [(1, 300), (333, 40), (11_000, 2)] {
+        let mut canvas = tiles(Size::new(width, height), &Format::new(None), Point::default(), 24, 3);
+        for index in 0..300 {
+            canvas.fill(
+                Rect::from_xywh(index % width as i32, index % height as i32, 1, 1),
+                [index as u8, 9, (index / 256) as u8],
+            );
+        }
+        canvas.fill(Rect::from_xywh(320, 1, 400, 5), [1, 2, 3]);
+        let image = canvas.to_image();
+        let mut file = chunk::rgb_header(canvas.size());
+        chunk::write_chunk(&mut file, b"IDAT", &[&deflate::whole::compress(&image)]);
+        file.extend(chunk::END);
+        assert!(decode(&file) == image);
+
+        let (golden, smallest) = (golden_png(&canvas), small::smallest_png(&canvas));
+        assert!(decode(&golden) == image);
+        assert!(golden.len() <= smallest.len() * 5 / 4 + 200, "{} against {}", golden.len(), smallest.len());
+    }
+}
+
+#[test]
 fn an_encoder_notices_a_new_palette() {
     for effort in [PngEffort::Fast, PngEffort::Small] {
         let mut encoder = PngEncoder::new(effort, Tuning::default());

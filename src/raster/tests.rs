@@ -132,6 +132,45 @@ proptest! {
     }
 
     #[test]
+    fn a_decal_gives_the_pixels_of_its_cell(
+        (under, art) in (picture(any::<u8>()), art()),
+        (x, y) in (-90..60i32, -4..3i32),
+        (rotation, scale) in prop_oneof![Just((0.0, 1.0)), Just((0.0, 45.5)), (-9.0..9.0, 0.5..40.0)],
+        (flip, opacity) in (any::<[bool; 2]>(), prop_oneof![3 => Just(255), 1 => 1..255u8]),
+    ) {
+        let cell = Cell::new(art);
+        let transform = Transform { rotation, scale: [scale, 1.0], flip, opacity, ..Transform::IDENTITY };
+        let place = |x: i32, y: i32, view| Placement::new(&cell, Point::new(x.into(), y.into()), &transform, view);
+        for level in simd_levels() {
+            let (mut drawn, mut stuck) = (surface(&under, level), surface(&under, level));
+            if let Some(placed) = place(x, y, VIEW.rect()) {
+                drawn.draw(&placed, VIEW.rect());
+            }
+            if let Some(placed) = place(100, 10, Size::new(300, 20).rect()) {
+                stuck.draw_decal(&Decal::new(&placed, stuck.format()), [x - 100, y - 10], VIEW.rect());
+            }
+            prop_assert_eq!(stuck.to_image(), drawn.to_image(), "{:?}", level);
+        }
+    }
+
+    #[test]
+    fn a_moved_view_is_compared_both_where_it_is_and_where_it_was(
+        [old, new] in [(); 2].map(|()| picture(prop_oneof![60 => Just(0), 1 => Just(1)])),
+        (x, y) in prop_oneof![Just((0, 0)), (-70..=70i32, -4..=4i32)],
+    ) {
+        let holds = |rects: &[Rect], u: u32, v: u32| rects.iter().any(|rect| rect.contains(Rect::from_xywh(u as i32, v as i32, 1, 1)));
+        for level in simd_levels() {
+            let changes = surface(&new, level).changes_from(&surface(&old, level), [x, y]);
+            prop_assert_eq!(changes.pixels as usize, new.pixels().zip(old.pixels()).filter(|(a, b)| a != b).count());
+            for (u, v, pixel) in new.enumerate_pixels() {
+                let was = old.get_pixel_checked(u.wrapping_add_signed(x), v.wrapping_add_signed(y));
+                prop_assert!(was == Some(pixel) || holds(changes.in_plane.as_ref().unwrap_or(&changes.in_view), u, v));
+                prop_assert!(old[(u, v)] == *pixel || holds(&changes.in_view, u, v));
+            }
+        }
+    }
+
+    #[test]
     fn comparing_finds_each_pixel_once(
         (old, new) in (picture(prop_oneof![9 => Just(0), 1 => Just(1)]), picture(Just(0))),
         (left, width) in (0..35i32, 1..36i32),
