@@ -9,6 +9,7 @@ use crate::{
     geometry::{Point, Rect, RectIndex, Size, merge_overlapping},
     raster::{Rgb, Surface},
 };
+use std::fmt;
 
 /// Past this many changed tiles in one update, one rect around them stands in. A 4K view holds an eighth as many tiles
 /// of 8 pixels.
@@ -144,6 +145,13 @@ impl<L: TileLayer> TiledBackdrop<L> {
             self.pieces(rect).for_each(|(piece, shift)| self.compose(piece, shift, layers.iter().copied(), &mut cache));
         }
         self.cache = Some(cache);
+    }
+}
+
+impl<L> fmt::Debug for TiledBackdrop<L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("TiledBackdrop");
+        fields.field("background", &self.background).field("layers", &self.layers.len()).finish_non_exhaustive()
     }
 }
 

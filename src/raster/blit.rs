@@ -1,9 +1,10 @@
 //! Copying rects between surfaces, and drawing cells onto them.
 
 use super::{
-    Placement, SLACK, Surface,
+    Pixel, Placement, SLACK, Surface,
     affine::{Affine, FRACTION_BITS},
     blend::{Brush, copy_row},
+    for_format,
     placement::Mapping,
     plane::Plane,
 };
@@ -18,18 +19,23 @@ impl Surface {
     pub fn copy_from(&mut self, source: &Self, from: [i32; 2], rect: Rect) {
         let taken = Rect::from_xywh(from[0], from[1], rect.width(), rect.height());
         assert!(self.holds(rect) && source.holds(taken), "{rect:?} from {taken:?} leaves a surface");
-        let (mut to, mut from) = (self.offset(rect.left, rect.top), source.offset(from[0], from[1]));
-        let (length, strides) = (self.row_bytes(rect), [self.stride(), source.stride()]);
-        if self.format().depth() != source.format().depth() {
-            let rows = self.bytes[to..].chunks_mut(strides[0]).zip(taken.top..taken.bottom);
-            return rows
-                .for_each(|(row, y)| source.read_rgb(Rect { top: y, bottom: y + 1, ..taken }, &mut row[..length]));
+        let mut to = self.offset(rect.left, rect.top);
+        let mut from = source.offset(from[0], from[1]);
+        let length = self.row_bytes(rect);
+        let stride = self.stride();
+        if self.format().pixel_bytes() != source.format().pixel_bytes() {
+            for (row, y) in self.bytes[to..].chunks_mut(stride).zip(taken.top..taken.bottom) {
+                source.read_rgb(Rect { top: y, bottom: y + 1, ..taken }, &mut row[..length]);
+            }
+            return;
         }
-        let (level, target, source) = (self.format().simd, &mut self.bytes[..], &source.bytes[..]);
+        let level = self.format().simd;
+        let source_stride = source.stride();
+        let (target, source) = (&mut self.bytes[..], &source.bytes[..]);
         dispatch!(level, simd => for _ in 0..rect.height() {
             copy_row(simd, &mut target[to..], &source[from..], length);
-            to += strides[0];
-            from += strides[1];
+            to += stride;
+            from += source_stride;
         });
     }
 
@@ -55,10 +61,9 @@ impl Surface {
                 let start = [rect.left - left, first_row];
                 dispatch!(self.format().simd, simd => self.draw_upright(simd, plane, &brush, rect, start, upside_down));
             }
-            Mapping::Affine(affine) => dispatch!(self.format().simd, simd => match self.format().depth() {
-                1 => self.draw_sampled::<_, 1, 1>(simd, plane, &brush, clip, affine),
-                _ => self.draw_sampled::<_, 3, 4>(simd, plane, &brush, clip, affine),
-            }),
+            Mapping::Affine(affine) => {
+                for_format!(self.format(), simd, P => self.draw_sampled::<_, P>(simd, plane, &brush, clip, affine));
+            }
         }
     }
 
@@ -72,9 +77,13 @@ impl Surface {
         start: [i32; 2],
         upwards: bool,
     ) {
-        let (mut at, length, stride) = (self.offset(rect.left, rect.top), self.row_bytes(rect), self.stride());
-        let (u, mut v) = (start[0] as usize * self.format().depth(), start[1] as usize);
-        let (target, step) = (&mut self.bytes[..], if upwards { -1 } else { 1 });
+        let mut at = self.offset(rect.left, rect.top);
+        let length = self.row_bytes(rect);
+        let stride = self.stride();
+        let u = start[0] as usize * self.format().pixel_bytes();
+        let mut v = start[1] as usize;
+        let step = if upwards { -1 } else { 1 };
+        let target = &mut self.bytes[..];
         brush.specialise(
             #[inline(always)]
             |brush| {
@@ -86,17 +95,11 @@ impl Surface {
         );
     }
 
-    /// Gathers each row's samples and paints them like an upright row. A pixel moves as a `WORD` of bytes, whose
-    /// spare end the next pixel overwrites.
+    /// Gathers each row's samples and paints them like an upright row. A pixel moves as a whole word, whose spare
+    /// end the next pixel overwrites.
     #[inline(always)]
-    fn draw_sampled<S: Simd, const DEPTH: usize, const WORD: usize>(
-        &mut self,
-        simd: S,
-        plane: &Plane,
-        brush: &Brush,
-        clip: Rect,
-        affine: &Affine,
-    ) {
+    fn draw_sampled<S: Simd, P: Pixel>(&mut self, simd: S, plane: &Plane, brush: &Brush, clip: Rect, affine: &Affine) {
+        let word = P::BYTES.next_power_of_two();
         let row_bytes = self.row_bytes(clip) + SLACK;
         let mut samples = vec![0; 2 * row_bytes];
         let (color, alpha) = samples.split_at_mut(row_bytes);
@@ -110,16 +113,16 @@ impl Surface {
             // An enlarged cell shows the same samples on several rows running.
             let samples = Some((u, if affine.v.per_x == 0 { v >> FRACTION_BITS } else { v }, span.len()));
             if std::mem::replace(&mut gathered, samples) != samples {
-                for to in (0..span.len()).map(|pixel| pixel * DEPTH) {
-                    let (x, y) = ((u >> FRACTION_BITS) as usize * DEPTH, (v >> FRACTION_BITS) as usize);
-                    color[to..to + WORD].copy_from_slice(&plane.color.from(x, y)[..WORD]);
-                    alpha[to..to + WORD].copy_from_slice(&plane.alpha.from(x, y)[..WORD]);
+                for to in (0..span.len()).map(|pixel| pixel * P::BYTES) {
+                    let (x, y) = ((u >> FRACTION_BITS) as usize * P::BYTES, (v >> FRACTION_BITS) as usize);
+                    color[to..to + word].copy_from_slice(&plane.color.from(x, y)[..word]);
+                    alpha[to..to + word].copy_from_slice(&plane.alpha.from(x, y)[..word]);
                     u += affine.u.per_x;
                     v += affine.v.per_x;
                 }
             }
             let at = self.offset(span.start, y);
-            brush.paint_row(simd, &mut self.bytes[at..], color, alpha, span.len() * DEPTH);
+            brush.paint_row(simd, &mut self.bytes[at..], color, alpha, span.len() * P::BYTES);
         }
     }
 }

@@ -10,7 +10,7 @@ use std::{
 pub struct Cell {
     size: Size,
     source: Source,
-    /// By depth and by mirroring. Each is made when first drawn, so the unused cells of a sheet cost nothing.
+    /// By form of pixel and by mirroring. Each is made when first drawn, so the unused cells of a sheet cost nothing.
     planes: [[OnceLock<Box<Plane>>; 2]; 2],
 }
 

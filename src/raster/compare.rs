@@ -1,8 +1,8 @@
 //! Finds the pixels in which surfaces of one size and format differ.
 
-use super::{Pixel, PixelMask, Surface, for_format};
+use super::{Index, Pixel, PixelMask, Surface, for_format};
 use crate::geometry::Rect;
-use fearless_simd::{Simd, dispatch, prelude::*, u8x16, u8x32, u8x64, u64x8};
+use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u8x64, u64x8};
 
 /// A bit for each of the first 64 bytes, set where `a` and `b` differ.
 #[inline(always)]
@@ -59,8 +59,8 @@ const PIXEL_STARTS: u64 = 0x1249_2492_4924_9249;
 
 /// Turns a bit for each byte into one at the first byte of each pixel.
 #[inline(always)]
-fn whole_pixels(bytes: u64, depth: usize) -> u64 {
-    if depth == 1 { bytes } else { (bytes | bytes >> 1 | bytes >> 2) & PIXEL_STARTS }
+fn whole_pixels<P: Pixel>(bytes: u64) -> u64 {
+    if P::IS_INDEX { bytes } else { (bytes | bytes >> 1 | bytes >> 2) & PIXEL_STARTS }
 }
 
 #[inline(always)]
@@ -74,27 +74,28 @@ const NARROW: usize = 16;
 impl Surface {
     /// Copies `rect` from `source`. Returns how many pixels that changed and, if any, a rect around them.
     pub(crate) fn update_from(&mut self, source: &Self, rect: Rect) -> Option<(u64, Rect)> {
-        dispatch!(self.format().simd, simd => match (self.format().depth(), self.row_bytes(rect)) {
+        for_format!(self.format(), simd, P => match self.row_bytes(rect) {
             // Each arm knows more about the length of a row than the next, and so has a tighter loop.
-            (1, length @ ..=16) => self.update_rows::<_, u8x16<_>, 1>(simd, source, rect, length),
-            (1, length @ ..=32) => self.update_rows::<_, u8x32<_>, 1>(simd, source, rect, length),
-            (1, length) => self.update_rows::<_, u8x64<_>, 1>(simd, source, rect, length),
-            (_, length) => self.update_rows::<_, u8x64<_>, 3>(simd, source, rect, length),
+            length @ ..=16 if P::IS_INDEX => self.update_rows::<_, u8x16<_>, Index>(simd, source, rect, length),
+            length @ ..=32 if P::IS_INDEX => self.update_rows::<_, u8x32<_>, Index>(simd, source, rect, length),
+            length => self.update_rows::<_, u8x64<_>, P>(simd, source, rect, length),
         })
     }
 
     #[inline(always)]
-    fn update_rows<S: Simd, V: SimdBase<S, Element = u8>, const DEPTH: usize>(
+    fn update_rows<S: Simd, V: SimdBase<S, Element = u8>, P: Pixel>(
         &mut self,
         simd: S,
         source: &Self,
         rect: Rect,
         length: usize,
     ) -> Option<(u64, Rect)> {
-        let (stride, step) = (self.stride(), V::LEN / DEPTH * DEPTH);
+        let stride = self.stride();
+        let step = V::LEN / P::BYTES * P::BYTES;
         let last = length.saturating_sub(1) / step * step;
         let last_bytes = V::Mask::from_bitmask(simd, low_bits(length - last));
-        let (mut count, mut top, mut bottom) = (0, i32::MAX, 0);
+        let mut count = 0;
+        let (mut top, mut bottom) = (i32::MAX, 0);
         // For each step along a row, the bytes that differ in any row.
         let mut columns = [0; NARROW];
         let mut start = self.offset(rect.left, rect.top);
@@ -111,7 +112,7 @@ impl Surface {
             let mut old = V::from_slice(simd, &to[..V::LEN]);
             while at < last {
                 let new = V::from_slice(simd, &from[at..at + V::LEN]);
-                let pixels = whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH);
+                let pixels = whole_pixels::<P>(old.simd_ne(new).to_bitmask());
                 in_row += pixels.count_ones();
                 columns[column % NARROW] |= pixels;
                 // RGB steps overlap by a byte, which must be read before it is written.
@@ -120,7 +121,7 @@ impl Surface {
                 (at, column) = (at + step, column + 1);
             }
             let new = last_bytes.select(V::from_slice(simd, &from[last..]), old);
-            let pixels = whole_pixels(old.simd_ne(new).to_bitmask(), DEPTH);
+            let pixels = whole_pixels::<P>(old.simd_ne(new).to_bitmask());
             in_row += pixels.count_ones();
             columns[column % NARROW] |= pixels;
             new.store_slice(&mut to[last..]);
@@ -135,7 +136,7 @@ impl Surface {
         let columns = &columns[..=last / step];
         let (first, last) =
             (columns.iter().position(|&bytes| bytes != 0)?, columns.iter().rposition(|&bytes| bytes != 0)?);
-        let x = |column: usize, byte: u32| rect.left + ((column * step + byte as usize) / DEPTH) as i32;
+        let x = |column: usize, byte: u32| rect.left + ((column * step + byte as usize) / P::BYTES) as i32;
         let (left, right) = (x(first, columns[first].trailing_zeros()), x(last, columns[last].ilog2()) + 1);
         Some((count, Rect { left, top, right, bottom }))
     }

@@ -52,7 +52,7 @@ impl Decal {
         let mut samples = Vec::new();
         for y in bounds.top..bounds.bottom {
             let left = sample_row(placed, y, &mut samples);
-            memory::expect(4 * samples.len() * format.depth());
+            memory::expect(4 * samples.len() * format.pixel_bytes());
             decal.add_row(left, &samples, format);
             decal.rows.push(decal.spans.len());
         }
@@ -98,7 +98,7 @@ impl Decal {
             None => self.bytes.extend(stored.iter().flat_map(|&[red, green, blue, _]| [red, green, blue])),
         }
         if kind == Kind::Blended {
-            self.bytes.extend(pixels.iter().flat_map(|pixel| std::iter::repeat_n(pixel[3], format.depth())));
+            self.bytes.extend(pixels.iter().flat_map(|pixel| std::iter::repeat_n(pixel[3], format.pixel_bytes())));
         }
     }
 }
@@ -133,7 +133,7 @@ impl Surface {
         let on_surface = clip.intersection(self.size().rect());
         let Some(clip) = on_surface.and_then(|clip| clip.intersection(decal.bounds.translated(x, y))) else { return };
         let brush = Brush::new(Coverage::Translucent, decal.coloring);
-        let pixel_bytes = self.format().depth();
+        let pixel_bytes = self.format().pixel_bytes();
         dispatch!(self.format().simd, simd => for row in clip.top..clip.bottom {
             let index = (row - y - decal.bounds.top) as usize;
             for span in &decal.spans[decal.rows[index]..decal.rows[index + 1]] {

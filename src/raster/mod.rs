@@ -2,7 +2,7 @@
 //!
 //! A row of pixels is a row of bytes: three to a pixel, or one where a whole run fits a palette. Cells keep an
 //! alpha byte for every colour byte, so one set of vector loops serves both forms and none shuffles channels.
-//! Every buffer ends in some spare bytes, which lets a loop finish a row with a masked vector.
+//! Every buffer has spare bytes after its last row, which lets a loop finish a row with a masked vector.
 
 mod affine;
 mod blend;

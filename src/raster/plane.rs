@@ -51,17 +51,17 @@ impl Plane {
         if mirrored {
             (ink.left, ink.right) = (width as i32 - ink.right, width as i32 - ink.left);
         }
-        let row_bytes = width * format.depth();
+        let row_bytes = width * format.pixel_bytes();
         let lay_out = |convert: ConvertRow| {
             memory::expect(row_bytes * rows.len());
             let mut bytes = Vec::with_capacity(row_bytes * rows.len() + SLACK);
             bytes.resize(row_bytes * rows.len(), 0);
             for (pixels, row) in rows.clone().zip(bytes.chunks_exact_mut(row_bytes)) {
                 convert(pixels, row);
-                match (mirrored, format.depth()) {
+                match (mirrored, &format.palette) {
                     (false, _) => {}
-                    (true, 1) => row.reverse(),
-                    (true, _) => row.as_chunks_mut::<3>().0.reverse(),
+                    (true, Some(_)) => row.reverse(),
+                    (true, None) => row.as_chunks_mut::<3>().0.reverse(),
                 }
             }
             Rows::new(bytes, row_bytes)
@@ -70,10 +70,10 @@ impl Plane {
             Some(palette) => lay_out(&each_pixel(|pixel| [palette.index_if_shown(pixel)])),
             None => lay_out(&each_pixel(|[r, g, b, _]| [r, g, b])),
         };
-        let alpha = match (coverage, format.depth()) {
+        let alpha = match (coverage, &format.palette) {
             (Coverage::Opaque, _) => Rows::new(vec![255; row_bytes], row_bytes),
-            (_, 1) => lay_out(&each_pixel(|[.., alpha]| [alpha])),
-            (_, _) => lay_out(&each_pixel(|[.., alpha]| [alpha; 3])),
+            (_, Some(_)) => lay_out(&each_pixel(|[.., alpha]| [alpha])),
+            (_, None) => lay_out(&each_pixel(|[.., alpha]| [alpha; 3])),
         };
         Self { color, alpha, ink, coverage }
     }
@@ -81,7 +81,7 @@ impl Plane {
 
 type ConvertRow<'a> = &'a dyn Fn(&[[u8; 4]], &mut [u8]);
 
-fn each_pixel<const DEPTH: usize>(convert: impl Fn([u8; 4]) -> [u8; DEPTH]) -> impl Fn(&[[u8; 4]], &mut [u8]) {
+fn each_pixel<const BYTES: usize>(convert: impl Fn([u8; 4]) -> [u8; BYTES]) -> impl Fn(&[[u8; 4]], &mut [u8]) {
     move |pixels, row| row.as_chunks_mut().0.iter_mut().zip(pixels).for_each(|(to, from)| *to = convert(*from))
 }
 

@@ -1,4 +1,4 @@
-use super::{Palette, Rgb};
+use super::{Index, Palette, Pixel, Rgb};
 use crate::{
     geometry::{Rect, Size},
     system::memory,
@@ -6,7 +6,10 @@ use crate::{
 use fearless_simd::Level;
 use image::RgbImage;
 use memmap2::MmapMut;
-use std::sync::{Arc, LazyLock};
+use std::{
+    fmt,
+    sync::{Arc, LazyLock},
+};
 
 /// Spare bytes before the first row and after the last: enough to compare 64 RGB pixels of which one is in the picture.
 const SLACK: usize = 3 * super::SLACK;
@@ -38,9 +41,10 @@ impl Format {
         Self { palette, simd: *SIMD }
     }
 
-    /// Bytes to a pixel.
-    pub fn depth(&self) -> usize {
-        if self.palette.is_some() { 1 } else { 3 }
+    /// For working out places and lengths. A loop that depends on it is compiled for each [`Pixel`] instead.
+    #[inline]
+    pub fn pixel_bytes(&self) -> usize {
+        if self.palette.is_some() { Index::BYTES } else { Rgb::BYTES }
     }
 }
 
@@ -59,7 +63,7 @@ impl Surface {
     }
 
     pub(crate) fn with_format(size: Size, format: Format) -> Self {
-        Self { size, bytes: zeroed(size.area() as usize * format.depth() + 2 * SLACK), format }
+        Self { size, bytes: zeroed(size.area() as usize * format.pixel_bytes() + 2 * SLACK), format }
     }
 
     /// A copy of `rect`. There is no `Clone`, so a surface with a palette never leaves the crate to be drawn on.
@@ -134,13 +138,19 @@ impl Surface {
     }
 
     pub(super) fn row_bytes(&self, rect: Rect) -> usize {
-        rect.width() as usize * self.format.depth()
+        rect.width() as usize * self.format.pixel_bytes()
     }
 
     /// Where a pixel is in the stored bytes.
     #[inline]
     pub(crate) fn offset(&self, x: i32, y: i32) -> usize {
-        SLACK + (y as usize * self.size.width as usize + x as usize) * self.format.depth()
+        SLACK + (y as usize * self.size.width as usize + x as usize) * self.format.pixel_bytes()
+    }
+}
+
+impl fmt::Debug for Surface {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Surface").field("size", &self.size).finish_non_exhaustive()
     }
 }
 

@@ -25,6 +25,7 @@ mod nine_slices;
 mod nothing_lost;
 mod oracle;
 mod outputs;
+mod panning;
 mod parents;
 mod pipeline;
 mod properties;

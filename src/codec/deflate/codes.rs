@@ -58,7 +58,7 @@ impl Tally {
             Some(palette) => tally.literals[..palette.len()].fill(5000 / palette.len() as u32),
             None => tally.literals.fill(40),
         }
-        for pixels in shortest_match(canvas.format().depth())..grid.segment {
+        for pixels in shortest_match(canvas.format().pixel_bytes())..grid.segment {
             tally.lengths[pixels] = 1500 / (pixels as u32 + 1);
         }
         tally.lengths[grid.segment] = 1500;
@@ -89,7 +89,7 @@ pub(super) struct Codes {
 impl Codes {
     /// For matches from any of `sources`, in a picture of the size and format of `canvas`.
     pub fn new(canvas: &Surface, sources: impl Iterator<Item = (Neighbour, Source)>, tally: &Tally) -> Self {
-        let pixel_bytes = canvas.format().depth();
+        let pixel_bytes = canvas.format().pixel_bytes();
         let lengths = shortest_match(pixel_bytes)..=MAX_SEGMENT;
         let distances: Vec<_> =
             sources.filter_map(|(place, source)| Some((source, distance_symbol(place.distance(canvas)?)))).collect();

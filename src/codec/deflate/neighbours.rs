@@ -26,7 +26,7 @@ impl Neighbour {
     /// How far back it lies in the stream, where a filter byte starts each row, if a match can reach it.
     pub fn distance(self, canvas: &Surface) -> Option<usize> {
         let rows = self.up as isize * (canvas.stride() as isize + 1);
-        let distance = rows + self.left as isize * canvas.format().depth() as isize;
+        let distance = rows + self.left as isize * canvas.format().pixel_bytes() as isize;
         let is_in_view = self.left.unsigned_abs() < canvas.size().width;
         (is_in_view && (1..=WINDOW as isize).contains(&distance)).then_some(distance as usize)
     }

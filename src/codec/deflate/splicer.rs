@@ -65,7 +65,7 @@ impl Splicer {
         let (near, mut spreads): (Vec<_>, Vec<_>) = moves.partition(|by| by.left.abs() <= NEAR && by.top <= NEAR);
         spreads.push(near.into_iter().fold(Rect::default(), Rect::hull));
         let mut splicer = Self {
-            adler: PatchedAdler::new(&grid, canvas.format().depth()),
+            adler: PatchedAdler::new(&grid, canvas.format().pixel_bytes()),
             spreads,
             buffers: [buffer.clone(), buffer],
             rows_start,

@@ -73,7 +73,7 @@ pub(super) fn spread_rows(sample: &Surface, count: usize) -> impl Iterator<Item 
 
 /// The runs of row `y` that start at a change of colour, each with its place.
 fn runs(sample: &Surface, y: usize) -> impl Iterator<Item = (usize, &[u8])> {
-    let pixel_bytes = sample.format().depth();
+    let pixel_bytes = sample.format().pixel_bytes();
     let row = sample.span(sample.size().rect(), y as i32);
     let runs = row.windows(RUN * pixel_bytes).step_by(pixel_bytes).enumerate();
     runs.filter(move |(_, run)| (0..pixel_bytes).any(|channel| run[channel] != run[pixel_bytes + channel]))
