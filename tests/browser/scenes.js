@@ -53,7 +53,9 @@ export function writePicture(file, [width, height], rects) {
   const picture = new PNG({ width, height });
   picture.data.fill(Buffer.from([20, 30, 90, 255]));
   for (const [x, y, across, down] of rects) {
-    for (let row = y; row < y + down; row++) picture.data.fill(255, 4 * (row * width + x), 4 * (row * width + x + across));
+    for (let row = y; row < y + down; row++) {
+      picture.data.fill(255, 4 * (row * width + x), 4 * (row * width + x + across));
+    }
   }
   write(file, PNG.sync.write(picture));
 }

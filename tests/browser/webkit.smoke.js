@@ -46,6 +46,6 @@ test("the check page goes to a difference, and flips its pictures", async () => 
   await until(async () => (await textOf(".spot")) === "2 places differ.");
   await page.type("nnff");
   assert.equal(await textOf(".spot"), "Place 2 of 2: 2×1 at 8, 170.");
-  const visibilities = await page.evaluate(() => [...document.images].map((image) => getComputedStyle(image).visibility));
-  assert.deepEqual(visibilities, ["hidden", "visible", "hidden"]);
+  const visibilities = () => [...document.images].map((image) => getComputedStyle(image).visibility);
+  assert.deepEqual(await page.evaluate(visibilities), ["hidden", "visible", "hidden"]);
 });

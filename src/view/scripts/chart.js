@@ -36,7 +36,9 @@ export class Chart {
     const skipped = (firstFrame === 0 || isCapture) && frameCount > 1 ? 1 : 0;
     let peak = { count: 0, name: "", index: 0 };
     for (let index = skipped; index < frameCount; index++) {
-      for (const name of names) if (counts[index][name] > peak.count) peak = { count: counts[index][name], name, index };
+      for (const name of names) {
+        if (counts[index][name] > peak.count) peak = { count: counts[index][name], name, index };
+      }
     }
     this.#names = names;
     this.#peakLink.hidden = peak.count === 0;

@@ -5,7 +5,7 @@ const actions = new Map();
 /** Whether the focus got where it is by Tab. Only then is Space meant for the control that has it. */
 let hasTabbed = false;
 
-/** @param {Record<string, () => void>} more By `KeyboardEvent.key`, in lower case if a letter, or as `Shift+ArrowUp`. */
+/** @param {Record<string, () => void>} more By `KeyboardEvent.key` (letters in lower case), or as `Shift+End`. */
 export function onKeys(more) {
   Object.entries(more).forEach(([key, action]) => actions.set(key, action));
 }

@@ -30,7 +30,9 @@ export class Marks {
 
   constructor() {
     keepTicks("show", this.#toggles, () => this.#draw());
-    for (const toggle of this.#toggles) onKeys({ [`${toggle.getAttribute("aria-keyshortcuts")}`]: () => toggle.click() });
+    for (const toggle of this.#toggles) {
+      onKeys({ [toggle.getAttribute("aria-keyshortcuts") ?? ""]: () => toggle.click() });
+    }
   }
 
   /** @param {Frame} frame */

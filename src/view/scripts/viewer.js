@@ -67,7 +67,8 @@ export class Viewer {
     const count = this.#spots.length;
     const [x, y, width, height] = this.#spots[spot] ?? [];
     const all = `${count} ${count === 1 ? "place differs" : "places differ"}.`;
-    this.#find(".spot")[0].textContent = spot < 0 ? all : `Place ${spot + 1} of ${count}: ${width}×${height} at ${x}, ${y}.`;
+    const one = `Place ${spot + 1} of ${count}: ${width}×${height} at ${x}, ${y}.`;
+    this.#find(".spot")[0].textContent = spot < 0 ? all : one;
   }
 
   /** @param {string} selector */

@@ -21,7 +21,8 @@ function follow(banner) {
   });
 
   const poll = () => {
-    const script = Object.assign(document.createElement("script"), { src: `${location.pathname}.watch.js?${Date.now()}` });
+    const script = document.createElement("script");
+    script.src = `${location.pathname}.watch.js?${Date.now()}`;
     /** @param {number} delay */
     const again = (delay) => {
       script.remove();
