@@ -17,7 +17,7 @@ const MAX_CHANGES: usize = 1 << 20;
 
 /// Composing in small rects is dearer by the pixel, so the cache is kept only while sliding layers spoil no more than
 /// one part in this many of it.
-const SLIDING_SHARE: u64 = 3;
+const SLIDING_SHARE: u64 = 5;
 
 /// One layer of a [`TiledBackdrop`].
 pub trait TileLayer {

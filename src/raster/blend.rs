@@ -31,10 +31,15 @@ pub(super) fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
 /// Copies `length` bytes. Both slices run on past them, into the next row or the slack.
 #[inline(always)]
 pub(super) fn copy_row<S: Simd>(simd: S, target: &mut [u8], source: &[u8], length: usize) {
-    if length > 4 * STEP {
-        return target[..length].copy_from_slice(&source[..length]);
-    }
     let mut at = 0;
+    // The C library copies a long row with `rep movsb`, which on AMD's processors takes longer than this.
+    while at + 4 * STEP < length {
+        let (target, source) = (&mut target[at..at + 4 * STEP], &source[at..at + 4 * STEP]);
+        for part in 0..4 {
+            load(simd, source, part * STEP).store_slice(&mut target[part * STEP..][..STEP]);
+        }
+        at += 4 * STEP;
+    }
     while at + STEP < length {
         load(simd, source, at).store_slice(&mut target[at..at + STEP]);
         at += STEP;

@@ -31,7 +31,7 @@ const NEAR: [(i32, i32); 11] =
     [(1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (-3, 1), (2, 0), (4, 0), (0, 2), (1, 2), (-1, 2)];
 /// A neighbour has to save one token in this many. A far one also widens what each change spoils.
 const NEAR_SAVING: u32 = 32;
-const BESIDE_SAVING: u32 = 20;
+const BESIDE_SAVING: u32 = 10;
 const ABOVE_SAVING: u32 = 6;
 
 pub(super) struct Survey {

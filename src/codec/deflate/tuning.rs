@@ -10,12 +10,15 @@ use super::{
 };
 use crate::raster::{Pixel, Surface, for_format};
 use fearless_simd::Simd;
-use std::sync::Arc;
+use std::{ops::RangeInclusive, sync::Arc};
 
 /// Rows of a sample whose tokens are counted. More would not change the code.
 const COUNTED_ROWS: usize = 96;
 /// How much a token of the sample counts for, beside the usual counts.
 const SAMPLE_WEIGHT: u32 = 16;
+/// A row of one colour and a few sprites takes fewer symbols than this.
+const BARE_SYMBOLS_PER_ROW: u32 = 64;
+const SMALL_TILES: RangeInclusive<i32> = 8..=64;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
 ///
@@ -43,18 +46,25 @@ impl Tuning {
     pub fn of(sample: &Surface) -> Self {
         let Survey { neighbours, piece, tile_height } = Survey::of(sample);
         let repeat_rows = [0].into_iter().chain(tile_height).collect();
-        let mut tuning = Self { neighbours, piece, repeat_rows, seen: None };
-        let mut tally = tuning.count_tokens(sample);
-        let has_palette = sample.format().palette.is_some();
-        if has_palette {
-            // Such files are small already, so repeats are only worth their time where they halve them.
-            let simpler = Self { repeat_rows: Vec::new(), ..tuning.clone() };
-            let simpler_tally = simpler.count_tokens(sample);
-            if simpler_tally.symbols() < 2 * tally.symbols() {
-                (tuning, tally) = (simpler, simpler_tally);
-            }
+        let full = Self { neighbours, piece, repeat_rows, seen: None };
+        let simple = Self { repeat_rows: Vec::new(), ..full.clone() };
+        let full_tally = full.count_tokens(sample);
+        let simple_tally = simple.count_tokens(sample);
+        let repeats_pay = full.repeats_pay(sample, full_tally.symbols(), simple_tally.symbols());
+        let (tuning, tally) = if repeats_pay { (full, full_tally) } else { (simple, simple_tally) };
+        Self { seen: Some((Arc::new(tally), sample.format().palette.is_some())), ..tuning }
+    }
+
+    /// Whether searching for repeats is worth its time, given the symbols in the counted rows with it and without.
+    fn repeats_pay(&self, sample: &Surface, with: u32, without: u32) -> bool {
+        if sample.format().palette.is_some() {
+            // Such files are small already.
+            return without > 2 * with;
         }
-        Self { seen: Some((Arc::new(tally), has_palette)), ..tuning }
+        // A sample that is bare, or of small tiles, says little about what the camera will come to.
+        let is_bare = without < BARE_SYMBOLS_PER_ROW * spread_rows(sample, COUNTED_ROWS).count() as u32;
+        let has_small_tiles = self.neighbours.iter().any(|place| place.up == 0 && SMALL_TILES.contains(&place.left));
+        is_bare || has_small_tiles || without > with + with / 16
     }
 
     /// What finds the matches in pictures of the size and format of `canvas`.

@@ -41,14 +41,11 @@ impl TileLayer for BackdropLayer<'_> {
     }
 
     fn paint(&self, scroll: Point, area: Rect, target: &mut Surface) {
-        // Painting that is not of the whole view is into a cache, and so is not done again.
-        let may_recur = area == target.size().rect() && self.now.opacity == u8::MAX;
-        let mut decals = may_recur.then(|| self.decals.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut decals = self.decals.lock().unwrap_or_else(PoisonError::into_inner);
         self.now.visit(scroll, area, |site, tile| {
             let Some(figure) = self.now.scenery.tiles.figure(tile, self.now.frame) else { return };
-            if !decals.as_mut().is_some_and(|decals| decals.draw(figure, site.corner, target))
-                && let Some(placed) = figure.place(site.corner, self.now.opacity, area)
-            {
+            let is_drawn = self.now.opacity == u8::MAX && decals.draw(figure, site.corner, area, target);
+            if !is_drawn && let Some(placed) = figure.place(site.corner, self.now.opacity, area) {
                 target.draw(&placed, area);
             }
         });

@@ -2,7 +2,7 @@
 
 use super::Figure;
 use crate::{
-    geometry::Point,
+    geometry::{Point, Rect},
     raster::{Decal, Surface},
 };
 use rustc_hash::FxHashMap;
@@ -10,8 +10,8 @@ use std::ops::RangeInclusive;
 
 /// The pixels of a figure that is worth a decal. A smaller one is as quick to draw as it is.
 const AREAS: RangeInclusive<u64> = 64 * 64 + 1..=1 << 22;
-/// Making a decal takes about as long as this many draws.
-const DRAWS_TO_REPAY: u32 = 3;
+/// Making a decal takes about as long as this many draws of the whole figure.
+const DRAWS_TO_REPAY: u64 = 3;
 /// The bytes of decals that one lane keeps. Past that it starts again, with the figures that are then in view.
 const MAX_WEIGHT: usize = 32 << 20;
 
@@ -27,34 +27,36 @@ pub(crate) struct Decals {
 
 #[derive(Default)]
 struct Entry {
-    draws: u32,
+    pixels_drawn: u64,
     decal: Option<Decal>,
 }
 
 impl Decals {
-    /// Draws a figure on all of `target`, with its site at `corner`. Returns false if that is left to the caller.
+    /// Draws the part of a figure that lies in `area`, with its site at `corner`. Returns false if that is left to the
+    /// caller.
     #[inline]
-    pub fn draw(&mut self, figure: &Figure, corner: Point, target: &mut Surface) -> bool {
-        AREAS.contains(&figure.reach.area()) && self.draw_large(figure, corner + figure.reach.origin(), target)
+    pub fn draw(&mut self, figure: &Figure, corner: Point, area: Rect, target: &mut Surface) -> bool {
+        AREAS.contains(&figure.reach.area()) && self.draw_large(figure, corner + figure.reach.origin(), area, target)
     }
 
-    fn draw_large(&mut self, figure: &Figure, top_left: Point, target: &mut Surface) -> bool {
+    fn draw_large(&mut self, figure: &Figure, top_left: Point, area: Rect, target: &mut Surface) -> bool {
+        let far_corner = top_left + Point::new(figure.reach.width().into(), figure.reach.height().into());
+        let Some(clip) = area.clip(top_left, far_corner) else { return true };
         if self.weight > MAX_WEIGHT {
             *self = Self { restarts: self.restarts + 1, ..Self::default() };
         }
         let entry = self.entries.entry(std::ptr::from_ref(figure).addr()).or_default();
-        if entry.draws == DRAWS_TO_REPAY.saturating_pow(self.restarts + 1) {
-            let placed = figure.place(Point::default() - figure.reach.origin(), u8::MAX, figure.reach.size().rect());
-            entry.decal = placed.map(|placed| Decal::new(&placed, target.format()));
-            self.weight += entry.decal.as_ref().map_or(0, Decal::weight);
+        if entry.decal.is_none() {
+            entry.pixels_drawn += clip.area();
+            if entry.pixels_drawn / figure.reach.area() >= DRAWS_TO_REPAY.saturating_pow(self.restarts + 1) {
+                let corner = Point::default() - figure.reach.origin();
+                let placed = figure.place(corner, u8::MAX, figure.reach.size().rect());
+                entry.decal = placed.map(|placed| Decal::new(&placed, target.format()));
+                self.weight += entry.decal.as_ref().map_or(0, Decal::weight);
+            }
         }
-        entry.draws = entry.draws.saturating_add(1);
         let Some(decal) = &entry.decal else { return false };
-        let view = target.size().rect();
-        let far_corner = top_left + Point::new(figure.reach.width().into(), figure.reach.height().into());
-        if view.clip(top_left, far_corner).is_some() {
-            target.draw_decal(decal, [top_left.x as i32, top_left.y as i32], view);
-        }
+        target.draw_decal(decal, [top_left.x as i32, top_left.y as i32], clip);
         true
     }
 }
