@@ -80,7 +80,7 @@ pub fn time(bench: &Bench) {
     };
     println!("\n| feature | frames | ms | with ten times the frames, times as long |\n|---|--:|--:|--:|");
     for &(name, workload, change, commands) in FEATURES.iter().filter(|feature| bench.wants(feature.0)) {
-        let [long, usual] = [(10, 1), (1, 5)].map(|(times, rounds)| {
+        let [long, usual] = [(10, 1), (1, 3)].map(|(times, rounds)| {
             let mut scene = Workload { frames: workload.frames * times, ..workload }.scene(bench.seed);
             change(&mut scene, bench);
             lap(name, &scene, commands, rounds)
