@@ -40,7 +40,7 @@ pub struct Args {
 const BUFFER_ROWS_HELP: &str = "The sizes of partial buffer to try, in view-wide rows";
 
 /// What the text needs to know of the input.
-enum Subject {
+enum Compared {
     Scene { strategy: String, has_deadline: bool },
     Capture,
 }
@@ -52,11 +52,11 @@ pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
         args.engine.refuse_those_for_scenes()?;
         let mut capture = Capture::open(&args.input)?;
         args.engine.display.apply(&mut capture.display)?;
-        (compare_capture(&capture, buffer_rows, &options)?, Subject::Capture)
+        (compare_capture(&capture, buffer_rows, &options)?, Compared::Capture)
     } else {
         let scene = args.engine.load(&args.input)?;
         let strategy = scene.settings.strategy.name().to_owned();
-        (compare(&scene, buffer_rows, &options)?, Subject::Scene { strategy, has_deadline: scene.deadline.is_some() })
+        (compare(&scene, buffer_rows, &options)?, Compared::Scene { strategy, has_deadline: scene.deadline.is_some() })
     };
     if args.json {
         terminal::print_json(&comparison)?;
@@ -75,9 +75,9 @@ pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
 /// A heading, whether the column is wanted, and how to fill a cell. A column with no cell to show is left out.
 type Column = (&'static str, bool, fn(&Standing) -> Option<String>);
 
-fn standings_table(comparison: &Comparison, subject: &Subject) -> String {
-    let is_scene = matches!(subject, Subject::Scene { .. });
-    let has_deadline = matches!(subject, Subject::Scene { has_deadline: true, .. });
+fn standings_table(comparison: &Comparison, subject: &Compared) -> String {
+    let is_scene = matches!(subject, Compared::Scene { .. });
+    let has_deadline = matches!(subject, Compared::Scene { has_deadline: true, .. });
     let columns: [Column; 14] = [
         ("strategy", true, |row| Some(row.setup.strategy.clone())),
         ("buffer rows", true, |row| Some(row.setup.buffer_rows?.to_string())),
@@ -105,7 +105,7 @@ fn standings_table(comparison: &Comparison, subject: &Subject) -> String {
     terminal::table(&headings, rows.iter().map(cells))
 }
 
-fn remarks(comparison: &Comparison, subject: &Subject) -> String {
+fn remarks(comparison: &Comparison, subject: &Compared) -> String {
     let fairly = |standing: &&Standing| (standing.sums.updates.dropped, standing.sums.updates.cost);
     let Some(best) = comparison.strategies.iter().min_by_key(fairly) else { return String::new() };
     let floor = grouped(best.sums.updates.pixels.changed);
@@ -116,11 +116,11 @@ fn remarks(comparison: &Comparison, subject: &Subject) -> String {
     let fps = best.timing.as_ref().map(|timing| timing.fps);
     lines.extend(fps.map(|fps| format!("Times are the bus's alone. A late frame takes too long for {fps} fps.")));
     lines.extend(match subject {
-        Subject::Scene { has_deadline: true, .. } => {
+        Compared::Scene { has_deadline: true, .. } => {
             Some(format!("Cheapest of those that drop fewest: {}", best.setup))
         }
-        Subject::Scene { .. } => Some(format!("Cheapest: {}", best.setup)),
-        Subject::Capture => comparison.reproduced_by.as_ref().map(|setup| {
+        Compared::Scene { .. } => Some(format!("Cheapest: {}", best.setup)),
+        Compared::Capture => comparison.reproduced_by.as_ref().map(|setup| {
             let buffer = setup
                 .buffer_rows
                 .map(|rows| format!(" with a buffer of {}", counted(rows.get(), "row")))
@@ -131,10 +131,10 @@ fn remarks(comparison: &Comparison, subject: &Subject) -> String {
     lines.join("\n")
 }
 
-fn sprites_table(comparison: &Comparison, subject: &Subject) -> Option<String> {
+fn sprites_table(comparison: &Comparison, subject: &Compared) -> Option<String> {
     let headings = match subject {
-        Subject::Scene { strategy, .. } => ["sprite", &format!("drawn under {strategy}")],
-        Subject::Capture => ["who", "pixels invalidated"],
+        Compared::Scene { strategy, .. } => ["sprite", &format!("drawn under {strategy}")],
+        Compared::Capture => ["who", "pixels invalidated"],
     };
     let rows = comparison.sprites.iter().map(|cost| vec![legible(&cost.sprite), grouped(cost.drawn)]);
     (!comparison.sprites.is_empty()).then(|| terminal::table(&headings, rows))

@@ -16,7 +16,7 @@ pub(crate) struct Plan<'art> {
 
 /// What a surface was last painted with.
 #[derive(Clone, Default)]
-struct Contents<'art> {
+struct Painted<'art> {
     /// `None` while its pixels are of no use.
     stamps: Option<Arc<Vec<Stamp<'art>>>>,
     /// Rects that have gone out of date since, whatever the sprites do.
@@ -29,20 +29,20 @@ pub(crate) struct Planner<'art> {
     camera: Point,
     /// Whether a refresh was cancelled, which leaves no buffer fit to repair.
     owes_refresh: bool,
-    canvas: Contents<'art>,
+    canvas: Painted<'art>,
     /// The one whose turn it is comes first.
-    buffers: Vec<Contents<'art>>,
+    buffers: Vec<Painted<'art>>,
 }
 
 impl<'art> Planner<'art> {
     pub fn new(view: Size, settings: Settings) -> Self {
-        let buffers = vec![Contents::default(); settings.buffering.turns()];
-        Self { settings, view, camera: Point::default(), owes_refresh: false, canvas: Contents::default(), buffers }
+        let buffers = vec![Painted::default(); settings.buffering.turns()];
+        Self { settings, view, camera: Point::default(), owes_refresh: false, canvas: Painted::default(), buffers }
     }
 
     /// Makes the next update a refresh that takes nothing on the canvas for granted.
     pub fn forget_canvas(&mut self) {
-        self.canvas = Contents::default();
+        self.canvas = Painted::default();
     }
 
     /// Plans the way to `stamps`, which are in drawing order, given where the backdrop has changed.
@@ -101,7 +101,7 @@ impl<'art> Planner<'art> {
 
     fn change<'a>(
         &'a self,
-        from: &'a Contents<'art>,
+        from: &'a Painted<'art>,
         after: &'a [Stamp<'art>],
         backdrop_changes: &[Rect],
     ) -> Option<Change<'a>> {
@@ -119,7 +119,7 @@ impl<'art> Planner<'art> {
     pub fn commit(&mut self, plan: &Plan<'art>) {
         self.camera = plan.camera;
         self.owes_refresh = false;
-        self.canvas = Contents { stamps: Some(plan.stamps.clone()), owed: Vec::new() };
+        self.canvas = Painted { stamps: Some(plan.stamps.clone()), owed: Vec::new() };
         self.buffers[0] = self.canvas.clone();
         for other in &mut self.buffers[1..] {
             other.owed.extend(&plan.backdrop_changes);

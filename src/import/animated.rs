@@ -1,6 +1,6 @@
 //! Animated GIF, PNG and WebP, as atlases with one animation.
 
-use super::atlas::{Atlas, AtlasFrame, DEFAULT_DURATION, Playback, WHOLE_TIMELINE};
+use super::atlas::{Atlas, AtlasFrame, DEFAULT_DURATION, PlayOrder, WHOLE_TIMELINE};
 use crate::{
     geometry::Size,
     input::{Cause, Files, Locate, cause},
@@ -36,7 +36,7 @@ pub(super) fn atlas(bytes: &[u8], format: ImageFormat, files: &Files) -> Result<
         _ => return Err(Cause::new(STILL)),
     };
     Cause::unless(!list.frames.is_empty(), "has no frames")?;
-    let playback = Playback { passes, ..Playback::looping((0..list.frames.len() as u32).collect()) };
+    let playback = PlayOrder { passes, ..PlayOrder::looping((0..list.frames.len() as u32).collect()) };
     Ok(Atlas { frames: list.frames, tags: vec![(WHOLE_TIMELINE.to_owned(), Ok(playback))], ..Atlas::default() })
 }
 

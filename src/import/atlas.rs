@@ -21,7 +21,7 @@ pub(crate) struct Atlas {
     /// Of two frames with one name, the first keeps it.
     pub numbers: FxHashMap<String, u32>,
     /// Of two with one name, the first counts. One that cannot be played says why, for a scene that tries.
-    pub tags: Vec<(String, Result<Playback, Cause>)>,
+    pub tags: Vec<(String, Result<PlayOrder, Cause>)>,
 }
 
 /// A frame as it was before any packing: `rect` of `image`.
@@ -40,7 +40,7 @@ impl AtlasFrame {
     }
 }
 
-pub(crate) struct Playback {
+pub(crate) struct PlayOrder {
     /// The first pass. There is at least one frame.
     pub frames: Vec<u32>,
     /// Whether every other pass runs backwards.
@@ -49,7 +49,7 @@ pub(crate) struct Playback {
     pub passes: Option<u64>,
 }
 
-impl Playback {
+impl PlayOrder {
     pub(super) fn looping(frames: Vec<u32>) -> Self {
         Self { frames, bounces: false, passes: None }
     }

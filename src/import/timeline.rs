@@ -1,6 +1,6 @@
 //! How Aseprite plays the tags on its timeline, whether they come from its own file or from one that it exported.
 
-use super::atlas::Playback;
+use super::atlas::PlayOrder;
 use crate::input::{Cause, cause, limits};
 use serde::Deserialize;
 use std::{cmp::Reverse, ops::RangeInclusive};
@@ -72,9 +72,9 @@ impl<'a> Timeline<'a> {
 
     /// How a tag plays, in the source file's frame numbers. A shorter tag within it that has a repeat count plays out
     /// in its place.
-    pub fn play(&self, tag: &TimelineTag, allowance: &mut StepAllowance) -> Result<Playback, Cause> {
+    pub fn play(&self, tag: &TimelineTag, allowance: &mut StepAllowance) -> Result<PlayOrder, Cause> {
         let passes = (tag.repeat > 0).then_some(tag.repeat.into());
-        Ok(Playback { frames: self.first_pass(tag, 0, allowance)?, bounces: tag.bounces(), passes })
+        Ok(PlayOrder { frames: self.first_pass(tag, 0, allowance)?, bounces: tag.bounces(), passes })
     }
 
     fn first_pass(&self, tag: &TimelineTag, depth: usize, allowance: &mut StepAllowance) -> Result<Vec<u32>, Cause> {

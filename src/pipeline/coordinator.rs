@@ -5,7 +5,7 @@ use super::{
     context::Context,
     control::Control,
     delivery::Delivery,
-    dispatcher::{Dispatcher, Job, Order},
+    dispatcher::{Dispatcher, Job, WorkOrder},
     pacing::Load,
     resources::Resources,
     schedule::Schedule,
@@ -154,7 +154,7 @@ impl<'a> Pipeline<'a> {
                 let Some(painters) = self.joiner.start_frames_until(end) else { continue };
                 let batch =
                     context.watches.schedule.time(|| schedule.batch(context, unstarted.start..end, painters))?;
-                dispatcher.submit(Order { batch, sinks: delivery.sinks.len(), part_bytes });
+                dispatcher.submit(WorkOrder { batch, sinks: delivery.sinks.len(), part_bytes });
                 start_jobs();
                 batch_ends.push_back(end);
                 unstarted.start = end;

@@ -23,7 +23,7 @@ const MAX_FINISHED_BYTES: u64 = 32 << 20;
 const MAX_UNDELIVERED_BYTES: u64 = 4 * MAX_FINISHED_BYTES;
 
 /// A batch, and what it is to be turned into.
-pub(super) struct Order<'a> {
+pub(super) struct WorkOrder<'a> {
     pub batch: Batch<'a>,
     /// How many sinks had joined when it started.
     pub sinks: usize,
@@ -50,11 +50,11 @@ struct LaneWithWorkers<'a> {
 }
 
 /// Work for one thread.
-pub(super) struct Job<'a>(LaneWithWorkers<'a>, Order<'a>);
+pub(super) struct Job<'a>(LaneWithWorkers<'a>, WorkOrder<'a>);
 
 struct State<'a> {
     /// By first frame.
-    waiting: BTreeMap<u32, Order<'a>>,
+    waiting: BTreeMap<u32, WorkOrder<'a>>,
     /// The one that stopped last comes last, and is the likeliest to need no replay.
     idle: Vec<LaneWithWorkers<'a>>,
     /// For each lane, those of the sinks that have joined since it started its batch.
@@ -113,7 +113,7 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
         }
     }
 
-    pub fn submit(&self, order: Order<'a>) {
+    pub fn submit(&self, order: WorkOrder<'a>) {
         lock(&self.state).waiting.insert(order.batch.frames.start, order);
     }
 
@@ -151,7 +151,7 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
         }
     }
 
-    fn paint(&self, lane: &mut LaneWithWorkers<'a>, order: &Order<'a>) -> Result<Finished> {
+    fn paint(&self, lane: &mut LaneWithWorkers<'a>, order: &WorkOrder<'a>) -> Result<Finished> {
         let Context { control, watches, .. } = self.context;
         let LaneWithWorkers { lane, workers, workers_in_use, .. } = lane;
         if std::mem::replace(workers_in_use, order.sinks) < order.sinks {

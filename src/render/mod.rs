@@ -10,7 +10,7 @@ mod pictures;
 mod raw;
 mod run;
 mod scale;
-mod tally;
+mod summary;
 
 pub use budget::Overrun;
 pub use costs::SpriteCost;
@@ -21,4 +21,4 @@ pub use frames::{Frames, PlayedFrame};
 pub(crate) use pictures::{FrameEncoder, ScaledEncoder};
 pub use run::{Render, RunOptions};
 pub(crate) use scale::{Enlarger, Scale};
-pub use tally::Summary;
+pub use summary::Summary;

@@ -6,7 +6,7 @@ use super::{
     pictures::{Encoding, PictureSink},
     raw::RawSink,
     scale::{Enlarger, Scale},
-    tally::Tally,
+    summary::SummarySink,
 };
 use crate::{
     Error, Result,
@@ -277,12 +277,12 @@ impl<'a> Render<'a> {
             )?);
             unfinished.push(folder);
         }
-        let tally =
-            Tally::new(self.budget, self.header.engine.display.clone(), all_frames.start, self.counts_by_sprite);
-        self.origin.sink(tally.clone());
+        let summary =
+            SummarySink::new(self.budget, self.header.engine.display.clone(), all_frames.start, self.counts_by_sprite);
+        self.origin.sink(summary.clone());
         let metrics = self.origin.run()?;
         unfinished.into_iter().try_for_each(UnfinishedFolder::finish)?;
-        Ok(tally.into_summary(metrics))
+        Ok(summary.into_summary(metrics))
     }
 }
 

@@ -18,8 +18,11 @@ const PANES: [&str; 3] = ["expected", "actual", "difference"];
 
 /// A check's result as one self-contained page. It fails if the failures' pictures cannot be read back.
 pub fn check_page(result: &CheckResult) -> Result<String> {
-    let mut scenes: Vec<_> =
-        result.scenes.iter().map(|scene| (scene, scene.groups().into_iter().map(Cause::new).collect())).collect();
+    let mut scenes: Vec<_> = result
+        .scenes
+        .iter()
+        .map(|scene| (scene, scene.groups().into_iter().map(CauseSection::new).collect()))
+        .collect();
     scenes.sort_by_key(|(scene, _)| scene.passed());
     add_pictures(scenes.iter_mut().flat_map(|(_, causes)| causes).collect())?;
     Ok(embed::html(&CheckPage { result, scenes }))
@@ -30,11 +33,11 @@ pub fn check_page(result: &CheckResult) -> Result<String> {
 struct CheckPage<'a> {
     result: &'a CheckResult,
     /// Those that failed come first.
-    scenes: Vec<(&'a SceneResult, Vec<Cause<'a>>)>,
+    scenes: Vec<(&'a SceneResult, Vec<CauseSection<'a>>)>,
 }
 
 /// A group of failures, as the page shows it.
-struct Cause<'a> {
+struct CauseSection<'a> {
     group: Group<'a>,
     /// The failures that have pictures.
     available: Vec<(&'a Finding, &'a Pictures)>,
@@ -54,7 +57,7 @@ struct Pane {
     address: String,
 }
 
-impl<'a> Cause<'a> {
+impl<'a> CauseSection<'a> {
     fn new(group: Group<'a>) -> Self {
         let available = group.failures.iter().filter_map(|&failure| Some((failure, failure.pictures()?))).collect();
         Self { group, available, pictured: Vec::new() }
@@ -83,7 +86,7 @@ impl<'a> Cause<'a> {
 }
 
 /// Adds the pictures that there is room for: the first of every cause, then the second of each, and so on.
-fn add_pictures(mut causes: Vec<&mut Cause>) -> Result<()> {
+fn add_pictures(mut causes: Vec<&mut CauseSection>) -> Result<()> {
     let mut bytes = 0;
     while !causes.is_empty() {
         causes.retain(|cause| cause.pictured.len() < cause.available.len());

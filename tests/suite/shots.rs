@@ -121,6 +121,8 @@ fn a_rise_in_cost_a_missed_pixel_and_a_broken_budget_name_the_label() {
     let rise = json!({"kind": "count_rose", "frame": 1, "picture": "frame_0001.png", "count": "cost", "expected": 129, "actual": 131, "sprites": ["lamp"]});
     assert_eq!(failures(&project), json!([rise]));
     check(&project, "--pixels-only").exits(0);
+    record(&project, &[[1, 0, 1, 1]; 2]);
+    assert_eq!(failures(&project)[0]["sprites"], json!(["lamp"]));
 
     record(&project, &[]);
     let missed = json!({"kind": "missed", "frame": 1, "picture": "frame_0001.png", "pixels": 1, "box": [1, 0, 1, 1], "sprites": ["lamp", "screen"]});

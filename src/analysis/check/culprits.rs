@@ -1,4 +1,4 @@
-//! Names what stands on the pixels that differ.
+//! SetNames what stands on the pixels that differ.
 
 use crate::{geometry::Rect, raster::PixelMask};
 use rustc_hash::FxHashSet;

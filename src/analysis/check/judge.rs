@@ -4,7 +4,7 @@ use super::{
     Check, Finding, Pictures, Subject,
     difference::{across_sizes, locate},
     digest::Digest,
-    index::{Entry, Index, Key},
+    index::{Entry, Index, PictureKey},
     quota::Quota,
 };
 use crate::{
@@ -43,7 +43,7 @@ pub(super) trait Candidate {
 
 /// What is known of a picture without looking at it.
 pub(super) struct Slot<'a> {
-    pub key: Key,
+    pub key: PictureKey,
     pub subject: Subject,
     /// Whether an update stores its picture.
     pub is_kept: bool,
@@ -52,8 +52,8 @@ pub(super) struct Slot<'a> {
 }
 
 /// What became of one picture.
-pub(super) struct Verdict {
-    pub key: Key,
+pub(super) struct Judgement {
+    pub key: PictureKey,
     pub subject: Subject,
     /// What an update records, but for the counts.
     pub entry: Entry,
@@ -63,7 +63,7 @@ pub(super) struct Verdict {
     pub staged: Option<PathBuf>,
 }
 
-impl Verdict {
+impl Judgement {
     /// A pass.
     pub fn new(slot: &Slot) -> Self {
         Self {
@@ -96,17 +96,17 @@ pub(super) struct Judge<'a> {
 type Golden = Result<Vec<u8>, Box<Finding>>;
 
 impl Judge<'_> {
-    pub fn examine(&self, slot: &Slot, candidate: &mut dyn Candidate) -> Result<Verdict> {
-        let mut verdict = Verdict::new(slot);
+    pub fn examine(&self, slot: &Slot, candidate: &mut dyn Candidate) -> Result<Judgement> {
+        let mut judgement = Judgement::new(slot);
         if self.check.update {
-            self.accept(slot, candidate, &mut verdict)?;
+            self.accept(slot, candidate, &mut judgement)?;
         } else {
-            self.compare(slot, candidate, &mut verdict)?;
+            self.compare(slot, candidate, &mut judgement)?;
         }
-        Ok(verdict)
+        Ok(judgement)
     }
 
-    fn compare(&self, slot: &Slot, candidate: &mut dyn Candidate, verdict: &mut Verdict) -> Result<()> {
+    fn compare(&self, slot: &Slot, candidate: &mut dyn Candidate, judgement: &mut Judgement) -> Result<()> {
         let subject = slot.subject.clone();
         let accepted = self.accepted.entries.get(&slot.key);
         // A picture that a sound index lacks has already failed, as a new one or as part of a longer scene.
@@ -114,7 +114,7 @@ impl Judge<'_> {
         if !accepted.map_or(is_expected, |accepted| accepted.is_stored) {
             let digest = accepted.and_then(|accepted| accepted.digest);
             let has_changed = digest.is_some() && digest != Some(candidate.digest()?);
-            verdict.failure = has_changed.then_some(Finding::Digest { subject });
+            judgement.failure = has_changed.then_some(Finding::Digest { subject });
             return Ok(());
         }
         let name = if accepted.is_some() { self.accepted.file_of(&slot.key) } else { slot.key.file(self.length) };
@@ -130,7 +130,7 @@ impl Judge<'_> {
         let expected = match golden.and_then(|_| decode_golden(&path, slot)) {
             Ok(expected) => expected,
             Err(failure) => {
-                verdict.failure = Some(*failure);
+                judgement.failure = Some(*failure);
                 return Ok(());
             }
         };
@@ -140,9 +140,9 @@ impl Judge<'_> {
             *sprites = candidate.culprits(&mask, difference.bounds)?;
         }
         if self.check.pictures && self.quota.has_room_for(&failure) {
-            verdict.pictures = Some(Pictures::new(&name, &expected, &actual, &mask, self.spool)?);
+            judgement.pictures = Some(Pictures::new(&name, &expected, &actual, &mask, self.spool)?);
         }
-        verdict.failure = Some(failure);
+        judgement.failure = Some(failure);
         Ok(())
     }
 
@@ -159,9 +159,9 @@ impl Judge<'_> {
         (difference.pixels > tolerance.pixels).then_some((failure, mask))
     }
 
-    fn accept(&self, slot: &Slot, candidate: &mut dyn Candidate, verdict: &mut Verdict) -> Result<()> {
+    fn accept(&self, slot: &Slot, candidate: &mut dyn Candidate, judgement: &mut Judgement) -> Result<()> {
         let digest = Some(candidate.digest()?);
-        verdict.entry = Entry { digest, is_stored: slot.is_kept, ..Entry::default() };
+        judgement.entry = Entry { digest, is_stored: slot.is_kept, ..Entry::default() };
         if !slot.is_kept {
             return Ok(());
         }
@@ -174,21 +174,21 @@ impl Judge<'_> {
             Ok(bytes) => {
                 let file = Some(Digest::of(&bytes));
                 if listed.is_some_and(|listed| (listed.file, listed.digest) == (file, digest)) {
-                    verdict.entry.file = file;
+                    judgement.entry.file = file;
                     return Ok(());
                 }
                 // A golden that passes stays as it is, whoever saved it.
                 if let Ok(golden) = decode_golden(&path, slot)
                     && self.difference(slot, &golden, &candidate.shot()?).is_none()
                 {
-                    verdict.entry.digest = Some(Digest::of_shot(&golden, slot.ignore));
-                    let known = listed.filter(|listed| listed.digest == verdict.entry.digest);
-                    verdict.entry.file = known.and_then(|listed| listed.file).or(file);
+                    judgement.entry.digest = Some(Digest::of_shot(&golden, slot.ignore));
+                    let known = listed.filter(|listed| listed.digest == judgement.entry.digest);
+                    judgement.entry.file = known.and_then(|listed| listed.file).or(file);
                     return Ok(());
                 }
             }
             Err(pointer @ Finding::LfsPointer { .. }) => {
-                verdict.failure = Some(pointer);
+                judgement.failure = Some(pointer);
                 return Ok(());
             }
             Err(_) => {}
@@ -198,8 +198,8 @@ impl Judge<'_> {
             return Err(InputError::whole(&path, cause));
         }
         let bytes = candidate.file()?;
-        verdict.entry.file = Some(Digest::of(&bytes));
-        verdict.staged = Some(self.staging.save(&bytes)?);
+        judgement.entry.file = Some(Digest::of(&bytes));
+        judgement.staged = Some(self.staging.save(&bytes)?);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Check,
-    index::{Index, Key},
+    index::{Index, PictureKey},
 };
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ impl<'a> Keep<'a> {
         }
     }
 
-    pub fn includes(&self, key: &Key, frame: u32) -> bool {
+    pub fn includes(&self, key: &PictureKey, frame: u32) -> bool {
         match self {
             Self::All => true,
             Self::Chosen(ranges) => ranges.iter().any(|range| range.contains(&frame)),

@@ -1,6 +1,6 @@
 //! Loads the scene of a case.
 
-use super::{index::Index, search::Source};
+use super::{index::Index, search::Target};
 use crate::{
     Result,
     scene::{MapFile, Scene},
@@ -12,14 +12,14 @@ use std::path::PathBuf;
 pub(super) struct Loader(Option<(PathBuf, MapFile)>);
 
 impl Loader {
-    pub fn load(&mut self, source: &Source, accepted: &Index, is_update: bool) -> Result<Scene> {
-        if !source.is_map {
-            return Scene::load(&source.path);
+    pub fn load(&mut self, target: &Target, accepted: &Index, is_update: bool) -> Result<Scene> {
+        if !target.is_map {
+            return Scene::load(&target.path);
         }
-        let open = self.0.take().filter(|(path, _)| *path == source.path);
-        let open = open.map_or_else(|| MapFile::open(&source.path).map(|map| (source.path.clone(), map)), Ok)?;
+        let open = self.0.take().filter(|(path, _)| *path == target.path);
+        let open = open.map_or_else(|| MapFile::open(&target.path).map(|map| (target.path.clone(), map)), Ok)?;
         let (_, map) = self.0.insert(open);
-        let level = source.level.as_deref();
+        let level = target.level.as_deref();
         // Version 1 holds one frame of a map.
         if accepted.is_version_1() && !is_update { map.still(level) } else { map.animated(level) }
     }

@@ -9,8 +9,8 @@
 //! ```
 //!
 //! A check first reads the golden folder, searches the paths that it was given, and pairs the two into cases. The
-//! source of each case then offers its pictures to a judge, which compares them with their goldens on every core. A
-//! review takes the verdicts in order, holds their counts, and with an update writes the folder. Only `scenes` and
+//! target of each case then offers its pictures to a judge, which compares them with their goldens on every core. A
+//! review takes the judgements in order, holds their counts, and with an update writes the folder. Only `scenes` and
 //! `shots` know where pictures come from.
 
 mod assert;
@@ -52,7 +52,7 @@ use crate::{
     scene::Scene,
 };
 use cases::{Case, Cases};
-use index::{Index, SourceKind};
+use index::{Index, TargetKind};
 use judge::Judge;
 use loader::Loader;
 use review::Review;
@@ -188,8 +188,8 @@ impl CaseRunner<'_> {
         if self.check.update {
             output::remove_abandoned(&case.golden);
         }
-        let load = || self.loader.load(&case.source, &accepted, self.check.update);
-        let mut scene = (case.source.kind == SourceKind::Scene).then(load).transpose()?;
+        let load = || self.loader.load(&case.target, &accepted, self.check.update);
+        let mut scene = (case.target.kind == TargetKind::Scene).then(load).transpose()?;
         scene.iter_mut().try_for_each(|scene| self.overrides.scene(scene))?;
         let inputs = scene.as_ref().map_or(&[][..], |scene| &scene.inputs);
         self.inputs.extend_from_slice(inputs);
@@ -205,8 +205,8 @@ impl CaseRunner<'_> {
         };
         let mut review = Review::new(&judge, case);
         match &scene {
-            Some(scene) => scenes::play(scene, &case.source.path, &mut review)?,
-            None => shots::play(&case.source.path, self.overrides, &mut review)?,
+            Some(scene) => scenes::play(scene, &case.target.path, &mut review)?,
+            None => shots::play(&case.target.path, self.overrides, &mut review)?,
         }
         review.finish(inputs)
     }

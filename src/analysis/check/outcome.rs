@@ -1,6 +1,6 @@
 //! The one result that every form of output is made from.
 
-use super::{Finding, Group, cases::Case, finding::as_text, groups, index::SourceKind};
+use super::{Finding, Group, cases::Case, finding::as_text, groups, index::TargetKind};
 use crate::text::{legible, legible_lines};
 use serde::{Serialize, Serializer};
 use std::{fmt, path::PathBuf, time::Duration};
@@ -111,8 +111,8 @@ impl SceneResult {
         let parts: Vec<_> = case.name.iter().map(|part| part.to_string_lossy()).collect();
         Self {
             name: parts.join("/"),
-            scene: case.source.path.clone(),
-            is_shots: case.source.kind == SourceKind::Shots,
+            scene: case.target.path.clone(),
+            is_shots: case.target.kind == TargetKind::Shots,
             folder: case.name.clone(),
             ..Self::default()
         }

@@ -1,11 +1,11 @@
-//! Takes the verdicts of one set in order. It holds their counts to the accepted ones and, with an update, changes the
+//! Takes the judgements of one set in order. It holds their counts to the accepted ones and, with an update, changes the
 //! folder once all are in, so that a set which fails half way is left as it was.
 
 use super::{
     Finding, SceneResult, Subject,
     cases::Case,
-    index::{self, Entry, Header, Index, Key},
-    judge::{Judge, Verdict},
+    index::{self, Entry, Index, Owner, PictureKey},
+    judge::{Judge, Judgement},
 };
 use crate::{
     InputError, Result,
@@ -38,17 +38,17 @@ pub(super) struct Review<'a> {
 impl<'a> Review<'a> {
     pub fn new(judge: &'a Judge<'a>, case: &'a Case) -> Self {
         // If a subfolder of the golden folder was given, the set is still the whole folder's.
-        let own_name = judge.accepted.header.name.as_ref().filter(|name| name.ends_with(&case.name));
-        let header = Header {
+        let own_name = judge.accepted.owner.name.as_ref().filter(|name| name.ends_with(&case.name));
+        let owner = Owner {
             name: Some(own_name.unwrap_or(&case.name).clone()),
-            kind: case.source.kind,
-            way: pathdiff::diff_paths(&case.source.identity, resolved(&case.golden))
-                .unwrap_or(case.source.identity.clone()),
-            level: case.source.level.clone(),
+            kind: case.target.kind,
+            way: pathdiff::diff_paths(&case.target.identity, resolved(&case.golden))
+                .unwrap_or(case.target.identity.clone()),
+            level: case.target.level.clone(),
         };
         let mut result = SceneResult::of(case);
         result.failures.extend(index_failure(judge).filter(|_| !judge.check.update));
-        let index = Index { header, ..Index::default() };
+        let index = Index { owner, ..Index::default() };
         Self { judge, case, result, index, guards_counts: false, staged: Vec::new(), cheaper: 0 }
     }
 
@@ -64,7 +64,7 @@ impl<'a> Review<'a> {
         }
     }
 
-    pub fn add(&mut self, Verdict { key, subject, entry, mut failure, pictures, staged }: Verdict) {
+    pub fn add(&mut self, Judgement { key, subject, entry, mut failure, pictures, staged }: Judgement) {
         self.result.frames += 1;
         if let Some((failure, pictures)) = failure.as_mut().zip(pictures)
             && self.judge.quota.take(failure)
@@ -81,10 +81,11 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn hold_counts(&mut self, key: &Key, subject: &Subject, accepted: &Entry, now: &Entry) {
+    fn hold_counts(&mut self, key: &PictureKey, subject: &Subject, accepted: &Entry, now: &Entry) {
         let (Some(then), Some(counts)) = (accepted.counts, now.counts) else { return };
         // What another engine blits offscreen is not known.
-        let blitted = matches!(key, Key::Frame(_)).then_some(("blitted", then.pixels.blitted, counts.pixels.blitted));
+        let blitted =
+            matches!(key, PictureKey::Frame(_)).then_some(("blitted", then.pixels.blitted, counts.pixels.blitted));
         let guarded = || blitted.into_iter().chain([("cost", then.cost, counts.cost)]);
         for (count, expected, actual) in guarded().filter(|(_, expected, actual)| actual > expected) {
             let sprites = grown_labels(accepted, now);
@@ -117,7 +118,7 @@ impl<'a> Review<'a> {
         let path = folder.join(index::FILE_NAME);
         let text = index::text_of(&self.index);
         if text.len() as u64 >= limits::FILE_BYTES {
-            return Err(InputError::whole(&self.case.source.path, "has more pictures than an index can list"));
+            return Err(InputError::whole(&self.case.target.path, "has more pictures than an index can list"));
         }
         let mut claims = Claims::new(inputs);
         self.staged.iter().try_for_each(|(_, name)| claims.claim_own_file(&folder.join(name)))?;

@@ -5,7 +5,7 @@ use super::{
     culprits::Culprits,
     digest::{Digest, Digester},
     index::Run,
-    judge::{Candidate, Slot, Verdict},
+    judge::{Candidate, Judgement, Slot},
     keep::Keep,
     review::Review,
     shots::{golden_of, slot_of},
@@ -32,7 +32,8 @@ const RECORDED_LABELS: usize = 32;
 
 /// Plays `capture`, which is in the folder `name` below `root`, into `review`.
 pub(super) fn play(capture: &Capture, root: &Path, name: &Path, review: &mut Review) -> Result<()> {
-    let (check, accepted) = (review.judge.check, review.judge.accepted);
+    let check = review.judge.check;
+    let accepted = review.judge.accepted;
     let known = accepted.runs.get(name);
     review.hold_settings(known.map(|run| &run.display), &capture.display);
     let files = digest_of_files(capture)?;
@@ -116,9 +117,14 @@ impl Played<'_> {
     }
 
     fn pixels_by_label(&self, frame: &Frame) -> BTreeMap<String, u64> {
+        let view = frame.canvas.size().rect();
+        let owned = self.capture.frame(frame.number, self.first).owned();
         let mut sums = BTreeMap::<usize, u64>::new();
-        let labelled = frame.update.draw.iter().filter(|draw| draw.stamp != Rects::UNLABELLED);
-        labelled.for_each(|draw| *sums.entry(draw.stamp).or_default() += draw.rect.area());
+        for (rect, label) in
+            owned.into_iter().flat_map(Rects::labelled).filter(|&(_, label)| label != Rects::UNLABELLED)
+        {
+            *sums.entry(label).or_default() += rect.intersection(view).map_or(0, Rect::area);
+        }
         let mut largest: Vec<_> =
             sums.into_iter().map(|(label, pixels)| (pixels, &self.capture.labels[label])).collect();
         largest.sort_by(|a, b| b.cmp(a));
@@ -133,10 +139,12 @@ struct RunSink<'r, 'a> {
 }
 
 impl<'r> Sink<'r> for RunSink<'r, '_> {
-    type Part = (Verdict, Option<Finding>);
+    type Part = (Judgement, Option<Finding>);
 
     fn worker(&self) -> Worker<'r, Self::Part> {
-        let (run, keep, judge) = (self.run, self.keep, self.review.judge);
+        let run = self.run;
+        let keep = self.keep;
+        let judge = self.review.judge;
         let ignore = &run.capture.ignore[..];
         let mut digester = Digester::new(ignore);
         Box::new(move |frame| {
@@ -145,15 +153,15 @@ impl<'r> Sink<'r> for RunSink<'r, '_> {
             let slot = Slot { is_kept: keep.includes(&slot.key, frame.number), ..slot };
             let alpha = frame.captured.and_then(|captured| captured.alpha);
             let digest = digester.digest(frame.canvas, alpha, frame.unseen);
-            let mut verdict = judge.examine(&slot, &mut Decoded { run, frame, path, alpha, digest })?;
-            verdict.entry.counts = Some(frame.update.counts);
-            verdict.entry.labels = run.pixels_by_label(frame);
-            Ok((verdict, run.missed(frame, &slot.subject)))
+            let mut judgement = judge.examine(&slot, &mut Decoded { run, frame, path, alpha, digest })?;
+            judgement.entry.counts = Some(frame.update.counts);
+            judgement.entry.labels = run.pixels_by_label(frame);
+            Ok((judgement, run.missed(frame, &slot.subject)))
         })
     }
 
-    fn receive(&mut self, _frame: u32, (verdict, missed): Self::Part) -> Result<()> {
-        self.review.add(verdict);
+    fn receive(&mut self, _frame: u32, (judgement, missed): Self::Part) -> Result<()> {
+        self.review.add(judgement);
         self.review.result.failures.extend(missed);
         Ok(())
     }

@@ -4,8 +4,8 @@ use super::{
     Finding, Subject,
     culprits::Culprits,
     digest::{Digest, Digester},
-    index::Key,
-    judge::{Candidate, Slot, Verdict},
+    index::PictureKey,
+    judge::{Candidate, Judgement, Slot},
     keep::Keep,
     review::Review,
 };
@@ -29,7 +29,8 @@ const NAMED_TILES: usize = 3;
 
 /// Renders every frame of `scene`, which came from `path`, into `review`.
 pub(super) fn play(scene: &Scene, path: &Path, review: &mut Review) -> Result<()> {
-    let (check, accepted) = (review.judge.check, review.judge.accepted);
+    let check = review.judge.check;
+    let accepted = review.judge.accepted;
     refuse_unfit(scene, path, review)?;
     let engine = EngineRecord::from(scene);
     review.hold_settings(accepted.engine.as_ref(), &engine);
@@ -86,24 +87,26 @@ struct SceneSink<'r, 'a> {
 }
 
 impl<'r> Sink<'r> for SceneSink<'r, '_> {
-    type Part = Verdict;
+    type Part = Judgement;
 
-    fn worker(&self) -> Worker<'r, Verdict> {
-        let (scene, keep, judge) = (self.scene, self.keep, self.review.judge);
+    fn worker(&self) -> Worker<'r, Judgement> {
+        let scene = self.scene;
+        let keep = self.keep;
+        let judge = self.review.judge;
         let mut digester = Digester::new(&[]);
         Box::new(move |frame| {
-            let key = Key::Frame(frame.number);
+            let key = PictureKey::Frame(frame.number);
             let subject = Subject { frame: Some(frame.number), picture: None };
             let slot = Slot { is_kept: keep.includes(&key, frame.number), key, subject, ignore: &[] };
             let digest = digester.digest(frame.canvas, None, frame.unseen);
-            let mut verdict = judge.examine(&slot, &mut Rendered { scene, frame, digest })?;
-            verdict.entry.counts = Some(frame.update.counts);
-            Ok(verdict)
+            let mut judgement = judge.examine(&slot, &mut Rendered { scene, frame, digest })?;
+            judgement.entry.counts = Some(frame.update.counts);
+            Ok(judgement)
         })
     }
 
-    fn receive(&mut self, _frame: u32, verdict: Verdict) -> Result<()> {
-        self.review.add(verdict);
+    fn receive(&mut self, _frame: u32, judgement: Judgement) -> Result<()> {
+        self.review.add(judgement);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{
     Check,
-    index::{self, SourceKind},
+    index::{self, TargetKind},
     sets::GoldenSet,
 };
 use crate::{
@@ -21,8 +21,8 @@ const MAP_EXTENSIONS: [&str; 3] = ["tmx", "tmj", "ldtk"];
 
 /// A scene, map or folder of shots that may be checked.
 #[derive(Clone)]
-pub(super) struct Source {
-    pub kind: SourceKind,
+pub(super) struct Target {
+    pub kind: TargetKind,
     /// As it was typed or found.
     pub path: PathBuf,
     /// The same however it was reached.
@@ -36,8 +36,8 @@ pub(super) struct Source {
     pub is_wanted: bool,
 }
 
-impl Source {
-    pub fn new(kind: SourceKind, path: &Path, name: &Path) -> Self {
+impl Target {
+    pub fn new(kind: TargetKind, path: &Path, name: &Path) -> Self {
         Self {
             kind,
             path: path.to_owned(),
@@ -53,13 +53,13 @@ impl Source {
 /// What a search found.
 #[derive(Default)]
 pub(super) struct Found {
-    pub sources: Vec<Source>,
+    pub targets: Vec<Target>,
     /// The folders that were searched, with links resolved.
     pub folders: FxHashSet<PathBuf>,
     /// The projects whose levels could be listed.
     pub projects: FxHashSet<PathBuf>,
-    /// The place of each identity in `sources`, until projects are split into levels.
-    places: FxHashMap<(SourceKind, PathBuf), usize>,
+    /// The place of each identity in `targets`, until projects are split into levels.
+    places: FxHashMap<(TargetKind, PathBuf), usize>,
 }
 
 /// The one name of a file. A link to a scene is a scene of its own, since its art is found beside the link.
@@ -105,7 +105,7 @@ impl Found {
         for path in &check.shots {
             let real = resolved(path);
             let name = path.file_name().or(real.file_name()).unwrap_or("shots".as_ref());
-            found.add(Source::new(SourceKind::Shots, path, name.as_ref())).is_wanted = true;
+            found.add(Target::new(TargetKind::Shots, path, name.as_ref())).is_wanted = true;
         }
         found.split_projects();
         Ok(found)
@@ -131,49 +131,49 @@ impl Found {
         let prefix = prefix_of(&root, bases);
         let name_of = |path: &Path| prefix.join(path.strip_prefix(folder).unwrap_or(path));
         for (path, guess) in files.iter().filter_map(|path| Some((path, Guess::of(path)?))) {
-            let source = self.add(Source::new(SourceKind::Scene, path, &name_of(path).with_extension("")));
-            source.is_map = guess == Guess::Map;
-            source.is_wanted |= guess == Guess::Scene || source.is_map && check.maps && !is_backup(&name_of(path));
+            let target = self.add(Target::new(TargetKind::Scene, path, &name_of(path).with_extension("")));
+            target.is_map = guess == Guess::Map;
+            target.is_wanted |= guess == Guess::Scene || target.is_map && check.maps && !is_backup(&name_of(path));
         }
         // A file that has goldens is checked whatever it is called, and even if it is hidden.
-        let guarded = sets.iter().filter(|set| !set.is_nested && set.header.kind == SourceKind::Scene);
-        for below in guarded.filter_map(|set| set.source.as_ref()?.strip_prefix(&root).ok()) {
+        let guarded = sets.iter().filter(|set| !set.is_nested && set.owner.kind == TargetKind::Scene);
+        for below in guarded.filter_map(|set| set.target.as_ref()?.strip_prefix(&root).ok()) {
             self.require_scene(&folder.join(below), &prefix.join(below));
         }
         self.folders.insert(root);
         Ok(())
     }
 
-    /// Adds `source` unless it is known, and gives the one that is listed.
-    fn add(&mut self, source: Source) -> &mut Source {
-        let place = *self.places.entry((source.kind, source.identity.clone())).or_insert_with(|| {
-            self.sources.push(source);
-            self.sources.len() - 1
+    /// Adds `target` unless it is known, and gives the one that is listed.
+    fn add(&mut self, target: Target) -> &mut Target {
+        let place = *self.places.entry((target.kind, target.identity.clone())).or_insert_with(|| {
+            self.targets.push(target);
+            self.targets.len() - 1
         });
-        &mut self.sources[place]
+        &mut self.targets[place]
     }
 
     fn require_scene(&mut self, path: &Path, below_base: &Path) {
-        let known = self.sources.len();
-        let source = Source::new(SourceKind::Scene, path, &below_base.with_extension(""));
-        self.add(source).is_wanted = true;
-        self.sources[known..].iter_mut().for_each(|new| new.is_map = Guess::of(path) == Some(Guess::Map));
+        let known = self.targets.len();
+        let target = Target::new(TargetKind::Scene, path, &below_base.with_extension(""));
+        self.add(target).is_wanted = true;
+        self.targets[known..].iter_mut().for_each(|new| new.is_map = Guess::of(path) == Some(Guess::Map));
     }
 
     /// Puts the levels of each project in its place. One that cannot be read stays whole, to fail when it is loaded.
     fn split_projects(&mut self) {
-        for source in std::mem::take(&mut self.sources) {
-            let may_have_levels = source.is_map && source.path.extension().is_none_or(|extension| extension != "tmx");
-            let project = may_have_levels.then(|| MapFile::open(&source.path).ok()).flatten();
+        for target in std::mem::take(&mut self.targets) {
+            let may_have_levels = target.is_map && target.path.extension().is_none_or(|extension| extension != "tmx");
+            let project = may_have_levels.then(|| MapFile::open(&target.path).ok()).flatten();
             let levels = project.as_ref().map(MapFile::levels).unwrap_or_default();
             if levels.is_empty() {
-                self.sources.push(source);
+                self.targets.push(target);
                 continue;
             }
-            self.projects.insert(source.identity.clone());
-            self.sources.extend(levels.into_iter().map(|level| {
-                let name = source.name.join(folder_of_level(level));
-                Source { level: Some(level.to_owned()), name, ..source.clone() }
+            self.projects.insert(target.identity.clone());
+            self.targets.extend(levels.into_iter().map(|level| {
+                let name = target.name.join(folder_of_level(level));
+                Target { level: Some(level.to_owned()), name, ..target.clone() }
             }));
         }
     }
@@ -234,5 +234,5 @@ fn is_our_output(path: &Path) -> bool {
     let folder = path.with_file_name(".");
     let has_frames = || FrameNames::present_in(&folder).next().is_some();
     path.ends_with(report::FILE_NAME) && has_frames()
-        || path.ends_with(index::FILE_NAME) && (has_frames() || index::read_header(&folder).is_some())
+        || path.ends_with(index::FILE_NAME) && (has_frames() || index::read_owner(&folder).is_some())
 }

@@ -1,7 +1,7 @@
 //! The sets of goldens that a golden folder holds, and whose each one is.
 
 use super::{
-    index::{self, Header, SourceKind},
+    index::{self, Owner, TargetKind},
     search::{files_below, identity},
 };
 use crate::Result;
@@ -11,11 +11,11 @@ use std::path::{Component, Path, PathBuf};
 pub(super) struct GoldenSet {
     /// Its path below the golden folder.
     pub name: PathBuf,
-    pub header: Header,
-    /// Where its index says that its source is.
+    pub owner: Owner,
+    /// Where its index says that its target is.
     pub recorded: PathBuf,
-    /// Where its source is now, unless it is gone.
-    pub source: Option<PathBuf>,
+    /// Where its target is now, unless it is gone.
+    pub target: Option<PathBuf>,
     /// Whether it belongs to another golden folder that lies within this one.
     pub is_nested: bool,
 }
@@ -29,39 +29,39 @@ pub(super) fn survey(golden: &Path) -> Result<Vec<GoldenSet>> {
     for path in files_below(golden, |_| true) {
         let path = path?;
         let Some(folder) = path.parent().filter(|_| path.ends_with(index::FILE_NAME)) else { continue };
-        if let Some(header) = index::read_header(folder) {
-            sets.push(GoldenSet::new(folder, folder.strip_prefix(golden).unwrap_or(folder), header));
+        if let Some(owner) = index::read_owner(folder) {
+            sets.push(GoldenSet::new(folder, folder.strip_prefix(golden).unwrap_or(folder), owner));
         }
     }
     Ok(sets)
 }
 
 impl GoldenSet {
-    fn new(folder: &Path, name: &Path, header: Header) -> Self {
+    fn new(folder: &Path, name: &Path, owner: Owner) -> Self {
         let folder = crate::output::resolved(folder);
-        let recorded = identity(&folder.join(&header.way));
-        let is_there = |path: &PathBuf| match header.kind {
-            SourceKind::Scene => path.symlink_metadata().is_ok() && !path.is_dir(),
-            SourceKind::Shots => path.is_dir(),
+        let recorded = identity(&folder.join(&owner.way));
+        let is_there = |path: &PathBuf| match owner.kind {
+            TargetKind::Scene => path.symlink_metadata().is_ok() && !path.is_dir(),
+            TargetKind::Shots => path.is_dir(),
         };
         // If the golden folder has been moved, the way up to the project is wrong, but the way down from it holds.
-        let way_down: PathBuf = header.way.components().skip_while(|part| *part == Component::ParentDir).collect();
+        let way_down: PathBuf = owner.way.components().skip_while(|part| *part == Component::ParentDir).collect();
         let after_a_move = folder.ancestors().map(|project| identity(&project.join(&way_down)));
-        let source = [recorded.clone()].into_iter().chain(after_a_move).find(is_there);
+        let target = [recorded.clone()].into_iter().chain(after_a_move).find(is_there);
 
-        let is_nested = match &header.name {
+        let is_nested = match &owner.name {
             Some(own_name) => name != own_name && name.ends_with(own_name),
             // Version 1 named every set after the end of its scene's path.
             None => !recorded.with_extension("").ends_with(name) && !way_down.with_extension("").ends_with(name),
         };
-        Self { name: name.to_owned(), header, recorded, source, is_nested }
+        Self { name: name.to_owned(), owner, recorded, target, is_nested }
     }
 
     /// The folder that was checked when it was given its name, if that can be told.
     pub fn base(&self) -> Option<PathBuf> {
-        let source = self.source.as_ref().filter(|_| !self.is_nested && self.header.kind == SourceKind::Scene)?;
-        let name = if self.header.level.is_some() { self.name.parent()? } else { &self.name };
-        let stem = source.with_extension("");
+        let target = self.target.as_ref().filter(|_| !self.is_nested && self.owner.kind == TargetKind::Scene)?;
+        let name = if self.owner.level.is_some() { self.name.parent()? } else { &self.name };
+        let stem = target.with_extension("");
         stem.ancestors().nth(name.iter().count()).filter(|_| stem.ends_with(name)).map(Path::to_owned)
     }
 }

@@ -5,8 +5,8 @@
 use super::{
     Finding, Overrides, Subject,
     digest::Digest,
-    index::Key,
-    judge::{Candidate, Slot, Verdict},
+    index::PictureKey,
+    judge::{Candidate, Judgement, Slot},
     pictures::{is_saved_picture, png_of},
     review::Review,
     runs,
@@ -28,7 +28,7 @@ use std::{
     sync::Arc,
 };
 
-/// Pictures that are judged side by side before their verdicts are taken in order.
+/// Pictures that are judged side by side before their judgements are taken in order.
 const ROUND: usize = 64;
 
 /// A picture that belongs to no run.
@@ -68,16 +68,16 @@ pub(super) fn play(root: &Path, overrides: &dyn Overrides, review: &mut Review) 
         let examine = |_, Loose { path, ignore }: &Loose| {
             judge.check.run.stop.check()?;
             let slot = slot_of(root, path, None, ignore);
-            let broken = |error: Error| Verdict {
+            let broken = |error: Error| Judgement {
                 failure: Some(Finding::Broken { cause: error.to_string() }),
-                ..Verdict::new(&slot)
+                ..Judgement::new(&slot)
             };
             match memory::catch(|| judge.examine(&slot, &mut PictureFile::read(path, ignore)?)) {
                 Err(error @ Error::Input(_)) => Ok(broken(error)),
                 outcome => outcome,
             }
         };
-        try_map(round, examine)?.into_iter().for_each(|verdict| review.add(verdict));
+        try_map(round, examine)?.into_iter().for_each(|judgement| review.add(judgement));
     }
     Ok(())
 }
@@ -91,7 +91,7 @@ pub(super) fn slot_of<'a>(root: &Path, path: &Path, frame: Option<u32>, ignore: 
     let name = below(root, path);
     let parts: Vec<_> = name.iter().map(|part| part.to_string_lossy()).collect();
     let subject = Subject { frame, picture: Some(parts.join("/")) };
-    Slot { key: Key::Picture(name.to_owned()), subject, is_kept: true, ignore }
+    Slot { key: PictureKey::Picture(name.to_owned()), subject, is_kept: true, ignore }
 }
 
 /// The pictures of each folder, without the goldens and what we have made of them.
@@ -122,7 +122,8 @@ fn list(root: &Path, review: &Review) -> Result<BTreeMap<PathBuf, Vec<PathBuf>>>
 
 /// Fails the pictures and logs that have come or gone. Returns whether any picture has gone.
 fn note_changes(root: &Path, folders: &BTreeMap<PathBuf, Vec<PathBuf>>, review: &mut Review) -> bool {
-    let (check, accepted) = (review.judge.check, review.judge.accepted);
+    let check = review.judge.check;
+    let accepted = review.judge.accepted;
     if check.update || !accepted.is_sound() {
         return false;
     }
@@ -141,7 +142,7 @@ fn note_changes(root: &Path, folders: &BTreeMap<PathBuf, Vec<PathBuf>>, review: 
 
 /// The golden to store for the picture at `path`: the file itself, unless it is not compressed.
 pub(super) fn golden_of(path: &Path, shot: impl FnOnce() -> Result<Shot>) -> Result<Vec<u8>> {
-    if !Key::is_stored_as_png(path) {
+    if !PictureKey::is_stored_as_png(path) {
         return read_bytes(path);
     }
     shot().map(|shot| if shot.alpha.is_some() { png_of(&shot) } else { golden_png(&shot.color) })

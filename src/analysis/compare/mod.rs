@@ -20,7 +20,7 @@ use crate::{
     scene::Scene,
 };
 use serde::Serialize;
-use standing::Ledger;
+use standing::StandingSums;
 use std::num::NonZeroU32;
 
 /// How many sprites a comparison names.
@@ -68,14 +68,14 @@ pub fn compare(scene: &Scene, buffer_rows: &[NonZeroU32], options: &RunOptions) 
         for &buffer_rows in &buffers {
             let setup = Setup::new(strategy.name(), buffer_rows);
             let settings = Settings { strategy: strategy.clone(), buffer_rows, ..scene.settings.clone() };
-            let mut ledger = Ledger::default();
+            let mut sums = StandingSums::default();
             let mut render = Render::with_settings(scene, settings, options)?;
-            render.add_sink(&mut ledger);
+            render.add_sink(&mut sums);
             if setup == own_setup {
                 render.count_by_sprite();
             }
             sprites.extend(render.run()?.sprites.into_iter().take(DEAREST));
-            strategies.push(ledger.into_standing(setup, display, scene.fps()));
+            strategies.push(sums.into_standing(setup, display, scene.fps()));
         }
     }
     Ok(Comparison {

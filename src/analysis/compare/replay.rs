@@ -5,7 +5,7 @@ use super::{
     advice::{self, Saving},
     buffers,
     recorded::RecordedEngine,
-    standing::Ledger,
+    standing::StandingSums,
 };
 use crate::{
     Error, InputError, Result,
@@ -57,8 +57,8 @@ pub fn compare_capture(capture: &Capture, buffer_rows: &[NonZeroU32], options: &
     }
     let sprites = render.run()?.sprites.into_iter().take(DEAREST).collect();
 
-    let standing = |(row, ledger): (Row, Ledger)| ledger.into_standing(row.setup(), &capture.display, fps);
-    let strategies: Vec<_> = rows.into_iter().zip(results.ledgers).map(standing).collect();
+    let standing = |(row, sums): (Row, StandingSums)| sums.into_standing(row.setup(), &capture.display, fps);
+    let strategies: Vec<_> = rows.into_iter().zip(results.sums).map(standing).collect();
     let savings = results.savings.into_iter().filter_map(|(change, saves)| change.saving(saves, capture)).collect();
     Ok(Comparison {
         buffer,
@@ -110,7 +110,7 @@ fn rows(capture: &Capture, engine: RecordedEngine, buffers: &[Option<NonZeroU32>
 
 /// Something that the captured program could do otherwise, under its own rule.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
+enum Remedy {
     /// Leave out a label's rects in which nothing changed.
     SkipNeedless {
         label: usize,
@@ -120,7 +120,7 @@ enum Change {
     },
 }
 
-impl Change {
+impl Remedy {
     fn saving(self, saves: i64, capture: &Capture) -> Option<Saving> {
         let words = match self {
             Self::SkipNeedless { label: Rects::UNLABELLED } => "skip the rects in which nothing changed".to_owned(),
@@ -148,7 +148,7 @@ struct Replay<'a> {
 struct ReplayedFrame {
     /// For each row.
     counts: Vec<Counts>,
-    savings: Vec<(Change, i64)>,
+    savings: Vec<(Remedy, i64)>,
 }
 
 impl Replay<'_> {
@@ -204,7 +204,7 @@ impl Replay<'_> {
     }
 
     /// Where no rule is known, only whole flushes can be left out, and the size of the buffer cannot be tried.
-    fn savings(&self, recorded: &CapturedFrame, changed: &PixelMask) -> Vec<(Change, i64)> {
+    fn savings(&self, recorded: &CapturedFrame, changed: &PixelMask) -> Vec<(Remedy, i64)> {
         let (rule, rects): (&dyn Rule, _) = match self.engine.rule {
             Some(rule) => (rule, &recorded.asked),
             None => (&strategy::Ronin, &recorded.sent),
@@ -220,11 +220,11 @@ impl Replay<'_> {
             let kept =
                 rects.labelled().zip(&is_needless).filter(|&((_, own), &is_needless)| own != label || !is_needless);
             let kept = kept.map(|((rect, _), _)| rect).collect();
-            (Change::SkipNeedless { label }, today - cost(kept, self.engine.buffer_rows))
+            (Remedy::SkipNeedless { label }, today - cost(kept, self.engine.buffer_rows))
         };
         let other_buffer = self.other_buffer.filter(|_| self.engine.rule.is_some());
         let with_buffer =
-            other_buffer.map(|rows| (Change::Buffer { rows }, today - cost(rects.rects.clone(), Some(rows))));
+            other_buffer.map(|rows| (Remedy::Buffer { rows }, today - cost(rects.rects.clone(), Some(rows))));
         most_needless_labels(rects, &is_needless).into_iter().map(without_needless).chain(with_buffer).collect()
     }
 }
@@ -248,8 +248,8 @@ fn most_needless_labels(rects: &Rects, is_needless: &[bool]) -> Vec<usize> {
 #[derive(Default)]
 struct Results {
     /// For each row.
-    ledgers: Vec<Ledger>,
-    savings: BTreeMap<Change, i64>,
+    sums: Vec<StandingSums>,
+    savings: BTreeMap<Remedy, i64>,
 }
 
 struct ReplaySink<'a> {
@@ -267,9 +267,9 @@ impl<'a> Sink<'a> for ReplaySink<'a> {
 
     fn receive(&mut self, frame: u32, replayed: ReplayedFrame) -> Result<()> {
         let Replay { capture, first, .. } = self.replay;
-        self.results.ledgers.resize_with(replayed.counts.len(), Ledger::default);
-        for (ledger, counts) in self.results.ledgers.iter_mut().zip(replayed.counts) {
-            ledger.add(capture.frame(frame, first).number, frame == first, counts);
+        self.results.sums.resize_with(replayed.counts.len(), StandingSums::default);
+        for (sums, counts) in self.results.sums.iter_mut().zip(replayed.counts) {
+            sums.add(capture.frame(frame, first).number, frame == first, counts);
         }
         for (change, saves) in replayed.savings {
             *self.results.savings.entry(change).or_default() += saves;

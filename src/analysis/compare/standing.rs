@@ -88,13 +88,13 @@ impl Serialize for Standing {
 
 /// Gathers the counts of one setup's frames.
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct StandingSums {
     sums: Sums,
     /// The number and the cost of each frame but the first.
     costs: Vec<(u64, u64)>,
 }
 
-impl Ledger {
+impl StandingSums {
     pub fn add(&mut self, frame: u64, is_first: bool, counts: Counts) {
         self.sums.add(is_first, counts);
         if !is_first {
@@ -109,7 +109,7 @@ impl Ledger {
     }
 }
 
-impl<'a> Sink<'a> for Ledger {
+impl<'a> Sink<'a> for StandingSums {
     type Part = (bool, Counts);
 
     fn worker(&self) -> Worker<'a, Self::Part> {

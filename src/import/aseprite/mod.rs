@@ -12,7 +12,7 @@ mod parse;
 mod pixels;
 
 use super::{
-    atlas::{Atlas, AtlasFrame, Playback, WHOLE_TIMELINE},
+    atlas::{Atlas, AtlasFrame, PlayOrder, WHOLE_TIMELINE},
     timeline::{StepAllowance, Timeline},
 };
 use crate::{
@@ -48,7 +48,7 @@ pub(super) fn atlas(path: &Path, bytes: &[u8], only: Option<&[String]>, files: &
         };
         tags.push((tag.name.clone(), playback));
     }
-    tags.push((WHOLE_TIMELINE.to_owned(), Ok(Playback::looping((0..count).collect()))));
+    tags.push((WHOLE_TIMELINE.to_owned(), Ok(PlayOrder::looping((0..count).collect()))));
     Ok(Atlas { frames, tags, numbers: (0..count).map(|number| (exported_name(path, number, count), number)).collect() })
 }
 

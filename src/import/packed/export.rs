@@ -17,7 +17,7 @@ const SEVERAL_FILES: &str = "the sheet holds several files, and does not say whi
 
 /// The parts of a frame's default name, apart from its number.
 #[derive(Clone, Copy, PartialEq)]
-struct Origin<'a> {
+struct NameParts<'a> {
     title: &'a str,
     layer: Option<&'a str>,
     tag: Option<&'a str>,
@@ -25,7 +25,7 @@ struct Origin<'a> {
 
 /// Frames in a row that have one origin, and no number twice.
 struct FrameRun<'a> {
-    origin: Origin<'a>,
+    origin: NameParts<'a>,
     /// The place of the first in the sheet.
     start: u32,
     /// Rising.
@@ -92,7 +92,7 @@ fn locate_in_runs(
 /// The runs, and the order that sorts each, unless a name is not of the default form.
 fn runs<'a>(names: &'a [Option<String>], tags: &[TimelineTag]) -> Option<(Vec<FrameRun<'a>>, Vec<u32>)> {
     let tag_names: FxHashSet<&str> = tags.iter().map(|tag| tag.name.as_str()).collect();
-    let mut places_by_number: Vec<(Origin, BTreeMap<u32, u32>)> = Vec::new();
+    let mut places_by_number: Vec<(NameParts, BTreeMap<u32, u32>)> = Vec::new();
     for (name, place) in names.iter().zip(0..) {
         let (origin, number) = parse_name(name.as_deref()?, &tag_names)?;
         match places_by_number.last_mut() {
@@ -111,7 +111,7 @@ fn runs<'a>(names: &'a [Option<String>], tags: &[TimelineTag]) -> Option<(Vec<Fr
     Some((runs, order))
 }
 
-fn parse_name<'a>(name: &'a str, tags: &FxHashSet<&str>) -> Option<(Origin<'a>, u32)> {
+fn parse_name<'a>(name: &'a str, tags: &FxHashSet<&str>) -> Option<(NameParts<'a>, u32)> {
     let rest = name.strip_suffix(".aseprite").or_else(|| name.strip_suffix(".ase"))?;
     let split_tag = |text: &'a str| {
         let mut splits = text.match_indices(" #").map(|(at, mark)| (&text[..at], &text[at + mark.len()..]));
@@ -123,7 +123,7 @@ fn parse_name<'a>(name: &'a str, tags: &FxHashSet<&str>) -> Option<(Origin<'a>, 
     let (rest, tag) = split_tag(rest).map_or((rest, None), |(rest, tag)| (rest, Some(tag)));
     let layered = rest.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
     let (title, layer) = layered.map_or((rest, None), |(title, layer)| (title, Some(layer)));
-    Some((Origin { title, layer, tag }, number))
+    Some((NameParts { title, layer, tag }, number))
 }
 
 /// Whether the frames are numbered on through the sheet, from 0 or from 1.

@@ -7,7 +7,7 @@ mod frame;
 mod tags;
 
 use super::{
-    atlas::{Atlas, Playback},
+    atlas::{Atlas, PlayOrder},
     image::{self, ColorKey},
     timeline::StepAllowance,
 };
@@ -43,7 +43,7 @@ pub(super) fn read(file: &JsonFile, key: Option<ColorKey>, files: &Files) -> Res
         let number = |frame: &String| {
             atlas.numbers.get(frame).copied().ok_or_else(|| cause!("the atlas has no frame called {frame:?}"))
         };
-        let playback = list.iter().map(number).collect::<Result<_, _>>().map(Playback::looping);
+        let playback = list.iter().map(number).collect::<Result<_, _>>().map(PlayOrder::looping);
         atlas.tags.push((name, playback));
     }
     Ok(atlas)

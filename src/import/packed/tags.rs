@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     import::{
-        atlas::Playback,
+        atlas::PlayOrder,
         timeline::{PivotKeys, StepAllowance, Timeline, TimelineTag},
     },
     input::Cause,
@@ -21,7 +21,7 @@ pub(super) fn read(
     names: &[Option<String>],
     first: u32,
     allowance: &mut StepAllowance,
-) -> Vec<(String, Result<Playback, Cause>)> {
+) -> Vec<(String, Result<PlayOrder, Cause>)> {
     let mut tags = Vec::new();
     let mut broken = Vec::new();
     for value in written {

@@ -2,7 +2,7 @@
 
 use crate::{
     geometry::round,
-    import::atlas::{Atlas, AtlasFrame, Playback},
+    import::atlas::{Atlas, AtlasFrame, PlayOrder},
     input::{Locate, limits},
     raster::Cell,
     scene::sprites::{Animation, Clock, Sheet, there_and_back},
@@ -23,7 +23,7 @@ pub(crate) fn sheet(Atlas { frames, numbers, tags }: Atlas, fps: f64) -> Sheet {
     sheet
 }
 
-fn animation(playback: Playback, frames: &[AtlasFrame], fps: f64) -> Animation {
+fn animation(playback: PlayOrder, frames: &[AtlasFrame], fps: f64) -> Animation {
     let mut steps: Vec<_> = playback.frames.iter().map(|&cell| (cell, frames[cell as usize].milliseconds)).collect();
     let first_step = steps[0].1;
     let one_pass: u64 = steps.iter().map(|&(_, duration)| duration).sum();

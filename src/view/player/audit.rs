@@ -32,9 +32,9 @@ pub(super) struct FrameAudit {
 }
 
 /// The sums over a run, which every lane adds to.
-pub(super) struct RunAudit(Mutex<Sums>);
+pub(super) struct RunAudit(Mutex<WasteSoFar>);
 
-struct Sums {
+struct WasteSoFar {
     view: Size,
     /// For each pixel, how many more times it was wasted than the pixel to its left, wrapping. A rect then takes two
     /// additions for each row. Each row has one entry to spare.
@@ -43,7 +43,7 @@ struct Sums {
     labels: Vec<String>,
 }
 
-impl Sums {
+impl WasteSoFar {
     fn add(&mut self, Rect { left, top, right, bottom }: Rect, times: i32) {
         let stride = self.view.width as usize + 1;
         for row in (top as usize..bottom as usize).map(|y| y * stride) {
@@ -56,7 +56,7 @@ impl Sums {
 
 impl RunAudit {
     pub fn new(view: Size) -> Self {
-        Self(Mutex::new(Sums { view, steps: Vec::new(), waste: WasteSums::default(), labels: Vec::new() }))
+        Self(Mutex::new(WasteSoFar { view, steps: Vec::new(), waste: WasteSums::default(), labels: Vec::new() }))
     }
 
     pub fn add(&self, frame: &Frame) -> FrameAudit {

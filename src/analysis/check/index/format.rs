@@ -1,6 +1,6 @@
 //! An index as it is written: a header key to a line, and then a picture to a line, so that it diffs and merges well.
 
-use super::{Entry, Header, Index, Key, Run, SourceKind};
+use super::{Entry, Index, Owner, PictureKey, Run, TargetKind};
 use crate::{
     Result,
     analysis::check::digest::Digest,
@@ -84,18 +84,18 @@ impl From<PathText> for PathBuf {
 }
 
 impl IndexFile {
-    pub fn header(&self) -> Option<Header> {
-        let scene = self.scene.clone().map(|way| (SourceKind::Scene, way));
-        let (kind, way) = scene.or(self.shots.clone().map(|way| (SourceKind::Shots, way)))?;
-        Some(Header { name: self.name.clone().map(PathBuf::from), kind, way: way.into(), level: self.level.clone() })
+    pub fn owner(&self) -> Option<Owner> {
+        let scene = self.scene.clone().map(|way| (TargetKind::Scene, way));
+        let (kind, way) = scene.or(self.shots.clone().map(|way| (TargetKind::Shots, way)))?;
+        Some(Owner { name: self.name.clone().map(PathBuf::from), kind, way: way.into(), level: self.level.clone() })
     }
 
     pub fn into_index(self, top: At) -> Result<Index> {
         let missing = |key: &str| top.error(format_args!("missing key {key:?}"));
         let has_digests = self.version.ok_or_else(|| missing("version"))?.0 > 1;
-        let header = self.header().ok_or_else(|| missing("scene"))?;
-        let is_scene = header.kind == SourceKind::Scene;
-        top.ensure(header.name.is_some() == has_digests, "\"name\" goes with version 2")?;
+        let owner = self.owner().ok_or_else(|| missing("scene"))?;
+        let is_scene = owner.kind == TargetKind::Scene;
+        top.ensure(owner.name.is_some() == has_digests, "\"name\" goes with version 2")?;
         top.ensure(
             !is_scene || self.engine.is_some() && self.frames.is_some(),
             "missing key \"engine\" or \"frames\"",
@@ -107,7 +107,8 @@ impl IndexFile {
         for (place, line) in self.counts.ok_or_else(|| missing(list))?.into_iter().enumerate() {
             let at = at_list.index(place);
             let (key, entry) = line.into_entry().ok_or_else(|| at.error("this names no picture in the folder"))?;
-            let is_in_place = if is_scene { key == Key::Frame(place as u32) } else { matches!(key, Key::Picture(_)) };
+            let is_in_place =
+                if is_scene { key == PictureKey::Frame(place as u32) } else { matches!(key, PictureKey::Picture(_)) };
             at.ensure(is_in_place && !entries.contains_key(&key), "this entry is repeated or out of place")?;
             at.ensure(entry.digest.is_some() || !has_digests, "missing key \"digest\"")?;
             at.ensure(entry.counts.is_some() || !is_scene, "missing key \"cost\"")?;
@@ -115,22 +116,22 @@ impl IndexFile {
         }
         at_list.ensure(!entries.is_empty(), "the list is empty")?;
         for frame in self.frames.into_iter().flatten() {
-            let entry = entries.get_mut(&Key::Frame(frame.u32()));
+            let entry = entries.get_mut(&PictureKey::Frame(frame.u32()));
             entry.ok_or_else(|| top.key("frames").error(format_args!("frame {} has no counts", frame.0)))?.is_stored =
                 true;
         }
         let run = |RunLine { folder, display, passed }| (folder.into(), Run { display, passed });
-        Ok(Index { header, engine: self.engine, runs: self.runs.into_iter().map(run).collect(), entries, damage: None })
+        Ok(Index { owner, engine: self.engine, runs: self.runs.into_iter().map(run).collect(), entries, damage: None })
     }
 }
 
 impl EntryLine {
     /// `None` unless it names a file within the set, since an update may delete that file.
-    pub fn into_entry(self) -> Option<(Key, Entry)> {
+    pub fn into_entry(self) -> Option<(PictureKey, Entry)> {
         let stays_inside = |path: &PathBuf| path.components().all(|part| matches!(part, Component::Normal(_)));
         let key = match self.picture {
-            Some(picture) => Key::Picture(Some(picture.into()).filter(stays_inside)?),
-            None => Key::Frame(self.frame?.u32()),
+            Some(picture) => PictureKey::Picture(Some(picture.into()).filter(stays_inside)?),
+            None => PictureKey::Frame(self.frame?.u32()),
         };
         let pixels = Pixels { blitted: self.blitted.unwrap_or_default().0 as u64, ..Pixels::default() };
         let entry = Entry {
@@ -166,7 +167,7 @@ fn json(value: impl Serialize) -> String {
     serde_json::to_string(&value).expect("an index is plain data")
 }
 
-fn entry_line((key, entry): (&Key, &Entry)) -> String {
+fn entry_line((key, entry): (&PictureKey, &Entry)) -> String {
     let line = WrittenEntry {
         digest: entry.digest,
         file: entry.file,
@@ -175,23 +176,23 @@ fn entry_line((key, entry): (&Key, &Entry)) -> String {
         ..WrittenEntry::default()
     };
     json(match key {
-        Key::Frame(frame) => {
+        PictureKey::Frame(frame) => {
             WrittenEntry { frame: Some(*frame), pixels: entry.counts.map(|counts| counts.pixels), ..line }
         }
-        Key::Picture(path) => WrittenEntry { picture: Some(path.as_path().into()), ..line },
+        PictureKey::Picture(path) => WrittenEntry { picture: Some(path.as_path().into()), ..line },
     })
 }
 
 /// The file for `index`, in the newest version.
-pub(in crate::analysis::check) fn text_of(Index { header, engine, runs, entries, .. }: &Index) -> String {
+pub(in crate::analysis::check) fn text_of(Index { owner, engine, runs, entries, .. }: &Index) -> String {
     let list = |lines: Vec<String>| format!("[\n{}\n]", lines.join(",\n"));
-    let way = json(PathText::from(&*header.way));
-    let mut keys = vec![("version", json(VERSION)), ("name", json(header.name.as_deref().map(PathText::from)))];
+    let way = json(PathText::from(&*owner.way));
+    let mut keys = vec![("version", json(VERSION)), ("name", json(owner.name.as_deref().map(PathText::from)))];
     let lines = list(entries.iter().map(entry_line).collect());
-    if header.kind == SourceKind::Scene {
+    if owner.kind == TargetKind::Scene {
         let stored = entries.values().zip(0_u32..).filter(|(entry, _)| entry.is_stored).map(|(_, frame)| frame);
         keys.push(("scene", way));
-        keys.extend(header.level.as_ref().map(|level| ("level", json(level))));
+        keys.extend(owner.level.as_ref().map(|level| ("level", json(level))));
         keys.extend([("frames", json(stored.collect::<Vec<_>>())), ("engine", json(engine)), ("counts", lines)]);
     } else {
         let run_line = |(folder, run): (&PathBuf, &Run)| {

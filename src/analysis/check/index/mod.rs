@@ -7,7 +7,7 @@ mod format;
 mod salvage;
 
 pub(super) use format::text_of;
-pub(super) use salvage::read_header;
+pub(super) use salvage::read_owner;
 
 use super::digest::Digest;
 use crate::{
@@ -26,7 +26,7 @@ pub(super) const FILE_NAME: &str = "golden.json";
 
 /// What a set of goldens was made from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) enum SourceKind {
+pub(super) enum TargetKind {
     /// A scene or a map.
     #[default]
     Scene,
@@ -36,20 +36,20 @@ pub(super) enum SourceKind {
 
 /// Whose goldens these are.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Header {
+pub(super) struct Owner {
     /// The path of the set below its golden folder, which tells it from the sets of a golden folder nested in this
     /// one. Version 1 has none.
     pub name: Option<PathBuf>,
-    pub kind: SourceKind,
-    /// From the set's folder to its source.
+    pub kind: TargetKind,
+    /// From the set's folder to its target.
     pub way: PathBuf,
     /// Which level, of a project that has several.
     pub level: Option<String>,
 }
 
-/// Names a picture within its set.
+/// SetNames a picture within its set.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Key {
+pub(super) enum PictureKey {
     Frame(u32),
     /// Its path below the folder of shots.
     Picture(PathBuf),
@@ -78,12 +78,12 @@ pub(super) struct Run {
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Index {
-    pub header: Header,
+    pub owner: Owner,
     /// For a scene.
     pub engine: Option<EngineRecord>,
     /// For shots: by their folders.
     pub runs: BTreeMap<PathBuf, Run>,
-    pub entries: BTreeMap<Key, Entry>,
+    pub entries: BTreeMap<PictureKey, Entry>,
     /// Why it could not be read whole. Its entries then say only which pictures are stored.
     pub damage: Option<String>,
 }
@@ -119,7 +119,7 @@ impl Index {
     /// How many frames its scene had.
     pub fn length(&self) -> u32 {
         match self.entries.last_key_value() {
-            Some((Key::Frame(last), _)) => last.saturating_add(1),
+            Some((PictureKey::Frame(last), _)) => last.saturating_add(1),
             _ => 0,
         }
     }
@@ -132,18 +132,18 @@ impl Index {
     /// The names that its shots had.
     pub fn pictures(&self) -> impl Iterator<Item = &PathBuf> {
         self.entries.keys().filter_map(|key| match key {
-            Key::Picture(name) => Some(name),
-            Key::Frame(_) => None,
+            PictureKey::Picture(name) => Some(name),
+            PictureKey::Frame(_) => None,
         })
     }
 
     /// Whether it was written before indexes held digests.
     pub fn is_version_1(&self) -> bool {
-        self.header.name.is_none() && self.is_sound()
+        self.owner.name.is_none() && self.is_sound()
     }
 
     /// Where the picture of `key` is stored, below the set's folder.
-    pub fn file_of(&self, key: &Key) -> PathBuf {
+    pub fn file_of(&self, key: &PictureKey) -> PathBuf {
         key.file(self.length())
     }
 
@@ -153,7 +153,7 @@ impl Index {
     }
 }
 
-impl Key {
+impl PictureKey {
     /// The name of its golden. Those of frames depend on the `length` of their scene.
     pub fn file(&self, length: u32) -> PathBuf {
         match self {

@@ -1,6 +1,6 @@
 //! Plays a trace through in order of frames, so that each line has the values that it left out.
 
-mod recorder;
+mod row_writer;
 mod state;
 
 use super::{ancestry::parents_first, fonts::Fonts, ids::Ids, layers::Layers, sheets::Sheets};
@@ -14,7 +14,7 @@ use crate::{
         sprites::{Art, Recording, Row, Sprite, SpriteNumber},
     },
 };
-use recorder::{Memory, Recorder};
+use row_writer::{Memory, RowWriter};
 use rustc_hash::FxHashSet;
 use state::SpriteState;
 
@@ -54,15 +54,15 @@ impl Replay {
         recording.rows.reserve_exact(trace.lines.len());
         let notes = trace.notes();
         let memory = Memory::new(trace.passed_over_keys());
-        let mut recorder = Recorder { trace, sheets, layers, ids, fonts, recording, notes, memory };
+        let mut writer = RowWriter { trace, sheets, layers, ids, fonts, recording, notes, memory };
         let mut sprites = vec![(SpriteState::new(), None); ids.list.len() - listed.len()];
         for line in &trace.lines {
             let number = self.numbers[line.id.number()];
             let (state, last) = &mut sprites[number as usize - listed.len()];
             state.take_in(line, trace);
-            *last = Some(recorder.add(line, number, state, *last)?);
+            *last = Some(writer.add(line, number, state, *last)?);
         }
-        let Recorder { mut recording, notes, .. } = recorder;
+        let RowWriter { mut recording, notes, .. } = writer;
         self.check_parents(&recording, listed)?;
         recording.index_children();
         Ok((recording, notes))

@@ -41,7 +41,7 @@ struct State {
 
 /// Clones share their sums.
 #[derive(Clone)]
-pub(super) struct Tally<'a> {
+pub(super) struct SummarySink<'a> {
     budget: &'a Budget,
     display: DisplayModel,
     /// The number of the frame that has none before it.
@@ -50,7 +50,7 @@ pub(super) struct Tally<'a> {
     state: Arc<Mutex<State>>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> SummarySink<'a> {
     pub fn new(budget: &'a Budget, display: DisplayModel, first: u32, by_sprite: bool) -> Self {
         Self { budget, display, first, by_sprite, state: Arc::default() }
     }
@@ -67,7 +67,7 @@ impl<'a> Tally<'a> {
     }
 }
 
-impl<'a> Sink<'a> for Tally<'a> {
+impl<'a> Sink<'a> for SummarySink<'a> {
     type Part = (Counts, Vec<Overrun>);
 
     fn worker(&self) -> Worker<'a, Self::Part> {

@@ -20,7 +20,7 @@ use crate::{
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-pub(super) struct Recorder<'a, 'f> {
+pub(super) struct RowWriter<'a, 'f> {
     pub trace: &'a Trace<SpriteKey>,
     pub sheets: &'a Sheets,
     pub layers: &'a Layers,
@@ -57,7 +57,7 @@ pub(super) struct Last {
     look: u32,
 }
 
-impl Recorder<'_, '_> {
+impl RowWriter<'_, '_> {
     /// `state` has taken in `line`.
     pub fn add(&mut self, line: &Line, sprite: SpriteNumber, state: &SpriteState, last: Option<Last>) -> Result<Last> {
         let trace = self.trace;
