@@ -157,7 +157,7 @@ for (const width of [1280, 390]) {
     await page.locator("summary").last().focus();
     while (await page.evaluate(() => document.activeElement.closest(".scene") !== null)) {
       const [focus, tools] = [await page.locator(":focus").boundingBox(), await page.locator("#tools").boundingBox()];
-      assert.ok(focus.y >= tools.y + tools.height);
+      assert.ok(focus.y >= tools.y + tools.height, JSON.stringify({ focus, tools }));
       await page.keyboard.press("Shift+Tab");
     }
   });

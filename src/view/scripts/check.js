@@ -83,6 +83,10 @@ onKeys({
 const tools = byId("tools", HTMLElement);
 const measureTools = () => document.documentElement.style.setProperty("--tools-height", `${tools.offsetHeight}px`);
 new ResizeObserver(measureTools).observe(tools);
+// Firefox leaves a control where it is if any of it is in sight, though the rest is under the tools.
+addEventListener("focusin", ({ target }) => {
+  if (target instanceof Element && target.matches(".scene :focus-visible")) target.scrollIntoView({ block: "nearest" });
+});
 
 enableZoom(keepingPlace);
 keepInAddress("view", chosenView, chooseView);
