@@ -91,6 +91,7 @@ impl Change<'_> {
 }
 
 /// A new frame that is painted but not yet presented.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Repaint<'a> {
     /// The canvas.
