@@ -108,7 +108,9 @@ impl Surface {
     /// Paints the part of `rect` that lies on the surface in one colour.
     pub fn fill(&mut self, rect: Rect, color: Rgb) {
         let Some(rect) = rect.intersection(self.size.rect()) else { return };
-        let (start, length, stride) = (self.offset(rect.left, rect.top), self.row_bytes(rect), self.stride());
+        let start = self.offset(rect.left, rect.top);
+        let length = self.row_bytes(rect);
+        let stride = self.stride();
         let first_row = &mut self.bytes[start..start + length];
         match &self.format.palette {
             Some(palette) => first_row.fill(palette.index(color)),

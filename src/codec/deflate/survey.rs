@@ -29,10 +29,10 @@ const FEWEST_VOTES: u32 = 32;
 /// They follow edges at common slopes, and dithering.
 const NEAR: [(i32, i32); 11] =
     [(1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (-3, 1), (2, 0), (4, 0), (0, 2), (1, 2), (-1, 2)];
-/// A neighbour has to save one token in this many. A far one also widens what each change spoils.
+/// A neighbour has to save one token in this many. The further it is, the more segments each change spoils.
 const NEAR_SAVING: u32 = 32;
 const BESIDE_SAVING: u32 = 10;
-const ABOVE_SAVING: u32 = 6;
+const FAR_SAVING: u32 = 6;
 
 pub(super) struct Survey {
     /// Those whose distances take the fewest bits and that most often match a whole segment come first.
@@ -50,13 +50,15 @@ impl Survey {
 
         let mut trial = Trial::new(sample);
         let mut neighbours = vec![Neighbour::LEFT];
-        neighbours.extend(trial.take_best(&trial.candidates(&periods), BESIDE_SAVING));
+        let is_far = periods.first().is_some_and(|period| period.left > MAX_SEGMENT as i32);
+        neighbours
+            .extend(trial.take_best(&trial.candidates(&periods), if is_far { FAR_SAVING } else { BESIDE_SAVING }));
         neighbours.push(Neighbour::ABOVE);
         let mut above = None;
         // With a palette a file is small already, and a literal is about as short as the matches that more would add.
         if sample.format().palette.is_none() {
             above = tile_above(sample, periods.first().map_or(0, |period| period.left));
-            neighbours.extend(trial.take_best(&trial.candidates(above.as_slice()), ABOVE_SAVING));
+            neighbours.extend(trial.take_best(&trial.candidates(above.as_slice()), FAR_SAVING));
             let near = trial.candidates(&NEAR.map(|(left, up)| Neighbour::new(left, up)));
             let room = MAX_FIXED - neighbours.len();
             neighbours.extend(std::iter::from_fn(|| trial.take_best(&near, NEAR_SAVING)).take(room));
