@@ -117,6 +117,63 @@ fn moved_folders_and_nested_sets_lose_nothing() {
 }
 
 #[test]
+fn a_renamed_subfolder_keeps_its_goldens_and_its_maps_stay_guarded() {
+    let map = |color| format!(r#"<map width="1" height="1" tilewidth="2" tileheight="2" backgroundcolor="{color}"/>"#);
+    let project = project_of(&["s/ui/a.json"]);
+    project.write("s/ui/level.tmx", map("#ff0000")).run("check s --golden g --maps --update --keep 0").exits(0);
+    let before = project.names("g");
+    rename(&project, "s/ui", "s/menus");
+    project.run("check s --golden g").exits(0).says("2 passed");
+    project.run("check s --golden g --update").exits(0);
+    assert_eq!(project.names("g"), before);
+    project.write("s/menus/level.tmx", map("#00ff00")).run("check s --golden g").exits(1).says("4 pixels differ");
+}
+
+#[test]
+fn moved_scenes_of_one_name_each_find_their_own_goldens() {
+    let project = project_of(&["a/main.json"]);
+    project.write("b/main.json", scene("#0f0")).run("check a b --golden g --update").exits(0);
+    rename(&project, "a", "t/a");
+    rename(&project, "b", "t/b");
+    project.run("check t/b --golden g").exits(0);
+    project.run("check t/a --golden g").exits(0);
+}
+
+#[test]
+fn a_move_hides_neither_a_lost_scene_nor_one_that_a_search_would_miss() {
+    for (from, to, check) in [("s", "levels", "check levels --golden g"), ("g", "t/g", "check s --golden t/g")] {
+        let project = project_of(&["s/a.json", "s/b.json", "s/c.scene"]);
+        project.run("check s s/c.scene --golden g --update").exits(0);
+        fs::remove_file(project.write("s/c.scene", scene("#0f0")).path("s/b.json")).unwrap();
+        rename(&project, from, to);
+        project.run(check).exits(1).says("stale golden").says("pixels differ").says("1 passed, 2 failed");
+        project.run(&format!("{check} --update")).exits(0).says("was left alone");
+        assert_eq!(project.names(".").iter().filter(|name| name.contains("g/b/")).count(), 3);
+    }
+}
+
+#[test]
+fn shots_take_over_only_a_set_with_which_they_share_a_picture() {
+    let project = Project::new();
+    project.draw("lvgl/shots/home.png", "R").run("check --shots lvgl/shots --golden g --update").exits(0);
+    rename(&project, "lvgl", "elsewhere");
+    project.draw("pygame/shots/title.png", "G").run("check --shots pygame/shots --golden g --update").exits(0);
+    project.run("check --shots elsewhere/shots --golden g").exits(0).says("takes over g/shots");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_the_latest_shots_keeps_its_goldens() {
+    let project = Project::new();
+    project.draw("run1/a.png", "R").draw("run2/a.png", "G");
+    std::os::unix::fs::symlink("run1", project.path("latest")).unwrap();
+    project.run("check --shots latest --golden g --update").exits(0);
+    fs::remove_file(project.path("latest")).unwrap();
+    std::os::unix::fs::symlink("run2", project.path("latest")).unwrap();
+    project.run("check --shots latest/ --golden g").exits(1).says("1 pixel differs");
+}
+
+#[test]
 fn a_set_is_deleted_only_when_its_scene_is_gone_from_a_checked_path() {
     let project = project_of(&["ui/a.json", "game/b.json", "game/c.json"]);
     project.run("check ui game --golden g --update").exits(0);

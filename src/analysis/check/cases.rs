@@ -1,17 +1,17 @@
-//! Pairs each target with its set of goldens.
+//! What one check has to do: each target with its set of goldens, and the sets that have lost theirs.
 //!
-//! The golden folder decides, not the command line. A target gets the set whose index names it. Failing that it takes
-//! over a set of its own name whose target is gone, as after a move. Only then is it given a new name, and one that no
-//! other set has. The sets that are left over, and whose target should have been found, are orphans.
+//! A target that no set is paired with is given a new name, and one that no other set has. The sets that are left
+//! over, and whose target should have been found, are orphans.
 
 use super::{
     Check,
     index::{self, TargetKind},
-    search::{Found, Target, folder_of_level},
+    pairing::Pairing,
+    search::{Found, Target},
     sets::{GoldenSet, survey},
 };
 use crate::{Error, InputError, Result, output::resolved, report::FrameNames, text::legible_path};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::path::{Path, PathBuf};
 
 /// A target and the folder of its goldens.
@@ -44,16 +44,25 @@ impl Cases {
         if check.scenes.is_empty() && check.shots.is_empty() {
             return Err(Error::Usage("no scene or folder of shots was given".into()));
         }
-        let sets = survey(&check.golden)?;
-        let found = Found::search(check, &sets)?;
-        let pairing = Pairing::new(&found.targets, &sets);
+        let mut sets = survey(&check.golden)?;
+        let mut found = Found::search(check, &sets)?;
+        let mut pairing = Pairing::new(&found, &sets);
+        if pairing.follow_moves(&found, &mut sets) {
+            found = Found::search(check, &sets)?;
+            pairing = Pairing::new(&found, &sets);
+        }
 
         let mut cases = Self::default();
         let mut names = SetNames::new(&sets);
         for (target, set) in found.targets.iter().zip(&pairing.set_of_target) {
             let has_own_name = names.is_free(target, &target.name);
-            if let Some(set) = set {
-                cases.live.push(Case::new(check, target.clone(), sets[*set].name.clone()));
+            if let Some(set) = set.map(|set| &sets[set]) {
+                let case = Case::new(check, target.clone(), set.name.clone());
+                cases.notices.extend((target.kind == TargetKind::Shots && set.target.is_none()).then(|| {
+                    let [path, folder, gone] = [&target.path, &case.golden, &set.recorded].map(legible_path);
+                    format!("{path} takes over {folder} from {gone}, which is gone")
+                }));
+                cases.live.push(case);
             } else if target.is_wanted || has_own_name && has_goldens(&check.golden.join(&target.name)) {
                 let case = Case::new(check, target.clone(), names.take_one_for(target));
                 cases.notices.extend((!has_own_name).then(|| {
@@ -72,19 +81,28 @@ impl Cases {
     }
 
     fn consider_unpaired(&mut self, set: &GoldenSet, found: &Found, check: &Check) {
-        let should_have_been_found = set.owner.kind == TargetKind::Scene && found.covers(&set.recorded);
+        // Shots are made afresh for each check, so it means nothing that they are absent.
+        if set.owner.kind == TargetKind::Shots {
+            return;
+        }
+        let should_have_been_found = found.covers(&set.recorded);
         let is_orphan = match &set.target {
-            None => should_have_been_found,
+            // It is only a guess that the scene moved with its neighbours: enough to fail on, but not to delete on.
+            None => should_have_been_found || !check.update && set.presumed.as_ref().is_some_and(|at| found.covers(at)),
             Some(project) => set.owner.level.is_some() && found.projects.contains(project),
         };
-        if is_orphan {
-            self.orphans.push(Case::new(check, Target::that_was(set), set.name.clone()));
-        } else if let Some(moved) =
-            set.target.as_ref().filter(|&target| should_have_been_found && *target != set.recorded)
-        {
-            let [folder, gone, moved] = [&check.golden.join(&set.name), &set.recorded, moved].map(legible_path);
-            self.notices
-                .push(format!("{folder} was left alone: {gone} is gone, but the goldens may be those of {moved}"));
+        let [folder, gone] = [&check.golden.join(&set.name), &set.recorded].map(legible_path);
+        match &set.target {
+            _ if is_orphan => self.orphans.push(Case::new(check, Target::that_was(set), set.name.clone())),
+            None => {
+                self.notices.push(format!("{folder} was left alone: {gone} is gone; delete it unless that has moved"))
+            }
+            Some(moved) if should_have_been_found && *moved != set.recorded => {
+                let moved = legible_path(moved);
+                self.notices
+                    .push(format!("{folder} was left alone: {gone} is gone, but the goldens may be those of {moved}"));
+            }
+            Some(_) => {}
         }
     }
 
@@ -113,71 +131,6 @@ fn has_goldens(folder: &Path) -> bool {
 impl Target {
     fn that_was(set: &GoldenSet) -> Self {
         Self { level: set.owner.level.clone(), ..Self::new(set.owner.kind, &set.recorded, &set.name) }
-    }
-
-    /// Each end of its path that could name its goldens, shortest first, with and without its extension.
-    fn other_names(&self) -> impl DoubleEndedIterator<Item = PathBuf> {
-        let folders: Vec<&Path> = self.identity.ancestors().skip(1).collect();
-        let ends = folders.into_iter().filter_map(|folder| self.identity.strip_prefix(folder).ok());
-        let names = ends.flat_map(|end| [end.with_extension(""), end.to_owned()]);
-        names.map(|name| self.level.as_deref().map_or(name.clone(), |level| name.join(folder_of_level(level))))
-    }
-}
-
-/// Which existing set each target has.
-struct Pairing {
-    set_of_target: Vec<Option<usize>>,
-    /// For each set.
-    is_taken: Vec<bool>,
-}
-
-impl Pairing {
-    fn new(targets: &[Target], sets: &[GoldenSet]) -> Self {
-        let by_name: FxHashMap<&Path, usize> = sets.iter().map(|set| &*set.name).zip(0..).collect();
-        let mut by_target = FxHashMap::default();
-        // Version 1 could leave a scene with two sets. The one with the longer name is the whole suite's.
-        let mut shortest_first: Vec<usize> = (0..sets.len()).filter(|&set| !sets[set].is_nested).collect();
-        shortest_first.sort_by_key(|&set| {
-            (sets[set].target.as_ref() == Some(&sets[set].recorded), sets[set].name.iter().count())
-        });
-        for set in shortest_first {
-            by_target.extend(sets[set].target.as_ref().map(|target| ((target, &sets[set].owner.level), set)));
-        }
-
-        let mut pairing = Self { set_of_target: vec![None; targets.len()], is_taken: vec![false; sets.len()] };
-        let named = |name: &Path| by_name.get(name).copied();
-        pairing.offer(targets, |target| named(&target.name).filter(|&set| sets[set].is_named_for(target)));
-        pairing.offer(targets, |target| by_target.get(&(&target.identity, &target.level)).copied());
-        pairing.offer(targets, |target| named(&target.name).filter(|&set| sets[set].may_pass_to(target)));
-        pairing.offer(targets, |target| {
-            let mut fitting = target.other_names().rev().filter_map(|name| named(&name));
-            fitting.find(|&set| !sets[set].is_nested && sets[set].may_pass_to(target))
-        });
-        pairing
-    }
-
-    /// Gives each target that has no set yet the one that `find` finds for it, if nobody has that.
-    fn offer(&mut self, targets: &[Target], find: impl Fn(&Target) -> Option<usize>) {
-        for (target, chosen) in targets.iter().zip(&mut self.set_of_target).filter(|(_, chosen)| chosen.is_none()) {
-            *chosen = find(target).filter(|&set| !std::mem::replace(&mut self.is_taken[set], true));
-        }
-    }
-}
-
-impl GoldenSet {
-    /// Whether it is that of `target`, given that it has the name that `target` would choose.
-    fn is_named_for(&self, target: &Target) -> bool {
-        let Some(own) = self.target.as_ref().filter(|_| self.owner.level == target.level) else { return false };
-        match self.owner.name {
-            Some(_) => !self.is_nested && *own == target.identity,
-            // Version 1 followed a link to the scene.
-            None => *own == target.identity || *own == resolved(&target.path),
-        }
-    }
-
-    fn may_pass_to(&self, target: &Target) -> bool {
-        let is_same_type = target.is_wanted || self.recorded.extension() == target.identity.extension();
-        self.target.is_none() && (self.owner.kind, &self.owner.level) == (target.kind, &target.level) && is_same_type
     }
 }
 

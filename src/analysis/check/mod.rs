@@ -25,6 +25,7 @@ mod judge;
 mod keep;
 mod loader;
 mod outcome;
+mod pairing;
 mod pictures;
 mod quota;
 mod review;

@@ -48,6 +48,14 @@ impl Target {
             is_wanted: false,
         }
     }
+
+    /// Each end of its path that could name its goldens, shortest first, with and without its extension.
+    pub fn other_names(&self) -> impl DoubleEndedIterator<Item = PathBuf> {
+        let folders: Vec<&Path> = self.identity.ancestors().skip(1).collect();
+        let ends = folders.into_iter().filter_map(|folder| self.identity.strip_prefix(folder).ok());
+        let names = ends.flat_map(|end| [end.with_extension(""), end.to_owned()]);
+        names.map(|name| self.level.as_deref().map_or(name.clone(), |level| name.join(folder_of_level(level))))
+    }
 }
 
 /// What a search found.
@@ -62,10 +70,11 @@ pub(super) struct Found {
     places: FxHashMap<(TargetKind, PathBuf), usize>,
 }
 
-/// The one name of a file. A link to a scene is a scene of its own, since its art is found beside the link.
+/// The one name of a target. A link is a target of its own: a scene's art is found beside the link, and a link to shots
+/// may lead to the latest of many runs.
 pub(super) fn identity(path: &Path) -> PathBuf {
     match (path.parent(), path.file_name()) {
-        (Some(parent), Some(name)) if !path.is_dir() => resolved(&Path::new(".").join(parent)).join(name),
+        (Some(parent), Some(name)) => resolved(&Path::new(".").join(parent)).join(name),
         _ => resolved(path),
     }
 }
@@ -192,7 +201,7 @@ fn prefix_of(folder: &Path, bases: &FxHashSet<PathBuf>) -> PathBuf {
 }
 
 /// One plain name, whatever the level is called.
-pub(super) fn folder_of_level(level: &str) -> String {
+fn folder_of_level(level: &str) -> String {
     level.replace(|character: char| !character.is_alphanumeric() && character != '-', "_")
 }
 

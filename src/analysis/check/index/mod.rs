@@ -47,7 +47,7 @@ pub(super) struct Owner {
     pub level: Option<String>,
 }
 
-/// SetNames a picture within its set.
+/// Names a picture within its set.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum PictureKey {
     Frame(u32),
