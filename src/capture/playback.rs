@@ -106,15 +106,16 @@ struct Player<'a> {
 impl Player<'_> {
     /// For each frame, a part from each worker.
     fn play(&self, batch: Range<u32>, workers: &mut [Worker<'_, AnyPart>]) -> Result<Vec<Vec<AnyPart>>> {
-        let load = |number| Shot::load(&self.capture.frame(number, self.first_number).path);
-        let mut before = (batch.start > self.first_number).then(|| load(batch.start - 1)).transpose()?;
+        let load = |number, spare| Shot::load_over(&self.capture.frame(number, self.first_number).path, spare);
+        let mut before = (batch.start > self.first_number).then(|| load(batch.start - 1, None)).transpose()?;
+        let mut spare = None;
         let mut parts = Vec::new();
         for number in batch.clone() {
             self.stop.check()?;
-            let now = load(number)?;
+            let now = load(number, spare.take())?;
             let view = now.size().rect();
             let changed =
-                before.filter(|before| before.size() == now.size()).map(|before| now.differences_from(&before));
+                before.as_ref().filter(|before| before.size() == now.size()).map(|before| now.differences_from(before));
             let recorded = self.capture.frame(number, self.first_number);
             let update = self.update(recorded, changed.as_ref(), view.size());
             let uncovered =
@@ -131,7 +132,7 @@ impl Player<'_> {
             let unseen = if number == batch.start { &[view][..] } else { &update.changed };
             let frame = Frame::captured(number, &now.color, &update, unseen, &captured);
             parts.push(workers.iter_mut().map(|worker| worker(&frame)).collect::<Result<_>>()?);
-            before = Some(now);
+            spare = before.replace(now);
         }
         Ok(parts)
     }

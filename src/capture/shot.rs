@@ -21,20 +21,30 @@ pub(crate) struct Shot {
 
 impl From<DynamicImage> for Shot {
     fn from(image: DynamicImage) -> Self {
+        Self::new(image, None)
+    }
+}
+
+impl Shot {
+    fn new(image: DynamicImage, spare: Option<Self>) -> Self {
+        let spare = spare.map(|spare| spare.color);
         if !image.has_alpha() {
-            return Self { color: image.into_rgb8().into(), alpha: None };
+            return Self { color: Surface::of_image(&image.into_rgb8(), spare), alpha: None };
         }
         let rgba = image.into_rgba8();
         let alphas = || rgba.as_chunks::<4>().0.iter().map(|pixel| pixel[3]);
         let is_opaque = alphas().fold(OPAQUE, |all, alpha| all & alpha) == OPAQUE;
         let alpha = (!is_opaque).then(|| alphas().collect());
-        Self { color: DynamicImage::from(rgba).into_rgb8().into(), alpha }
+        Self { color: Surface::of_image(&DynamicImage::from(rgba).into_rgb8(), spare), alpha }
     }
-}
 
-impl Shot {
     pub fn load(path: &Path) -> Result<Self> {
-        Files::lone_image(path).map(Self::from)
+        Self::load_over(path, None)
+    }
+
+    /// The same in the memory of `spare`, if that fits.
+    pub fn load_over(path: &Path, spare: Option<Self>) -> Result<Self> {
+        Files::lone_image(path).map(|image| Self::new(image, spare))
     }
 
     pub fn copy_of(color: &Surface, alpha: Option<&[u8]>) -> Self {

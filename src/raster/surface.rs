@@ -158,7 +158,16 @@ impl fmt::Debug for Surface {
 
 impl From<RgbImage> for Surface {
     fn from(image: RgbImage) -> Self {
-        let mut surface = Self::new(Size::new(image.width(), image.height()));
+        Self::of_image(&image, None)
+    }
+}
+
+impl Surface {
+    /// A copy of `image`, in the memory of `spare` if that fits: a first touch of new memory costs more than the copy.
+    pub(crate) fn of_image(image: &RgbImage, spare: Option<Self>) -> Self {
+        let size = Size::new(image.width(), image.height());
+        let spare = spare.filter(|spare| spare.size == size && spare.format.palette.is_none());
+        let mut surface = spare.unwrap_or_else(|| Self::new(size));
         let length = surface.size.area() as usize * 3;
         surface.bytes[SLACK..][..length].copy_from_slice(&image.as_raw()[..length]);
         surface
