@@ -3,13 +3,16 @@
 use crate::{
     Error, InputError, Result,
     engine::Buffering,
-    geometry::Rect,
+    geometry::{Rect, Size},
     input::{Files, JsonFile, Whole},
     report::{StoredFrame, StoredReport},
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, de::IgnoredAny};
-use std::{ops::Range, path::Path};
+use std::{
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
 /// Small enough that a rect's far edge fits an `i32`.
 const REACH: i64 = 1_000_000_000;
@@ -98,6 +101,8 @@ pub(super) struct Line {
 
 pub(super) struct Log {
     pub lines: Vec<Line>,
+    /// Only a report gives it.
+    view: Option<Size>,
     file: JsonFile,
 }
 
@@ -105,6 +110,7 @@ impl Log {
     pub fn read(path: &Path, files: &Files, labels: &mut Labels) -> Result<Self> {
         let file = files.json(path)?;
         let mut lines: Vec<Line> = Vec::new();
+        let mut view = None;
         for spec in file.parse_each::<LineSpec>() {
             match spec? {
                 (LineSpec { frame: Some(frame), rects: Some(specs), who, .. }, span) => {
@@ -120,11 +126,15 @@ impl Log {
                     specs.into_iter().zip(who).for_each(|(rect, label)| rects.push(rect, labels.number(label)));
                     lines.push(Line { frame, file: None, rects, drawn: None, span });
                 }
-                (LineSpec { frames: Some(_), .. }, span) => lines.extend(lines_of_report(&file, span, labels)?),
+                (LineSpec { frames: Some(_), .. }, span) => {
+                    let report: Report = file.top().parse(&file.strict()[span.clone()])?;
+                    view = report.size.map(|[width, height]| Size::new(width, height));
+                    lines.extend(lines_of_report(report, &file, span, labels)?);
+                }
                 (_, span) => return Err(file.source.error(span, "", "each line needs a \"frame\" and its \"rects\"")),
             }
         }
-        let log = Self { lines, file };
+        let log = Self { lines, view, file };
         let mut seen = FxHashSet::default();
         match log.lines.iter().find(|line| !seen.insert(line.frame)) {
             // The rects of one run would cover the misses of the other.
@@ -135,14 +145,20 @@ impl Log {
         }
     }
 
+    /// Its path and the size of its view, if it is a report.
+    pub fn reported_view(&self) -> Option<(PathBuf, Size)> {
+        self.view.map(|view| (self.file.source.path.clone(), view))
+    }
+
     /// An error whose `cause` goes on from "frame N".
     pub fn error(&self, line: &Line, cause: &str) -> Error {
         self.file.source.error(line.span.clone(), "frame", format_args!("frame {} {cause}", line.frame))
     }
 }
 
-fn lines_of_report(file: &JsonFile, span: Range<usize>, labels: &mut Labels) -> Result<Vec<Line>> {
-    let report: StoredReport<Vec<RectSpec>, Vec<DrawSpec>> = file.top().parse(&file.strict()[span.clone()])?;
+type Report = StoredReport<Vec<RectSpec>, Vec<DrawSpec>>;
+
+fn lines_of_report(report: Report, file: &JsonFile, span: Range<usize>, labels: &mut Labels) -> Result<Vec<Line>> {
     let line = |StoredFrame { frame, file: name, erase, draw, present }| {
         let (Some(erase), Some(draw), Some(present)) = (erase, draw, present) else {
             return Err(InputError::whole(&file.source.path, "lists no rects; render with --report full"));

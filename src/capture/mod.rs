@@ -23,7 +23,13 @@ pub(crate) use shot::Shot;
 #[cfg(feature = "embedded-graphics")]
 pub use target::RecordingTarget;
 
-use crate::{InputError, Result, engine::DisplayModel, geometry::Rect, input::Files, scene::Budget};
+use crate::{
+    InputError, Result,
+    engine::DisplayModel,
+    geometry::{Rect, Size},
+    input::Files,
+    scene::Budget,
+};
 use log::Log;
 use settings::CaptureSettings;
 use std::{
@@ -50,6 +56,8 @@ pub struct Capture {
     /// Its files other than pictures. No output replaces one.
     pub inputs: Vec<PathBuf>,
     pub(crate) budget: Budget,
+    /// The report that its rects are from, if they are from one, and the size of that report's view.
+    reported: Option<(PathBuf, Size)>,
     /// There is at least one.
     pub(crate) frames: Vec<CapturedFrame>,
     /// Pictures in the folder that its rects show to be no frames.
@@ -102,13 +110,15 @@ impl Capture {
         let mut read = |path: Option<PathBuf>| path.map(|path| Log::read(&path, &files, &mut labels)).transpose();
         let sent = read(rects.map(Path::to_owned).or(own(SENT_FILE)))?;
         let asked = read(own(ASKED_FILE))?;
+        let reported = sent.as_ref().and_then(Log::reported_view);
         let (frames, strays) = pairing::pair(pictures, sent, asked)?;
         Ok(Self {
             display,
             fps,
             ignore,
             inputs: files.into_paths(),
-            budget,
+            budget: budget.unwrap_or_default(),
+            reported,
             frames,
             strays,
             labels: labels.into_names(),
@@ -120,6 +130,27 @@ impl Capture {
         let path = Some(folder.join(SETTINGS_FILE)).filter(|path| path.exists());
         let has_settings = path.is_some();
         Ok(Some(CaptureSettings::read(path, &Files::default())?.ignore).filter(|_| has_settings))
+    }
+
+    /// Whether a folder has a `capture.json` that states a budget.
+    pub(crate) fn has_budget_in(folder: &Path) -> Result<bool> {
+        let path = Some(folder.join(SETTINGS_FILE)).filter(|path| path.exists());
+        Ok(CaptureSettings::read(path, &Files::default())?.budget.is_some())
+    }
+
+    /// Holds it to the budget in the `capture.json` of another folder, which becomes one of its inputs.
+    pub(crate) fn take_budget_of(&mut self, folder: &Path) -> Result<()> {
+        let path = folder.join(SETTINGS_FILE);
+        self.budget = CaptureSettings::read(Some(path.clone()), &Files::default())?.budget.unwrap_or_default();
+        self.inputs.push(path);
+        Ok(())
+    }
+
+    /// Fails if its rects are from a report on a view of another `size` than its pictures have.
+    pub(crate) fn refuse_other_size(&self, size: Size) -> Result<()> {
+        let Some((report, view)) = self.reported.as_ref().filter(|(_, view)| *view != size) else { return Ok(()) };
+        let cause = format!("its rects are for a view of {view}, but the pictures are {size}; render without --scale");
+        Err(InputError::whole(report, cause))
     }
 
     /// How many frames it has; at least one.

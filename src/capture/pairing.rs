@@ -8,7 +8,7 @@ use super::{
     listing::number_in,
     log::{Log, Rects},
 };
-use crate::Result;
+use crate::{InputError, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::{ffi::OsStr, path::PathBuf};
 
@@ -56,6 +56,10 @@ fn number_pictures(pictures: &[PathBuf], log: &Log) -> Result<Vec<Option<u64>>> 
     let names_tell = !distinct.is_empty() && distinct.len() == in_names.iter().flatten().count();
     let unnamed = log.lines.iter().find(|line| !distinct.contains(&line.frame));
     let unplaced = log.lines.iter().find(|line| line.frame >= pictures.len() as u64);
+    // The names would do but for a repeated number, so going by place would most likely shift every line.
+    if unnamed.is_none() && distinct.len() > 1 && !log.lines.is_empty() {
+        refuse_repeats(pictures, &in_names)?;
+    }
     match (unnamed, unplaced) {
         (None, _) if names_tell => Ok(in_names),
         (_, None) => Ok((0..pictures.len() as u64).map(Some).collect()),
@@ -64,6 +68,18 @@ fn number_pictures(pictures: &[PathBuf], log: &Log) -> Result<Vec<Option<u64>>> 
             Err(log.error(unnamed.filter(|_| names_tell).unwrap_or(unplaced), &cause))
         }
     }
+}
+
+fn refuse_repeats(pictures: &[PathBuf], numbers: &[Option<u64>]) -> Result<()> {
+    let mut seen = FxHashMap::default();
+    for (picture, number) in pictures.iter().zip(numbers).filter_map(|(picture, &number)| Some((picture, number?))) {
+        if let Some(other) = seen.insert(number, picture) {
+            let other = other.file_name().unwrap_or_default().display();
+            let cause = format!("this and {other} could both be frame {number} of the rects; move or rename one");
+            return Err(InputError::whole(picture, cause));
+        }
+    }
+    Ok(())
 }
 
 fn by_listed_name(pictures: &[PathBuf], log: &Log) -> Result<Vec<Option<u64>>> {

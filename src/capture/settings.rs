@@ -5,8 +5,8 @@ use crate::{
     Result,
     engine::DisplayModel,
     geometry::Rect,
-    input::{Files, Real},
-    scene::{Budget, BudgetSpec, DisplayChoice, check_fps, resolve_display},
+    input::{Files, Fps},
+    scene::{Budget, BudgetSpec, DisplayChoice, resolve_display},
 };
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -15,10 +15,9 @@ use std::path::PathBuf;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with \"fps\", \"display\", \"budget\" or \"ignore\"")]
 struct SettingsSpec {
-    fps: Option<Real<1000>>,
+    fps: Option<Fps>,
     display: Option<DisplayChoice>,
-    #[serde(default)]
-    budget: BudgetSpec,
+    budget: Option<BudgetSpec>,
     #[serde(default)]
     ignore: Vec<RectSpec>,
 }
@@ -27,7 +26,7 @@ struct SettingsSpec {
 pub(super) struct CaptureSettings {
     pub fps: Option<f64>,
     pub display: DisplayModel,
-    pub budget: Budget,
+    pub budget: Option<Budget>,
     pub ignore: Vec<Rect>,
 }
 
@@ -38,9 +37,9 @@ impl CaptureSettings {
         let top = file.top();
         let spec: SettingsSpec = file.parse()?;
         Ok(Self {
-            fps: spec.fps.map(|fps| check_fps(fps.0, top.key("fps"))).transpose()?,
+            fps: spec.fps.map(|fps| fps.0),
             display: resolve_display(spec.display, files, top.key("display"))?,
-            budget: spec.budget.into(),
+            budget: spec.budget.map(Budget::from),
             ignore: spec.ignore.into_iter().map(Rect::from).collect(),
         })
     }

@@ -1,5 +1,6 @@
 //! Reading files: text, images, JSON, limits, and errors that point at a place.
 
+mod animation;
 mod at;
 mod cause;
 mod decode;
@@ -14,6 +15,7 @@ mod suggest;
 mod text;
 mod values;
 
+pub(crate) use animation::has_several_frames;
 pub(crate) use at::At;
 pub(crate) use cause::{Cause, Locate, Location, cause};
 pub(crate) use decode::decode_image;
@@ -26,4 +28,4 @@ pub(crate) use parallel::try_map;
 pub(crate) use suggest::{nearest, unknown};
 pub(crate) use text::{TextFile, is_lfs_pointer, offset_in, read_bytes};
 pub use values::parse_opaque_color;
-pub(crate) use values::{Color, Named, OneOrMany, OpaqueColor, Pair, Real, Whole};
+pub(crate) use values::{Color, Fps, Named, OneOrMany, OpaqueColor, Pair, Real, Whole};

@@ -81,6 +81,39 @@ impl<const LIMIT: i64> Visitor<'_> for Real<LIMIT> {
 visited_by!([const LIMIT: i64] Real<LIMIT>, Self(0.0));
 inline_schema!([const LIMIT: i64] Real<LIMIT>, |_| {"type": "number", "minimum": -LIMIT, "maximum": LIMIT});
 
+/// Frames a second.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fps(pub f64);
+
+impl Fps {
+    const MIN: f64 = 0.001;
+    const MAX: i64 = 1000;
+}
+
+impl Visitor<'_> for Fps {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "a number from {} to {}", Self::MIN, Self::MAX)
+    }
+
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self, E> {
+        self.visit_f64(value as f64)
+    }
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self, E> {
+        let fits = (Self::MIN..=Self::MAX as f64).contains(&value);
+        if fits { Ok(Self(value)) } else { Err(E::invalid_value(Unexpected::Other(&format!("{value:?}")), &self)) }
+    }
+}
+
+visited_by!([] Fps, Self(0.0));
+inline_schema!([] Fps, |_| {"type": "number", "minimum": Fps::MIN, "maximum": Fps::MAX});
+
 /// `#rgb` or `#rrggbb`, each with or without alpha at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]

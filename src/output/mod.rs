@@ -27,6 +27,9 @@ pub(crate) use stream::is_stream;
 use crate::{Error, Result};
 use std::{fs, io::ErrorKind, path::Path};
 
+/// The file that marks a folder as a set of goldens.
+pub(crate) const GOLDEN_INDEX: &str = "golden.json";
+
 pub(crate) fn create_folder(path: &Path) -> Result<()> {
     fs::create_dir_all(path).map_err(Error::writing(path))
 }

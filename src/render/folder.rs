@@ -5,9 +5,10 @@
 //! and it outlives a run that is cut short.
 
 use crate::{
-    Result,
-    output::{self, Claims, OutputFile},
+    Error, Result,
+    output::{self, Claims, GOLDEN_INDEX, OutputFile},
     report::{self, FrameNames},
+    text::legible_path,
 };
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -103,6 +104,15 @@ impl UnfinishedFolder {
     pub fn finish(self) -> Result<()> {
         output::remove(&self.path.join(LEDGER))
     }
+}
+
+/// Goldens have the names of frames, so a run would replace them.
+pub(super) fn refuse_goldens(folder: &Path) -> Result<()> {
+    if !folder.join(GOLDEN_INDEX).exists() {
+        return Ok(());
+    }
+    let cause = format!("holds a {GOLDEN_INDEX}, and only check --update writes goldens; write somewhere else");
+    Err(Error::Usage(format!("{} {cause}", legible_path(folder))))
 }
 
 /// Deletes the overlays in `folder` that a run with these frames in all would never write.

@@ -1,7 +1,7 @@
 use super::{
     FrameEncoder, ScaledEncoder, Summary,
     apng::ApngSink,
-    folder::{UnfinishedFolder, remove_surplus_overlays},
+    folder::{UnfinishedFolder, refuse_goldens, remove_surplus_overlays},
     origin::Origin,
     pictures::{Encoding, PictureSink},
     raw::RawSink,
@@ -101,6 +101,7 @@ impl<'a> Render<'a> {
         let mut playback = Playback::new(capture)?;
         playback.threads = options.threads;
         playback.stop = options.stop.clone();
+        capture.refuse_other_size(playback.first_picture().size())?;
         let header = Header::recorded(playback.first_picture().size(), capture.fps, &playback.frames, &capture.display);
         let claims = Claims::new(capture.frames.iter().map(|frame| &frame.path).chain(&capture.inputs));
         Ok(Self::of(Origin::Capture(playback), header, &capture.budget, claims))
@@ -177,6 +178,7 @@ impl<'a> Render<'a> {
         folder: &Path,
         new_encoder: impl Fn() -> E + Send + 'a,
     ) -> Result<()> {
+        refuse_goldens(folder)?;
         let names = FrameNames::new(self.origin.all_frames().end);
         let frames = self.frames();
         self.claims

@@ -7,6 +7,7 @@ use std::{fs::File, io::BufReader, path::Path};
 /// The reader chooses what to make of a list of rects and of a list of draws, which are nearly all of the file.
 #[derive(Deserialize)]
 pub(crate) struct StoredReport<Rects, Draws> {
+    pub size: Option<[u32; 2]>,
     pub buffer: Option<Buffering>,
     #[serde(default)]
     earlier: Vec<String>,

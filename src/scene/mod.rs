@@ -24,7 +24,7 @@ pub use builder::{SceneBuilder, SheetBuilder, SpriteBuilder};
 pub(crate) use format::{BudgetSpec, DisplayChoice};
 #[doc(hidden)]
 pub use load::load_display;
-pub(crate) use load::{DEFAULT_FPS, Kind, check_fps, resolve_display};
+pub(crate) use load::{DEFAULT_FPS, Kind, resolve_display};
 pub(crate) use load::{MapFile, Outline, SheetArt, sheet_of_atlas};
 pub use sprites::Align;
 pub(crate) use sprites::{Animation, Clock, Sheet};

@@ -1,15 +1,18 @@
 //! Frames with their rects marked.
 
 use crate::{
-    Result,
+    Error, Result,
+    capture::SENT_FILE,
     codec::PngEffort,
     geometry::{Point, Rect, Size},
     output,
     pipeline::Frame,
     raster::{Cell, Placement, Rgb, Surface, Transform},
-    render::{FrameEncoder, Render, ScaledEncoder},
+    render::{FrameEncoder, OVERLAY_FOLDER, Render, ScaledEncoder},
+    report::{self, FrameNames},
+    text::legible_path,
 };
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
 const ERASED: Rgb = [255, 48, 48];
 const DRAWN: Rgb = [48, 255, 96];
@@ -17,11 +20,27 @@ const DRAWN: Rgb = [48, 255, 96];
 const PRESENTED: [u8; 4] = [32, 96, 255, 64];
 
 /// Has a run also write each frame into `folder`, with presented rects washed in blue, erased rects outlined in red,
-/// and drawn rects outlined in green one pixel further in.
+/// and drawn rects outlined in green one pixel further in. It fails if `folder` holds goldens, a capture, or frames
+/// that are not overlays.
 pub fn add_overlay(render: &mut Render, folder: &Path, effort: PngEffort) -> Result<()> {
     let view = render.size();
     let encoding = render.encoding(effort);
-    render.add_pictures(folder, move || Overlay::new(view, ScaledEncoder::new(&encoding)))
+    render.add_pictures(folder, move || Overlay::new(view, ScaledEncoder::new(&encoding)))?;
+    refuse_other_frames(folder)
+}
+
+/// Overlays have the names of frames, so they would replace those of a capture or be taken for more of them.
+fn refuse_other_frames(folder: &Path) -> Result<()> {
+    let mut others: BTreeSet<String> =
+        FrameNames::present_in(folder).filter(|name| !output::is_signed(&folder.join(name))).collect();
+    // Earlier releases did not sign their overlays, but the report beside them lists their names.
+    if !others.is_empty() && folder.ends_with(OVERLAY_FOLDER) {
+        report::listed_files(&folder.with_file_name(report::FILE_NAME)).iter().for_each(|name| _ = others.remove(name));
+    }
+    let frame = others.pop_first();
+    let Some(name) = frame.or_else(|| folder.join(SENT_FILE).exists().then(|| SENT_FILE.into())) else { return Ok(()) };
+    let advice = "give the overlays a folder of their own";
+    Err(Error::Usage(format!("{} holds {name}, which is not one of our overlays; {advice}", legible_path(folder))))
 }
 
 struct Overlay {

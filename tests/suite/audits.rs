@@ -150,3 +150,48 @@ fn an_audit_writes_a_player_and_overlays_but_never_over_the_capture() {
     project.draw("own/frame_0000.png", "R").run("audit own --overlay own").exits(2).says("is an input");
     project.run("audit shots --html shots/rects.jsonl").exits(2);
 }
+
+#[test]
+fn overlays_and_frames_replace_no_other_capture_and_no_goldens() {
+    let project = two_labels();
+    project.draw("other/frame_0001.png", "B").write("scene.json", r#"{"size": [1, 1], "frames": 2}"#);
+    project.run("check scene.json --golden g --update").exits(0);
+    let before = project.files("");
+    project.run("audit shots --overlay other").exits(2).says("other holds frame_0001.png");
+    project.run("audit other --overlay shots").exits(2).says("shots holds rects.jsonl");
+    project.run("audit shots --overlay g/scene").exits(2).says("holds a golden.json");
+    project.run("scene.json --out g/scene").exits(2).says("holds a golden.json");
+    assert!(project.files("") == before);
+    for _ in 0..2 {
+        project.run("audit shots --overlay marked").exits(0);
+        project.run("scene.json --out out --overlay").exits(0);
+        // As an earlier release left it, unsigned.
+        project.draw("out/overlay/frame_0000.png", "R");
+    }
+}
+
+#[test]
+fn a_report_is_refused_for_enlarged_pictures() {
+    let project = Project::with_scene(&json!({"size": [2, 1], "frames": 2}));
+    project.run("scene.json --out out --scale 2").exits(0);
+    project.run("audit out --rects out/report.json").exits(2).says("a view of 2x1, but the pictures are 4x2");
+}
+
+#[test]
+fn two_pictures_with_the_number_of_one_frame_are_refused() {
+    let project = two_labels();
+    project.draw("shots/shot_1.png", "R.....");
+    project.run("audit shots").exits(2).says("shot_1.png: this and frame_1.png could both be frame 1");
+}
+
+#[test]
+fn a_frame_rate_out_of_range_is_told_the_range() {
+    for fps in [0, 1001] {
+        let project = shots();
+        project.write("shots/capture.json", json!({"fps": fps}).to_string());
+        project.write("scene.json", json!({"size": [1, 1], "frames": 1, "fps": fps}).to_string());
+        for command in ["audit shots", "scene.json --out out"] {
+            project.run(command).exits(2).says("a number from 0.001 to 1000");
+        }
+    }
+}

@@ -217,6 +217,7 @@ fn a_scene_may_state_which_frames_to_keep() {
     accepted.edit(|scene| scene["keep"] = json!([0, "2..9"])).check("").exits(0).says("\"keep\" is not what");
     accepted.check("--update").exits(0);
     assert_eq!(accepted.goldens(), ["frame_0000.png", "frame_0002.png", "golden.json"]);
+    accepted.edit(|scene| scene["keep"] = json!([50])).check("--update").exits(2).says("none of the frames in");
     accepted.edit(|scene| scene["keep"] = json!([])).check("--update").exits(0);
     assert_eq!(accepted.goldens(), ["golden.json"]);
     accepted.edit(|scene| scene["sprites"][0]["x"][2] = json!(3)).check("").exits(1).says("frame 2");

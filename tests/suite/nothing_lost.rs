@@ -118,10 +118,10 @@ fn an_overlay_goes_with_its_frame_unless_it_is_not_ours() {
 fn an_audits_overlays_go_with_their_pictures() {
     let project = Project::new();
     project.draw("shots/0.png", "RG").draw("shots/1.png", "GG").draw("shots/2.png", "BG");
-    project.draw("marked/frame_0007.png", "RG").run("audit shots --overlay marked").exits(0);
+    project.draw("marked/logo.png", "RG").run("audit shots --overlay marked").exits(0);
     std::fs::remove_file(project.path("shots/2.png")).unwrap();
     project.run("audit shots --overlay marked").exits(0);
-    assert_eq!(project.names("marked"), ["frame_0000.png", "frame_0001.png", "frame_0007.png"]);
+    assert_eq!(project.names("marked"), ["frame_0000.png", "frame_0001.png", "logo.png"]);
 }
 
 #[test]

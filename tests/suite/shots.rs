@@ -157,6 +157,66 @@ fn a_run_stores_the_frames_that_are_kept_and_guards_the_rest() {
 }
 
 #[test]
+fn a_run_that_was_only_tolerated_fails_an_exact_check() {
+    let project = run(&[[1, 0, 1, 1]]);
+    project.draw("shots/frame_0001.png", "BG..").draw("shots/frame_0002.png", "BG..");
+    check(&project, "--update --tolerate-pixels 1").exits(0);
+    check(&project, "--tolerate-pixels 1").exits(0);
+    assert!(!check(&project, "").exits(1).says("--tolerate-pixels 1").stdout.contains("--tolerate-levels"));
+    check(&project, "--update").exits(0);
+    assert!(project.json("g/shots/golden.json")["runs"][0]["passed"].is_string());
+}
+
+#[test]
+fn an_animated_shot_is_refused() {
+    let gif = |rows: &[&str]| {
+        let mut file = Vec::new();
+        let frames = rows.iter().map(|row| image::Frame::new(drawing(row)));
+        image::codecs::gif::GifEncoder::new(&mut file).encode_frames(frames).unwrap();
+        file
+    };
+    let project = Project::with_scene(&json!({"size": [1, 1], "frames": 2}));
+    project.write("shots/still.gif", gif(&["R"])).draw("shots/still.webp", "R");
+    check(&project, "--update").exits(0);
+    project.write("shots/a.gif", gif(&["R", "G"])).write("shots/a.webp", b"RIFF\x14\0\0\0WEBPANMF\0\0\0\0ANMF\0\0\0\0");
+    project.run("scene.json --apng shots/a.png").exits(0);
+    let outcome = check(&project, "--update").exits(2);
+    outcome.says("a.gif: is an animation").says("a.png: is an animation").says("a.webp: is an animation");
+}
+
+/// A run in `folder` whose frames have these numbers, and each send one pixel.
+fn numbered_run(project: &Project, folder: &str, numbers: &[u32]) {
+    let line = |number| {
+        project.draw(&format!("{folder}/f{number}.png"), "R.");
+        format!("{}\n", json!({"frame": number, "rects": [[0, 0, 1, 1]]}))
+    };
+    project.write(&format!("{folder}/rects.jsonl"), numbers.iter().map(line).collect::<String>());
+}
+
+#[test]
+fn frames_are_kept_by_their_own_numbers_and_for_each_run() {
+    let project = Project::new();
+    numbered_run(&project, "shots/a", &[0, 10, 20, 30]);
+    check(&project, "--update --keep 10,20").exits(0);
+    check(&project, "--update --keep 1,500").exits(2).says("numbered from 0 to 30");
+    numbered_run(&project, "shots/b", &[0, 1]);
+    check(&project, "--update").exits(0);
+    assert_eq!(project.names("g/shots"), ["a", "a/f10.png", "a/f20.png", "b", "b/f0.png", "b/f1.png", "golden.json"]);
+}
+
+#[test]
+fn a_budget_holds_the_runs_below_it_and_must_hold_one() {
+    let project = Project::new();
+    let budget = |screen: u32| json!({"budget": {"total": {"screen": screen}}}).to_string();
+    numbered_run(&project, "shots/run", &[0, 1, 2]);
+    check(project.write("shots/capture.json", budget(9)), "--update").exits(0);
+    check(project.write("shots/capture.json", budget(1)), "").exits(1).says("screen");
+    check(project.write("shots/run/capture.json", "{}"), "").exits(1).says("screen");
+    check(project.write("shots/run/capture.json", budget(9)), "").exits(2).says("applies to no run");
+    check(screens().write("shots/capture.json", budget(1)), "").exits(2).says("applies to no run");
+}
+
+#[test]
 fn shots_are_checked_beside_scenes_and_each_other() {
     let project = screens();
     project.draw("more/shots/title.png", "W").write("shots.json", r#"{"size": [1, 1], "frames": 1}"#);

@@ -26,10 +26,25 @@ impl<'a> Keep<'a> {
         }
     }
 
-    pub fn includes(&self, key: &PictureKey, frame: u32) -> bool {
+    /// For the captured run with these `keys`. What was chosen for other runs says nothing about its frames.
+    pub fn of_run(check: &'a Check, mut keys: impl Iterator<Item = PictureKey>, accepted: &'a Index) -> Self {
+        let is_left_out = |key| accepted.entries.get(&key).is_some_and(|entry| !entry.is_stored);
+        match Self::new(check, None, accepted) {
+            Self::AsBefore(_) if accepted.is_sound() && !keys.any(is_left_out) => Self::All,
+            keep => keep,
+        }
+    }
+
+    pub fn is_among(ranges: &[Range<u32>], frame: u64) -> bool {
+        // A capture may number its frames by a clock, and an open range holds those too.
+        let frame = frame.min(u64::from(u32::MAX - 1)) as u32;
+        ranges.iter().any(|range| range.contains(&frame))
+    }
+
+    pub fn includes(&self, key: &PictureKey, frame: u64) -> bool {
         match self {
             Self::All => true,
-            Self::Chosen(ranges) => ranges.iter().any(|range| range.contains(&frame)),
+            Self::Chosen(ranges) => Self::is_among(ranges, frame),
             Self::AsBefore(index) => index.entries.get(key).is_some_and(|entry| entry.is_stored),
         }
     }

@@ -20,6 +20,8 @@ use std::{
 
 /// How many labels a rise in cost names.
 const NAMED_LABELS: usize = 5;
+/// The most pixels or levels that a notice suggests tolerating. More would let real faults pass.
+const SUGGESTED_TOLERANCE: u64 = 16;
 
 pub(super) struct Review<'a> {
     pub judge: &'a Judge<'a>,
@@ -149,9 +151,10 @@ impl<'a> Review<'a> {
         let is_beyond_tolerance = |failure: &Finding| matches!(failure, Finding::Digest { .. } | Finding::Size { .. });
         let notices = &mut self.result.notices;
         if let Some((pixels, levels)) = worst.filter(|_| !self.result.failures.iter().any(is_beyond_tolerance)) {
-            notices.push(format!(
-                "the pictures would pass with --tolerate-pixels {pixels} or with --tolerate-levels {levels}"
-            ));
+            let flags = [("pixels", pixels), ("levels", levels.into())].into_iter();
+            let small = flags.filter(|&(_, amount)| amount <= SUGGESTED_TOLERANCE);
+            let ways: Vec<_> = small.map(|(unit, amount)| format!("with --tolerate-{unit} {amount}")).collect();
+            notices.extend((!ways.is_empty()).then(|| format!("the pictures would pass {}", ways.join(" or "))));
         }
         if self.cheaper > 0 {
             notices.push(format!(

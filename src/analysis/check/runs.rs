@@ -1,17 +1,17 @@
 //! A captured run as a source of pictures to check. Its rects give it counts, and can miss pixels or break a budget.
 
 use super::{
-    Finding, Subject,
+    Check, Finding, Subject,
     culprits::Culprits,
     digest::{Digest, Digester},
     index::Run,
     judge::{Candidate, Judgement, Slot},
     keep::Keep,
     review::Review,
-    shots::{golden_of, slot_of},
+    shots::{golden_of, read_still, slot_of},
 };
 use crate::{
-    Result,
+    InputError, Result,
     capture::{Capture, CapturedFrame, Rects, Shot},
     geometry::Rect,
     input::{read_bytes, try_map},
@@ -35,6 +35,7 @@ pub(super) fn play(capture: &Capture, root: &Path, name: &Path, review: &mut Rev
     let check = review.judge.check;
     let accepted = review.judge.accepted;
     let known = accepted.runs.get(name);
+    refuse_unfit(capture, check)?;
     review.hold_settings(known.map(|run| &run.display), &capture.display);
     let files = digest_of_files(capture)?;
     if !check.update && known.is_some_and(|run| run.passed == Some(files)) && has_its_goldens(capture, root, review)? {
@@ -43,7 +44,8 @@ pub(super) fn play(capture: &Capture, root: &Path, name: &Path, review: &mut Rev
     }
 
     let failures_before = review.result.failures.len();
-    let keep = Keep::new(check, None, accepted);
+    let keys = capture.frames.iter().map(|frame| slot_of(root, &frame.path, None, &[]).key);
+    let keep = Keep::of_run(check, keys, accepted);
     let mut render = Render::of_capture(capture, &check.run)?;
     let run = Played {
         capture,
@@ -51,13 +53,31 @@ pub(super) fn play(capture: &Capture, root: &Path, name: &Path, review: &mut Rev
         first: render.frames().start,
         is_numbered: capture.first_number().is_some() && name == "",
     };
-    render.add_sink(RunSink { run, keep: &keep, review });
+    let mut is_exact = true;
+    render.add_sink(RunSink { run, keep: &keep, review, is_exact: &mut is_exact });
     let overruns = render.run()?.overruns;
     review.result.failures.extend(overruns.into_iter().map(Finding::OverBudget));
 
-    let passed = (review.result.failures.len() == failures_before).then_some(files);
+    // A later check may be less tolerant than this one, and has to look at the pictures again.
+    let passed = (is_exact && review.result.failures.len() == failures_before).then_some(files);
     review.index.runs.insert(name.to_owned(), Run { display: capture.display.clone(), passed });
     Ok(())
+}
+
+fn refuse_unfit(capture: &Capture, check: &Check) -> Result<()> {
+    let Some(ranges) = check.keep.as_deref().filter(|ranges| check.update && !ranges.is_empty()) else { return Ok(()) };
+    let frames = &capture.frames;
+    if frames.iter().any(|frame| Keep::is_among(ranges, frame.number)) {
+        return Ok(());
+    }
+    let (first, last) = (&frames[0], &frames[frames.len() - 1]);
+    let cause = format!(
+        "none of the frames to keep is among its {}, which are numbered from {} to {}; choose others with --keep",
+        frames.len(),
+        first.number,
+        last.number
+    );
+    Err(InputError::whole(first.path.parent().unwrap_or(&first.path), cause))
 }
 
 /// Of all that the result of playing it depends on.
@@ -65,9 +85,10 @@ fn digest_of_files(capture: &Capture) -> Result<Digest> {
     let mut logs: Vec<_> = capture.inputs.iter().collect();
     logs.sort();
     let paths: Vec<_> = capture.frames.iter().map(|frame| &frame.path).chain(logs).collect();
-    let digests = try_map(&paths, |_, path| {
+    let digests = try_map(&paths, |place, path| {
+        let bytes = if place < capture.frames.len() { read_still(path) } else { read_bytes(path) }?;
         let name = Digest::of(path.file_name().unwrap_or_default().as_encoded_bytes());
-        Ok([name.to_bytes(), Digest::of(&read_bytes(path)?).to_bytes()])
+        Ok([name.to_bytes(), Digest::of(&bytes).to_bytes()])
     })?;
     let settings = serde_json::to_vec(&(&capture.display, &capture.ignore)).expect("settings are plain data");
     Ok(Digest::of(&[digests.as_flattened().as_flattened(), &settings].concat()))
@@ -136,10 +157,12 @@ struct RunSink<'r, 'a> {
     run: Played<'r>,
     keep: &'r Keep<'r>,
     review: &'r mut Review<'a>,
+    /// With an update: whether every picture has just the pixels that are recorded for it, with no tolerance.
+    is_exact: &'r mut bool,
 }
 
 impl<'r> Sink<'r> for RunSink<'r, '_> {
-    type Part = (Judgement, Option<Finding>);
+    type Part = (Judgement, Digest, Option<Finding>);
 
     fn worker(&self) -> Worker<'r, Self::Part> {
         let run = self.run;
@@ -148,19 +171,20 @@ impl<'r> Sink<'r> for RunSink<'r, '_> {
         let ignore = &run.capture.ignore[..];
         let mut digester = Digester::new(ignore);
         Box::new(move |frame| {
-            let path = &run.capture.frame(frame.number, run.first).path;
+            let CapturedFrame { path, number, .. } = run.capture.frame(frame.number, run.first);
             let slot = slot_of(run.root, path, run.is_numbered.then_some(frame.number), ignore);
-            let slot = Slot { is_kept: keep.includes(&slot.key, frame.number), ..slot };
+            let slot = Slot { is_kept: keep.includes(&slot.key, *number), ..slot };
             let alpha = frame.captured.and_then(|captured| captured.alpha);
             let digest = digester.digest(frame.canvas, alpha, frame.unseen);
             let mut judgement = judge.examine(&slot, &mut Decoded { run, frame, path, alpha, digest })?;
             judgement.entry.counts = Some(frame.update.counts);
             judgement.entry.labels = run.pixels_by_label(frame);
-            Ok((judgement, run.missed(frame, &slot.subject)))
+            Ok((judgement, digest, run.missed(frame, &slot.subject)))
         })
     }
 
-    fn receive(&mut self, _frame: u32, (judgement, missed): Self::Part) -> Result<()> {
+    fn receive(&mut self, _frame: u32, (judgement, digest, missed): Self::Part) -> Result<()> {
+        *self.is_exact &= judgement.entry.digest == Some(digest);
         self.review.add(judgement);
         self.review.result.failures.extend(missed);
         Ok(())

@@ -60,6 +60,8 @@ fn refuse_unfit(scene: &Scene, path: &Path, review: &Review) -> Result<()> {
         format!("{frames} frames are over the limit of {} that an index can list", limits::GUARDED_FRAMES)
     } else if check.update && check.keep.as_ref().is_some_and(keeps_nothing) {
         format!("none of the frames to keep is among its {frames}; choose others with --keep")
+    } else if check.update && check.keep.is_none() && scene.keep.as_ref().is_some_and(keeps_nothing) {
+        format!("none of the frames in \"keep\" is among its {frames}; choose others, or [] to store no pictures")
     } else {
         return Ok(());
     };
@@ -97,7 +99,7 @@ impl<'r> Sink<'r> for SceneSink<'r, '_> {
         Box::new(move |frame| {
             let key = PictureKey::Frame(frame.number);
             let subject = Subject { frame: Some(frame.number), picture: None };
-            let slot = Slot { is_kept: keep.includes(&key, frame.number), key, subject, ignore: &[] };
+            let slot = Slot { is_kept: keep.includes(&key, frame.number.into()), key, subject, ignore: &[] };
             let digest = digester.digest(frame.canvas, None, frame.unseen);
             let mut judgement = judge.examine(&slot, &mut Rendered { scene, frame, digest })?;
             judgement.entry.counts = Some(frame.update.counts);

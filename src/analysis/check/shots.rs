@@ -14,10 +14,10 @@ use super::{
 };
 use crate::{
     Error, InputError, Result,
-    capture::{Capture, SENT_FILE, Shot, is_picture},
+    capture::{Capture, SENT_FILE, SETTINGS_FILE, Shot, is_picture},
     codec::golden_png,
     geometry::Rect,
-    input::{read_bytes, try_map},
+    input::{has_several_frames, read_bytes, try_map},
     output::{self, resolved},
     render::OVERLAY_FOLDER,
     system::memory,
@@ -42,6 +42,7 @@ pub(super) fn play(root: &Path, overrides: &dyn Overrides, review: &mut Review) 
     let folders = list(root, review)?;
     let has_lost_pictures = note_changes(root, &folders, review);
     let root_ignore = Capture::ignored_in(root)?.unwrap_or_default();
+    let budgets = find_budgets(root, &folders)?;
     let mut loose = Vec::new();
     for (folder, mut pictures) in folders {
         let ignore = Capture::ignored_in(&folder)?.unwrap_or(root_ignore.clone());
@@ -50,6 +51,9 @@ pub(super) fn play(root: &Path, overrides: &dyn Overrides, review: &mut Review) 
                 Ok(mut capture) => {
                     overrides.display(&mut capture.display)?;
                     capture.ignore.clone_from(&ignore);
+                    if let Some(owner) = budgets.get(&folder).filter(|&owner| *owner != folder) {
+                        capture.take_budget_of(owner)?;
+                    }
                     runs::play(&capture, root, below(root, &folder), review)?;
                     pictures.retain(|picture| capture.strays.contains(picture));
                 }
@@ -80,6 +84,29 @@ pub(super) fn play(root: &Path, overrides: &dyn Overrides, review: &mut Review) 
         try_map(round, examine)?.into_iter().for_each(|judgement| review.add(judgement));
     }
     Ok(())
+}
+
+/// For each run that has a budget, the nearest folder up to `root` that states one. A budget that no run takes would
+/// guard nothing, and is an error.
+fn find_budgets(root: &Path, folders: &BTreeMap<PathBuf, Vec<PathBuf>>) -> Result<BTreeMap<PathBuf, PathBuf>> {
+    let mut owners = BTreeSet::new();
+    let above = folders.keys().flat_map(|folder| folder.ancestors()).filter(|folder| folder.starts_with(root));
+    for folder in above.collect::<BTreeSet<_>>() {
+        if Capture::has_budget_in(folder)? {
+            owners.insert(folder);
+        }
+    }
+    let runs = folders.keys().filter(|folder| folder.join(SENT_FILE).exists());
+    let budgets: BTreeMap<PathBuf, PathBuf> = runs
+        .filter_map(|run| Some((run.clone(), run.ancestors().find(|folder| owners.contains(folder))?.to_owned())))
+        .collect();
+    if let Some(idle) = owners.iter().find(|&&owner| budgets.values().all(|taken| taken != owner)) {
+        let cause = format!(
+            "its budget applies to no run; that takes a folder, here or below, with a {SENT_FILE} and no nearer budget"
+        );
+        return Err(InputError::whole(&idle.join(SETTINGS_FILE), cause));
+    }
+    Ok(budgets)
 }
 
 fn below<'a>(root: &Path, path: &'a Path) -> &'a Path {
@@ -140,6 +167,15 @@ fn note_changes(root: &Path, folders: &BTreeMap<PathBuf, Vec<PathBuf>>, review: 
     has_lost_pictures
 }
 
+/// The bytes of a shot. Only the first frame of an animation is decoded, so a change in any other would pass.
+pub(super) fn read_still(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_bytes(path)?;
+    if has_several_frames(&bytes) {
+        return Err(InputError::whole(path, "is an animation; save each of its frames as a picture of its own"));
+    }
+    Ok(bytes)
+}
+
 /// The golden to store for the picture at `path`: the file itself, unless it is not compressed.
 pub(super) fn golden_of(path: &Path, shot: impl FnOnce() -> Result<Shot>) -> Result<Vec<u8>> {
     if !PictureKey::is_stored_as_png(path) {
@@ -158,7 +194,7 @@ struct PictureFile<'a> {
 
 impl<'a> PictureFile<'a> {
     fn read(path: &'a Path, ignore: &'a [Rect]) -> Result<Self> {
-        Ok(Self { path, ignore, file_digest: Digest::of(&read_bytes(path)?), decoded: None })
+        Ok(Self { path, ignore, file_digest: Digest::of(&read_still(path)?), decoded: None })
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) use written::{Writable, Written};
 
 use crate::{
     geometry::Size,
-    input::{OneOrMany, OpaqueColor, Real, Whole, limits},
+    input::{Fps, OneOrMany, OpaqueColor, Real, Whole, limits},
 };
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -52,7 +52,7 @@ pub(super) struct SceneSpec<'text> {
     /// How many frames. Needed unless a trace gives it.
     pub frames: Option<Whole<1, { limits::FRAMES }>>,
     /// Frames a second, which turns the milliseconds of imported animations into frames. Default: 30.
-    pub fps: Option<Real<1000>>,
+    pub fps: Option<Fps>,
     /// The opaque colour under everything. Default: #000000.
     pub background: Option<OpaqueColor>,
     /// The art, by name; or the path of a file that holds such an object; or a list of either.

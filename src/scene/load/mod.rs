@@ -28,7 +28,7 @@ pub(crate) use kind::Kind;
 pub(crate) use map::MapFile;
 pub(crate) use outline::Outline;
 pub use settings::load_display;
-pub(crate) use settings::{check_fps, resolve_display};
+pub(crate) use settings::resolve_display;
 pub(crate) use sheets::SheetArt;
 
 use super::{
@@ -90,7 +90,6 @@ impl Scene {
         let size = size_of(spec.size);
         check_size(size).at(top.key("size"))?;
         let fps = spec.fps.map_or(DEFAULT_FPS, |fps| fps.0);
-        check_fps(fps, top.key("fps"))?;
         let read_trace = |path| top.key("trace").follow(path, |path| Trace::parse(files.json(path)?));
         let trace = spec.trace.as_deref().map(read_trace).transpose()?;
         let frames = spec.frames.map(|frames| frames.u32()).or(trace.as_ref().map(|trace| trace.frames));

@@ -32,10 +32,6 @@ pub(crate) fn resolve_display(choice: Option<DisplayChoice>, files: &Files, at: 
     }
 }
 
-pub(crate) fn check_fps(fps: f64, at: At) -> Result<f64> {
-    at.ensure(fps >= 0.001, "there must be at least 0.001 frames a second").map(|()| fps)
-}
-
 /// A [preset](DisplayModel::PRESETS) by its name, or else the display file at that path.
 pub fn load_display(name_or_path: &Path) -> Result<DisplayModel> {
     let preset =

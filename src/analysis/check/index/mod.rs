@@ -22,7 +22,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub(super) const FILE_NAME: &str = "golden.json";
+pub(super) const FILE_NAME: &str = crate::output::GOLDEN_INDEX;
 
 /// What a set of goldens was made from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -72,7 +72,8 @@ pub(super) struct Entry {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Run {
     pub display: DisplayModel,
-    /// Of all its files, if they missed no pixel and kept to their budget. The same files need not be played again.
+    /// Of all its files, if they needed no tolerance, missed no pixel and kept to their budget. The same files need not
+    /// be played again.
     pub passed: Option<Digest>,
 }
 
