@@ -57,14 +57,16 @@ impl ApngWriter {
 
     /// The next part of the file. The first frame must be of the whole canvas.
     pub fn bytes(&mut self, ApngFrame { rect, header, pixels }: ApngFrame) -> Vec<u8> {
-        let (mut file, sequence) = (Vec::new(), (2 * self.written).saturating_sub(1));
+        let mut file = Vec::new();
+        let sequence = (2 * self.written).saturating_sub(1);
         if self.written == 0 {
             file = header;
             let forever = 0u32;
             write_chunk(&mut file, b"acTL", &[&self.frames.to_be_bytes(), &forever.to_be_bytes()]);
         }
         let place = [rect.width(), rect.height(), rect.left, rect.top].map(i32::to_be_bytes);
-        let (delay, keep_and_replace) = (self.delay.map(u16::to_be_bytes), [0, 0]);
+        let delay = self.delay.map(u16::to_be_bytes);
+        let keep_and_replace = [0, 0];
         write_chunk(
             &mut file,
             b"fcTL",

@@ -104,7 +104,8 @@ proptest! {
             let mut canvas = Surface::with_format(Size::new(size.0, size.1), format);
             daub(&mut canvas, sample, colors);
             let tuning = Tuning::of(&canvas);
-            let (mut encoder, mut files) = (PngEncoder::new(PngEffort::Fast, tuning.clone()), Vec::new());
+            let mut encoder = PngEncoder::new(PngEffort::Fast, tuning.clone());
+            let mut files = Vec::new();
             for daubs in &frames {
                 let changed: Vec<Rect> = daubs.iter().map(|&each| daub(&mut canvas, each, colors)).collect();
                 let file = encoder.encode(&canvas, &changed).to_vec();
@@ -180,7 +181,8 @@ fn a_golden_in_full_colour_is_lossless_and_nearly_as_small_as_can_be() {
         file.extend(chunk::END);
         assert!(decode(&file) == image);
 
-        let (golden, smallest) = (golden_png(&canvas), small::smallest_png(&canvas));
+        let golden = golden_png(&canvas);
+        let smallest = small::smallest_png(&canvas);
         assert!(decode(&golden) == image);
         assert!(golden.len() <= smallest.len() * 5 / 4 + 200, "{} against {}", golden.len(), smallest.len());
     }

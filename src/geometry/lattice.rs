@@ -263,7 +263,8 @@ mod tests {
             reach in rects(-9..9),
             area in rects(-40..60),
         ) {
-            let (extent, pitch) = (Size::new(columns, rows), Size::new(width, height));
+            let extent = Size::new(columns, rows);
+            let pitch = Size::new(width, height);
             prop_assume!(!matches!(pattern, Pattern::Skewed { skew: [x, y], .. } if x * y == pitch.area() as i32));
             let lattice = Lattice { extent, pitch, repeat: [false; 2], pattern };
             let sites = |area| {
@@ -271,7 +272,8 @@ mod tests {
                 lattice.visit(Point::default(), reach, area, |site| sites.push((site.wrapped, site.corner)));
                 sites
             };
-            let (mut all, mut near) = (sites(Rect::from_xywh(-500, -500, 1000, 1000)), sites(area));
+            let mut all = sites(Rect::from_xywh(-500, -500, 1000, 1000));
+            let mut near = sites(area);
             prop_assert_eq!(all.len() as u64, extent.area());
             for sites in [&mut all, &mut near] {
                 sites.retain(|(_, at)| reach.translated(at.x as i32, at.y as i32).overlaps(area));
@@ -285,9 +287,11 @@ mod tests {
 
     #[test]
     fn a_small_area_of_a_vast_lattice_visits_few_sites() {
-        let (extent, pitch) = (Size::new(1 << 30, 1 << 30), Size::new(64, 32));
+        let extent = Size::new(1 << 30, 1 << 30);
+        let pitch = Size::new(64, 32);
         for pattern in [Pattern::Diamond, Pattern::StaggeredColumns { parity: 1 }] {
-            let (lattice, mut count) = (Lattice { extent, pitch, repeat: [false; 2], pattern }, 0);
+            let lattice = Lattice { extent, pitch, repeat: [false; 2], pattern };
+            let mut count = 0;
             lattice.visit(Point::new(-5000, -1 << 30), pitch.rect(), pitch.rect(), |_| count += 1);
             assert!((1..=9).contains(&count), "{pattern:?} visited {count}");
         }

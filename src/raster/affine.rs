@@ -42,7 +42,8 @@ impl Axis {
         // How far the value has to travel to enter the range, and to leave it.
         let (enter, leave) =
             if self.per_x < 0 { (value - high + 1, value - low + 1) } else { (low - value, high - value) };
-        let (speed, count) = (self.per_x.unsigned_abs(), columns.len() as u64);
+        let speed = self.per_x.unsigned_abs();
+        let count = columns.len() as u64;
         let column = |distance: i128| match distance {
             ..=0 => columns.start,
             _ if distance > i128::from(speed) * i128::from(count) => columns.end,
@@ -115,7 +116,8 @@ impl Affine {
     fn rough_bounds(&self, size: Size, clip: Rect) -> Option<Rect> {
         let [a, b, e, f] = [self.u.per_x, self.u.per_y, self.v.per_x, self.v.per_y].map(|step| step as f64);
         let determinant = a * f - b * e;
-        let (mut min, mut max) = ([f64::MAX; 2], [f64::MIN; 2]);
+        let mut min = [f64::MAX; 2];
+        let mut max = [f64::MIN; 2];
         for [u, v] in [[0, 0], [size.width, 0], [0, size.height], [size.width, size.height]] {
             let u = f64::from(u) * ONE as f64 - self.u.start as f64;
             let v = f64::from(v) * ONE as f64 - self.v.start as f64;

@@ -34,7 +34,8 @@ pub(super) fn copy_row<S: Simd>(simd: S, target: &mut [u8], source: &[u8], lengt
     let mut at = 0;
     // The C library copies a long row with `rep movsb`, which on AMD's processors takes longer than this.
     while at + 4 * STEP < length {
-        let (target, source) = (&mut target[at..at + 4 * STEP], &source[at..at + 4 * STEP]);
+        let target = &mut target[at..at + 4 * STEP];
+        let source = &source[at..at + 4 * STEP];
         for part in 0..4 {
             load(simd, source, part * STEP).store_slice(&mut target[part * STEP..][..STEP]);
         }
@@ -68,7 +69,8 @@ pub(super) fn multiply<S: Simd>(a: u8x32<S>, b: u8x32<S>) -> u8x32<S> {
 
 #[inline(always)]
 pub(super) fn mix<S: Simd>(alpha: u8x32<S>, over: u8x32<S>, under: u8x32<S>) -> u8x32<S> {
-    let (over, under) = (over.widening_mul(alpha), under.widening_mul(!alpha));
+    let over = over.widening_mul(alpha);
+    let under = under.widening_mul(!alpha);
     divide(over.0 + under.0).relaxed_narrow(divide(over.1 + under.1))
 }
 
@@ -120,7 +122,8 @@ impl Brush {
         let mut at = 0;
         while at < length {
             let alpha = load(simd, alpha, at) & leading(simd, length - at);
-            let (over, under) = (load(simd, color, at), load(simd, target, at));
+            let over = load(simd, color, at);
+            let under = load(simd, target, at);
             let result = match self {
                 // Testing a cutout's vectors for emptiness would cost more than choosing does.
                 Self::Plain(Coverage::Opaque | Coverage::Cutout) => choose(alpha, over, under),

@@ -31,7 +31,8 @@ impl Surface {
         }
         let level = self.format().simd;
         let source_stride = source.stride();
-        let (target, source) = (&mut self.bytes[..], &source.bytes[..]);
+        let target = &mut self.bytes[..];
+        let source = &source.bytes[..];
         dispatch!(level, simd => for _ in 0..rect.height() {
             copy_row(simd, &mut target[to..], &source[from..], length);
             to += stride;
@@ -109,12 +110,14 @@ impl Surface {
             if span.is_empty() {
                 continue;
             }
-            let (mut u, mut v) = (affine.u.at(span.start, y) as i64, affine.v.at(span.start, y) as i64);
+            let mut u = affine.u.at(span.start, y) as i64;
+            let mut v = affine.v.at(span.start, y) as i64;
             // An enlarged cell shows the same samples on several rows running.
             let samples = Some((u, if affine.v.per_x == 0 { v >> FRACTION_BITS } else { v }, span.len()));
             if std::mem::replace(&mut gathered, samples) != samples {
                 for to in (0..span.len()).map(|pixel| pixel * P::BYTES) {
-                    let (x, y) = ((u >> FRACTION_BITS) as usize * P::BYTES, (v >> FRACTION_BITS) as usize);
+                    let x = (u >> FRACTION_BITS) as usize * P::BYTES;
+                    let y = (v >> FRACTION_BITS) as usize;
                     color[to..to + word].copy_from_slice(&plane.color.from(x, y)[..word]);
                     alpha[to..to + word].copy_from_slice(&plane.alpha.from(x, y)[..word]);
                     u += affine.u.per_x;

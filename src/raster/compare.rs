@@ -31,7 +31,8 @@ pub(super) fn count_unequal<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixe
     let mut count =
         u64::from((unequal_pixels::<S, P>(simd, a_rest, b_rest) & !(u64::MAX << (pixels % 64))).count_ones());
     for index in 0..pixels / 64 {
-        let (a, b) = (&a[index * step..][..step], &b[index * step..][..step]);
+        let a = &a[index * step..][..step];
+        let b = &b[index * step..][..step];
         let unequal = if P::IS_INDEX { unequal_bytes(simd, a, b) } else { unequal_triples(simd, a, b) };
         count += u64::from(unequal.count_ones());
     }
@@ -43,7 +44,8 @@ pub(super) fn count_unequal<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixe
 fn unequal_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
     /// Every third bit, from the lowest on.
     const THIRDS: u64 = 0x9249_2492_4924_9249;
-    let (a, b) = (&a[..192], &b[..192]);
+    let a = &a[..192];
+    let b = &b[..192];
     let first = unequal_bytes(simd, a, b);
     let second = unequal_bytes(simd, &a[64..], &b[64..]);
     let third = unequal_bytes(simd, &a[128..], &b[128..]);
@@ -95,20 +97,25 @@ impl Surface {
         let last = length.saturating_sub(1) / step * step;
         let last_bytes = V::Mask::from_bitmask(simd, low_bits(length - last));
         let mut count = 0;
-        let (mut top, mut bottom) = (i32::MAX, 0);
+        let mut top = i32::MAX;
+        let mut bottom = 0;
         // For each step along a row, the bytes that differ in any row.
         let mut columns = [0; NARROW];
         let mut start = self.offset(rect.left, rect.top);
-        let (target, source) = (&mut self.bytes[..], &source.bytes[..]);
+        let target = &mut self.bytes[..];
+        let source = &source.bytes[..];
         for y in rect.top..rect.bottom {
             let row = start..start + last + V::LEN;
-            let (to, from) = (&mut target[row.clone()], &source[row]);
+            let to = &mut target[row.clone()];
+            let from = &source[row];
             start += stride;
             // Much of a large sprite's rect is often as it was, and need not be written or counted.
             if last > 0 && to[..length] == from[..length] {
                 continue;
             }
-            let (mut at, mut column, mut in_row) = (0, 0, 0);
+            let mut at = 0;
+            let mut column = 0;
+            let mut in_row = 0;
             let mut old = V::from_slice(simd, &to[..V::LEN]);
             while at < last {
                 let new = V::from_slice(simd, &from[at..at + V::LEN]);
@@ -134,10 +141,11 @@ impl Surface {
             return (count > 0).then_some((count, Rect { top, bottom, ..rect }));
         }
         let columns = &columns[..=last / step];
-        let (first, last) =
-            (columns.iter().position(|&bytes| bytes != 0)?, columns.iter().rposition(|&bytes| bytes != 0)?);
+        let first = columns.iter().position(|&bytes| bytes != 0)?;
+        let last = columns.iter().rposition(|&bytes| bytes != 0)?;
         let x = |column: usize, byte: u32| rect.left + ((column * step + byte as usize) / P::BYTES) as i32;
-        let (left, right) = (x(first, columns[first].trailing_zeros()), x(last, columns[last].ilog2()) + 1);
+        let left = x(first, columns[first].trailing_zeros());
+        let right = x(last, columns[last].ilog2()) + 1;
         Some((count, Rect { left, top, right, bottom }))
     }
 

@@ -117,7 +117,8 @@ fn sample_row(placed: &Placement, y: i32, samples: &mut Vec<[u8; 4]>) -> i32 {
         }
         Mapping::Affine(affine) => {
             let span = affine.span(bounds, y, size);
-            let (u, v) = (affine.u.at(span.start, y) as i64, affine.v.at(span.start, y) as i64);
+            let u = affine.u.at(span.start, y) as i64;
+            let v = affine.v.at(span.start, y) as i64;
             samples.extend((0..span.len() as i64).map(|step| {
                 let row = cell.row(((v + step * affine.v.per_x) >> FRACTION_BITS) as u32);
                 row[((u + step * affine.u.per_x) >> FRACTION_BITS) as usize]
@@ -137,12 +138,14 @@ impl Surface {
         dispatch!(self.format().simd, simd => for row in clip.top..clip.bottom {
             let index = (row - y - decal.bounds.top) as usize;
             for span in &decal.spans[decal.rows[index]..decal.rows[index + 1]] {
-                let (left, right) = ((span.left + x).max(clip.left), (span.right + x).min(clip.right));
+                let left = (span.left + x).max(clip.left);
+                let right = (span.right + x).min(clip.right);
                 if left >= right {
                     continue;
                 }
                 let at = self.offset(left, row);
-                let (target, length) = (&mut self.bytes[at..], (right - left) as usize * pixel_bytes);
+                let target = &mut self.bytes[at..];
+                let length = (right - left) as usize * pixel_bytes;
                 let pixels = span.start + (left - x - span.left) as usize * pixel_bytes;
                 match span.kind {
                     Kind::Solid => repeat(simd, target, &decal.bytes[span.start..], length, pixel_bytes),

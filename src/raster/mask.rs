@@ -22,7 +22,8 @@ impl PixelMask {
     #[inline(always)]
     pub fn insert(&mut self, x: usize, y: i32, pixels: u64) -> u32 {
         let spread = u128::from(pixels) << (x % 64);
-        let (low, high) = (spread as u64, (spread >> 64) as u64);
+        let low = spread as u64;
+        let high = (spread >> 64) as u64;
         let pair = &mut self.words[y as usize * self.stride + x / 64..][..2];
         let new = (low & !pair[0]).count_ones() + (high & !pair[1]).count_ones();
         pair[0] |= low;
@@ -42,7 +43,8 @@ impl PixelMask {
 
     fn edit(&mut self, rect: Rect, edit: impl Fn(u64, u64) -> u64) {
         for column in rect.left / 64..=(rect.right - 1) / 64 {
-            let (from, to) = ((rect.left - column * 64).max(0), (rect.right - column * 64).min(64));
+            let from = (rect.left - column * 64).max(0);
+            let to = (rect.right - column * 64).min(64);
             let inside = u64::MAX >> (64 - (to - from)) << from;
             for y in rect.top..rect.bottom {
                 let word = &mut self.words[y as usize * self.stride + column as usize];
@@ -104,7 +106,8 @@ impl PixelMask {
         let mut hull = Rect { left: i32::MAX, top: i32::MAX, right: 0, bottom: 0 };
         for y in rect.top..rect.bottom {
             for (x, word) in (rect.left..).step_by(64).zip(self.row_in(rect, y)).filter(|&(_, word)| word != 0) {
-                let (left, right) = (x + word.trailing_zeros() as i32, x + 64 - word.leading_zeros() as i32);
+                let left = x + word.trailing_zeros() as i32;
+                let right = x + 64 - word.leading_zeros() as i32;
                 hull = hull.hull(Rect { left, top: y, right, bottom: y + 1 });
             }
         }

@@ -46,7 +46,8 @@ impl Rows {
 
 impl Plane {
     pub fn new(cell: &Cell, format: &Format, mirrored: bool) -> Self {
-        let (width, rows) = (cell.size().width as usize, cell.distinct_rows());
+        let width = cell.size().width as usize;
+        let rows = cell.distinct_rows();
         let (mut ink, coverage) = survey(cell);
         if mirrored {
             (ink.left, ink.right) = (width as i32 - ink.right, width as i32 - ink.left);
@@ -88,7 +89,9 @@ fn each_pixel<const BYTES: usize>(convert: impl Fn([u8; 4]) -> [u8; BYTES]) -> i
 fn survey(cell: &Cell) -> (Rect, Coverage) {
     let rows = cell.distinct_rows();
     let repeats = cell.size().height as usize / rows.len();
-    let (mut ink, mut opaque, mut inked) = (None::<Rect>, 0, 0);
+    let mut ink = None::<Rect>;
+    let mut opaque = 0;
+    let mut inked = 0;
     for (y, row) in rows.enumerate() {
         let Some(left) = row.iter().position(|pixel| pixel[3] > 0) else { continue };
         let width = row[left..].iter().rposition(|pixel| pixel[3] > 0).unwrap_or(0) + 1;

@@ -142,7 +142,8 @@ proptest! {
         let transform = Transform { rotation, scale: [scale, 1.0], flip, opacity, ..Transform::IDENTITY };
         let place = |x: i32, y: i32, view| Placement::new(&cell, Point::new(x.into(), y.into()), &transform, view);
         for level in simd_levels() {
-            let (mut drawn, mut stuck) = (surface(&under, level), surface(&under, level));
+            let mut drawn = surface(&under, level);
+            let mut stuck = surface(&under, level);
             if let Some(placed) = place(x, y, VIEW.rect()) {
                 drawn.draw(&placed, VIEW.rect());
             }
@@ -181,7 +182,9 @@ proptest! {
         let expected = RgbImage::from_fn(VIEW.width, VIEW.height, |x, y| if inside(x, y) { new[(x, y)] } else { old[(x, y)] });
         let count = old.enumerate_pixels().filter(|&(x, y, _)| differs(x, y)).count() as u64;
         for level in simd_levels() {
-            let (mut target, source, mut mask) = (surface(&old, level), surface(&new, level), PixelMask::new(VIEW));
+            let mut target = surface(&old, level);
+            let source = surface(&new, level);
+            let mut mask = PixelMask::new(VIEW);
             prop_assert_eq!(target.mark_differences([&source], rect, &mut mask), count);
             for (x, y, _) in old.enumerate_pixels() {
                 prop_assert_eq!(mask.count_in(Rect::from_xywh(x as i32, y as i32, 1, 1)) == 1, differs(x, y));

@@ -27,7 +27,8 @@ pub(super) struct EntryWriter {
 impl EntryWriter {
     pub fn new(view: Size, names: FrameNames, detail: Detail, display: DisplayModel) -> Self {
         let numeral = |number: u32| {
-            let (mut buffer, mut numeral) = (itoa::Buffer::new(), [b','; 8]);
+            let mut buffer = itoa::Buffer::new();
+            let mut numeral = [b','; 8];
             let digits = buffer.format(number).as_bytes();
             numeral[..digits.len()].copy_from_slice(digits);
             numeral[7] = digits.len() as u8 + 1;
@@ -72,7 +73,8 @@ impl EntryWriter {
     /// Writes the rect and a comma.
     #[inline(always)]
     fn rect(&self, line: &mut Vec<u8>, rect: Rect) {
-        let (start, mut end) = (line.len(), 1);
+        let start = line.len();
+        let mut end = 1;
         memory::make_room(line, RECT_BYTES);
         line.extend_from_slice(&[b'['; RECT_BYTES]);
         let text = &mut line[start..start + RECT_BYTES];

@@ -86,7 +86,8 @@ impl<'a> Sink<'a> for ReportSink {
     }
 
     fn finish(&mut self) -> Result<()> {
-        let (mut end, display) = (Vec::new(), &self.header.engine.display);
+        let mut end = Vec::new();
+        let display = &self.header.engine.display;
         field(&mut end, "\n],\n\"totals\":", self.sums.totals.on(display));
         field(&mut end, ",\n\"updates\":", self.sums.updates.on(display));
         end.extend(b"}\n");

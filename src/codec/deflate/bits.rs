@@ -49,7 +49,8 @@ impl<'a> BitWriter<'a> {
 
     #[inline(always)]
     pub fn write(&mut self, bits: Bits) {
-        let (at, used) = (self.position / 8, self.position as u32 % 8);
+        let at = self.position / 8;
+        let used = self.position as u32 % 8;
         let word = self.partial | bits.value() << used;
         self.bytes[at..at + 8].copy_from_slice(&word.to_le_bytes());
         self.partial = word >> ((used + bits.count()) & 56);
@@ -60,10 +61,13 @@ impl<'a> BitWriter<'a> {
     #[inline(always)]
     pub fn copy<S: Simd>(&mut self, simd: S, source: &[u8], from: usize, count: usize) {
         // Whole bytes are copied, starting with the partial one, whose low bits are then put back.
-        let (first, used) = (self.position / 8, self.position % 8);
-        let (read, shift) = ((from - used) / 8, (from - used) as u32 % 8);
+        let first = self.position / 8;
+        let used = self.position % 8;
+        let read = (from - used) / 8;
+        let shift = (from - used) as u32 % 8;
         let length = ((used + count) / 8 + 1).next_multiple_of(32);
-        let (target, source) = (&mut self.bytes[first..first + length], &source[read..read + length + 1]);
+        let target = &mut self.bytes[first..first + length];
+        let source = &source[read..read + length + 1];
         let words = |at: usize| u8x32::from_slice(simd, &source[at..at + 32]).bitcast::<u64x4<S>>();
         for (index, chunk) in target.chunks_exact_mut(32).enumerate() {
             let shifted = words(index * 32) >> shift | words(index * 32 + 1) << (8 - shift);

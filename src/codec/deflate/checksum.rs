@@ -5,7 +5,7 @@
 //! when it moves. Filter bytes are zero, and only take up room.
 
 use super::{
-    grid::{Grid, MAX_SEGMENT, slide_table},
+    grid::{MAX_SEGMENT, SegmentGrid, slide_table},
     neighbours::Row,
 };
 use crate::raster::Pixel;
@@ -19,14 +19,14 @@ const MOST_BYTES: usize = 3 * MAX_SEGMENT;
 static EDGE: [[u8; MOST_BYTES]; 2] = [[255; _], [0; _]];
 
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct SegmentSums {
     /// Of a segment's bytes.
     plain: u32,
     /// Of each byte times the number of those before it in the segment.
     weighted: u32,
 }
 
-impl Sums {
+impl SegmentSums {
     /// The weighted sum with this many more bytes before each.
     #[inline(always)]
     fn weighted_from(self, start: u32) -> u64 {
@@ -39,7 +39,7 @@ pub(super) struct PatchedAdler {
     /// Where in the stream each row's pixels start. Like `length`, it is reduced, so that no sum overflows.
     row_starts: Vec<u32>,
     length: u64,
-    by_segment: Vec<Sums>,
+    by_segment: Vec<SegmentSums>,
     /// The same two sums for the whole stream.
     plain: u64,
     weighted: u64,
@@ -47,19 +47,20 @@ pub(super) struct PatchedAdler {
 
 impl PatchedAdler {
     /// The checksum of rows of zeros.
-    pub fn new(grid: &Grid, pixel_bytes: usize) -> Self {
+    pub fn new(grid: &SegmentGrid, pixel_bytes: usize) -> Self {
         let row_bytes = u64::from(grid.view.width) * pixel_bytes as u64 + 1;
         let rows = u64::from(grid.view.height);
         let row_starts = (0..rows).map(|y| ((y * row_bytes + 1) % MODULUS) as u32).collect();
-        let by_segment = vec![Sums::default(); grid.len()];
+        let by_segment = vec![SegmentSums::default(); grid.len()];
         Self { pixel_bytes, row_starts, length: rows * row_bytes % MODULUS, by_segment, plain: 0, weighted: 0 }
     }
 
     /// Follows `grid`, which has moved, and in which each segment is now this many `places` earlier.
-    pub fn slide(&mut self, grid: &Grid, places: isize) {
+    pub fn slide(&mut self, grid: &SegmentGrid, places: isize) {
         slide_table(&mut self.by_segment, places);
         let starts: Vec<u32> = (0..grid.columns).map(|column| (grid.start(column) * self.pixel_bytes) as u32).collect();
-        let (mut plain, mut weighted) = (0, 0);
+        let mut plain = 0;
+        let mut weighted = 0;
         for (row, row_start) in self.by_segment.chunks_exact(grid.columns).zip(&self.row_starts) {
             for (sums, start) in row.iter().zip(&starts) {
                 plain += u64::from(sums.plain);
@@ -89,7 +90,7 @@ impl PatchedAdler {
 
 /// The sums of the first `length` of `bytes`, which are a few whole vectors.
 #[inline(always)]
-fn sum<S: Simd>(simd: S, bytes: &[u8], length: usize) -> Sums {
+fn sum<S: Simd>(simd: S, bytes: &[u8], length: usize) -> SegmentSums {
     // Bytes are added in pairs. A pair is weighted by the place of its first byte, so its second counts once more.
     let mut pairs = u16x16::splat(simd, 0);
     let mut seconds = u16x16::splat(simd, 0);
@@ -106,5 +107,5 @@ fn sum<S: Simd>(simd: S, bytes: &[u8], length: usize) -> Sums {
     }
     weighted += seconds.bitcast::<i16x16<S>>().pairwise_widening_add();
     let plain = pairs.bitcast::<i16x16<S>>().pairwise_widening_add();
-    Sums { plain: plain.reduce_sum() as u32, weighted: weighted.reduce_sum() as u32 }
+    SegmentSums { plain: plain.reduce_sum() as u32, weighted: weighted.reduce_sum() as u32 }
 }

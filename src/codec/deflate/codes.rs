@@ -4,7 +4,7 @@
 
 use super::{
     bits::{BitWriter, Bits},
-    grid::{Grid, MAX_SEGMENT},
+    grid::{MAX_SEGMENT, SegmentGrid},
     huffman,
     neighbours::{MAX_FIXED, Neighbour},
     symbols::{
@@ -52,7 +52,7 @@ impl Tally {
     pub const EMPTY: Self = Self { literals: [0; _], lengths: [0; _], sources: [0; _] };
 
     /// A count for all that can come in a picture like `canvas`, rounded from pixel art and smooth art on tiles.
-    pub fn usual(canvas: &Surface, grid: &Grid) -> Self {
+    pub fn usual(canvas: &Surface, grid: &SegmentGrid) -> Self {
         let mut tally = Self::EMPTY;
         match &canvas.format().palette {
             Some(palette) => tally.literals[..palette.len()].fill(5000 / palette.len() as u32),

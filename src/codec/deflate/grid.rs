@@ -8,7 +8,7 @@ pub(super) const MAX_SEGMENT: usize = 64;
 
 /// The segments of a view, in rows and columns. Tables about them are in that order.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct SegmentGrid {
     pub view: Size,
     /// The view's top-left in the plane.
     pub origin: Point,
@@ -33,7 +33,7 @@ pub(super) struct Slide {
     pub segments: isize,
 }
 
-impl Grid {
+impl SegmentGrid {
     pub fn new(view: Size, piece: usize) -> Self {
         let pieces = MAX_SEGMENT / piece;
         let segment = pieces * piece;

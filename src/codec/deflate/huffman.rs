@@ -17,7 +17,8 @@ pub(super) fn code(weights: &[u32], max_bits: u32) -> Vec<Bits> {
     let mut symbols: Vec<usize> = (0..weights.len()).filter(|&symbol| lengths[symbol] > 0).collect();
     symbols.sort_by_key(|&symbol| lengths[symbol]);
     // Canonical codes count up from the top of a word, and are sent highest bit first.
-    let (mut codes, mut next) = (vec![Bits::default(); weights.len()], 0u64);
+    let mut codes = vec![Bits::default(); weights.len()];
+    let mut next = 0u64;
     for symbol in symbols {
         codes[symbol] = Bits::new(next.reverse_bits(), lengths[symbol]);
         next = next.wrapping_add(1 << (64 - lengths[symbol]));
@@ -45,7 +46,8 @@ pub(super) fn write_block_header(writer: &mut BitWriter, literals: &[Bits], dist
     lengths.clone().for_each(|length| weights[length] += 1);
     let length_code = code(&weights, 7);
 
-    let (is_last, is_dynamic) = ((1, 1), (2, 2));
+    let is_last = (1, 1);
+    let is_dynamic = (2, 2);
     let counts = [(literals.len() - 257, 5), (distances.len() - 1, 5), (LENGTH_ORDER.len() - 4, 4)];
     let length_lengths = LENGTH_ORDER.map(|symbol| (length_code[symbol].count() as usize, 3));
     for (value, count) in [is_last, is_dynamic].into_iter().chain(counts).chain(length_lengths) {

@@ -7,7 +7,7 @@
 use super::{
     bits::BitWriter,
     codes::{Codes, FIRST_FIXED, LITERALS, Source, Tally, match_token, shortest_match},
-    grid::{Grid, MAX_SEGMENT, low_bits},
+    grid::{MAX_SEGMENT, SegmentGrid, low_bits},
     longest::Longest,
     neighbours::{MAX_FIXED, Neighbour, Row},
     repeats::{Findings, Repeats},
@@ -52,7 +52,7 @@ pub(super) struct Parser {
 
 impl Parser {
     /// The `neighbours` have the sources from [`FIRST_FIXED`] on, even if some are out of reach in `canvas`.
-    pub fn new(canvas: &Surface, grid: &Grid, neighbours: &[Neighbour]) -> Self {
+    pub fn new(canvas: &Surface, grid: &SegmentGrid, neighbours: &[Neighbour]) -> Self {
         let room = grid.view.width as usize + MAX_SEGMENT;
         let fixed = |(&place, source): (&Neighbour, Source)| {
             let bytes_back = place.distance(canvas)? - place.up as usize;
@@ -71,7 +71,7 @@ impl Parser {
     }
 
     /// Takes in where `grid` now cuts a row.
-    pub fn follow(&mut self, grid: &Grid) {
+    pub fn follow(&mut self, grid: &SegmentGrid) {
         let piece_starts: u64 = (0..grid.pieces).map(|piece| 1 << (piece * grid.piece)).sum();
         let column = |column| {
             let span = grid.span(column);
@@ -98,13 +98,14 @@ impl Parser {
     pub fn parse<S: Simd, P: Pixel>(
         &mut self,
         simd: S,
-        grid: &Grid,
+        grid: &SegmentGrid,
         repeats: &Repeats,
         row: Row,
         column: usize,
     ) -> Findings {
         let Column { span, hidden, whole, piece_firsts, piece_lasts, allowed } = &self.columns[column];
-        let (x, pixels) = (span.start, span.end - span.start);
+        let x = span.start;
+        let pixels = span.end - span.start;
         if pixels == 0 {
             return 0;
         }
@@ -169,7 +170,8 @@ impl Parser {
     #[inline(always)]
     pub fn write<P: Pixel>(&mut self, codes: &Codes, writer: &mut BitWriter, row: Row, span: Range<usize>) {
         let codes = &*codes.tokens;
-        let (tokens, steps) = (&self.tokens[..span.end], &self.steps[..span.end]);
+        let tokens = &self.tokens[..span.end];
+        let steps = &self.steps[..span.end];
         let positions = &mut self.positions[..span.end];
         let pixels = &row.from::<P>(0).as_chunks::<3>().0[..if P::IS_INDEX { 0 } else { span.end }];
         let mut x = span.start;

@@ -9,7 +9,7 @@
 
 use super::{
     codes::{FIRST_REPEAT, Source},
-    grid::{Grid, Slide, low_bits, ones, slide_table},
+    grid::{SegmentGrid, Slide, low_bits, ones, slide_table},
     neighbours::{Neighbour, Row},
 };
 use crate::raster::{Pixel, PixelMask, Surface};
@@ -55,7 +55,7 @@ pub(super) struct Repeats {
 
 impl Repeats {
     /// Pieces look in the rows that are these distances above: none at all, their own, or their own and another.
-    pub fn new(canvas: &Surface, grid: &Grid, rows_up: &[usize]) -> Self {
+    pub fn new(canvas: &Surface, grid: &SegmentGrid, rows_up: &[usize]) -> Self {
         let keys_in_row = grid.columns * grid.pieces;
         let mut places = Box::new([None; 256]);
         let mut strips = Vec::new();
@@ -84,7 +84,7 @@ impl Repeats {
         !self.strips.is_empty()
     }
 
-    pub fn slide(&mut self, grid: &Grid, slide: Slide) {
+    pub fn slide(&mut self, grid: &SegmentGrid, slide: Slide) {
         if !self.is_on() {
             return;
         }
@@ -103,7 +103,7 @@ impl Repeats {
 
     /// Takes in the pixels that a segment now has.
     #[inline(always)]
-    pub fn rekey<P: Pixel>(&mut self, grid: &Grid, row: Row, column: usize) {
+    pub fn rekey<P: Pixel>(&mut self, grid: &SegmentGrid, row: Row, column: usize) {
         let first = MARGIN + row.y * self.keys_in_row + column * grid.pieces;
         let start = column * grid.segment;
         let mut rekeyed = 0;
@@ -141,7 +141,7 @@ impl Repeats {
 
     /// Adds to `stale` the segments whose findings no longer hold, once those that `changed` have been rekeyed.
     #[inline(always)]
-    pub fn mark_stale<S: Simd>(&mut self, simd: S, grid: &Grid, changed: &PixelMask, stale: &mut PixelMask) {
+    pub fn mark_stale<S: Simd>(&mut self, simd: S, grid: &SegmentGrid, changed: &PixelMask, stale: &mut PixelMask) {
         let rows_up = self.rows_up();
         for (y, findings) in self.findings.chunks_exact(grid.columns).enumerate() {
             let above = y.saturating_sub(rows_up);
@@ -168,7 +168,14 @@ impl Repeats {
     }
 
     #[inline(always)]
-    fn holds<S: Simd>(&self, simd: S, grid: &Grid, changed: &PixelMask, rekeyed: u64, [column, y]: [usize; 2]) -> bool {
+    fn holds<S: Simd>(
+        &self,
+        simd: S,
+        grid: &SegmentGrid,
+        changed: &PixelMask,
+        rekeyed: u64,
+        [column, y]: [usize; 2],
+    ) -> bool {
         let findings = self.findings[y * grid.columns + column];
         let keys = &self.keys[MARGIN + y * self.keys_in_row + column * grid.pieces..][..grid.pieces];
         // A search can only end elsewhere if a piece with its key has come or gone.

@@ -9,7 +9,7 @@ use super::{
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
     codes::{Codes, MAX_SEGMENT_BYTES},
-    grid::{Grid, ones, slide_table},
+    grid::{SegmentGrid, ones, slide_table},
     huffman::HEADER_BYTES,
     neighbours::Row,
     old_stream::{BATCH, OldStream, total_bits},
@@ -28,7 +28,7 @@ use std::ops::Range;
 const NEAR: i32 = 4;
 
 pub(crate) struct Splicer {
-    grid: Grid,
+    grid: SegmentGrid,
     parser: Parser,
     repeats: Repeats,
     codes: Codes,
@@ -136,7 +136,8 @@ impl Splicer {
         self.adler.slide(&self.grid, slide.segments);
         self.repeats.slide(&self.grid, slide);
 
-        let (x, y) = ((origin.x - old.x) as i32, (origin.y - old.y) as i32);
+        let x = (origin.x - old.x) as i32;
+        let y = (origin.y - old.y) as i32;
         let view = self.grid.view.rect();
         let wide = Rect { right: view.right + 2 * self.grid.segment as i32, ..view };
         if x != 0 {
@@ -161,7 +162,8 @@ impl Splicer {
             self.changed.fill(segments);
         }
         for spread in &self.spreads {
-            let (left, top) = (rect.left + spread.left, rect.top + spread.top);
+            let left = rect.left + spread.left;
+            let top = rect.top + spread.top;
             let reached = Rect { left, top, right: rect.right + spread.right, bottom: rect.bottom + spread.bottom };
             if let Some(segments) = self.grid.segments_in(reached) {
                 self.stale.fill(segments);

@@ -118,7 +118,8 @@ fn tile_above(sample: &Surface, tile_width: i32) -> Option<Neighbour> {
     }
     let votes = |place: Neighbour| {
         let agrees = |&&(x, y, run): &&(usize, usize, &[u8])| {
-            let (x, y) = (x as i32 - place.left, y as i32 - place.up);
+            let x = x as i32 - place.left;
+            let y = y as i32 - place.up;
             x >= 0 && y >= 0 && {
                 let theirs = &sample.padded_bytes()[sample.offset(x, y)..];
                 first_word(theirs) == first_word(run) && theirs.starts_with(run)

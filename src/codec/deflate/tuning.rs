@@ -2,7 +2,7 @@
 
 use super::{
     codes::Tally,
-    grid::Grid,
+    grid::SegmentGrid,
     neighbours::{Neighbour, Row},
     parser::Parser,
     repeats::Repeats,
@@ -68,13 +68,13 @@ impl Tuning {
     }
 
     /// What finds the matches in pictures of the size and format of `canvas`.
-    pub(super) fn matchers(&self, canvas: &Surface) -> (Grid, Parser, Repeats) {
-        let grid = Grid::new(canvas.size(), self.piece);
+    pub(super) fn matchers(&self, canvas: &Surface) -> (SegmentGrid, Parser, Repeats) {
+        let grid = SegmentGrid::new(canvas.size(), self.piece);
         (grid, Parser::new(canvas, &grid, &self.neighbours), Repeats::new(canvas, &grid, &self.repeat_rows))
     }
 
     /// How often to expect each token. The usual counts are always in it, for frames that are unlike the sample.
-    pub(super) fn tally(&self, canvas: &Surface, grid: &Grid) -> Tally {
+    pub(super) fn tally(&self, canvas: &Surface, grid: &SegmentGrid) -> Tally {
         let mut tally = Tally::usual(canvas, grid);
         if let Some((seen, had_palette)) = &self.seen
             && *had_palette == canvas.format().palette.is_some()

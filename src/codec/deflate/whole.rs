@@ -177,7 +177,8 @@ fn write(tokens: &[Token]) -> Vec<u8> {
     let bits_of = |token| match token {
         Token::Literal(byte) => literals[usize::from(byte)],
         Token::Match { bytes, distance } => {
-            let (length, distance) = (length_symbol(bytes.into()), distance_symbol(distance.into()));
+            let length = length_symbol(bytes.into());
+            let distance = distance_symbol(distance.into());
             literals[length.0].then(length.1).then(distances[distance.0]).then(distance.1)
         }
     };

@@ -8,7 +8,7 @@ use crate::{
     raster::Transform,
     scene::{
         format::{LayerSpec, TileRef},
-        scenery::{EMPTY, Edit, Figure, Grid, Layout, Scenery, Tiles},
+        scenery::{EMPTY, Edit, Figure, Layout, Scenery, SiteGrid, Tiles},
         sprites::{Sheet, opacity_byte},
     },
 };
@@ -68,7 +68,7 @@ pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, materials: Materials, a
             numbers[y * columns + x] = set.number(tile).at(at.key("tiles").index(y).index(x))?;
         }
     }
-    let mut grid = Grid::dense(Lattice::orthogonal(extent, sheet.cells[0].size(), spec.repeat()), numbers);
+    let mut grid = SiteGrid::dense(Lattice::orthogonal(extent, sheet.cells[0].size(), spec.repeat()), numbers);
     grid.edit(edits(spec, &grid, at, |tile| set.number(tile))?, &mut set.tiles);
 
     let name = spec.name.clone().unwrap_or_default();
@@ -80,7 +80,7 @@ pub(super) fn tile(spec: &LayerSpec, sheet: &Arc<Sheet>, materials: Materials, a
 /// The edits of `spec`, checked against `grid`. `number` gives a tile's number, or a cause to refuse it.
 pub(super) fn edits(
     spec: &LayerSpec,
-    grid: &Grid,
+    grid: &SiteGrid,
     at: At,
     mut number: impl FnMut(&TileRef) -> Result<u32, Cause>,
 ) -> Result<Vec<Edit>> {

@@ -15,12 +15,12 @@ pub(crate) const BLOCK: u32 = 16;
 const LEAST_GROUND: u64 = 1 << 20;
 
 pub(crate) enum Layout {
-    Grid(Grid),
+    Grid(SiteGrid),
     Scatter(Scatter),
 }
 
 /// Tiles on the sites of a lattice.
-pub(crate) struct Grid {
+pub(crate) struct SiteGrid {
     pub lattice: Lattice,
     /// What users call the first column and row.
     pub first: Point,
@@ -44,7 +44,7 @@ impl Numbers {
     }
 }
 
-impl Grid {
+impl SiteGrid {
     /// A grid that counts from zero, with `numbers` row by row.
     pub fn dense(lattice: Lattice, numbers: Vec<u32>) -> Self {
         Self { lattice, first: Point::default(), numbers: Numbers::Dense(numbers) }
@@ -202,7 +202,7 @@ impl Layout {
         let (painted, ground): (u64, u64) = match self {
             _ if lattice.repeat != [false; 2] => return sites_on_a_pixel,
             Self::Grid(_) if sites_on_a_pixel <= limits::TILE_OVERDRAW => return sites_on_a_pixel,
-            Self::Grid(Grid { numbers, .. }) => {
+            Self::Grid(SiteGrid { numbers, .. }) => {
                 (numbers.all().map(painted).sum(), (numbers.all().count() as u64).saturating_mul(lattice.pitch.area()))
             }
             Self::Scatter(scatter) => (scatter.spots.iter().map(|spot| painted(&spot.tile)).sum(), reach.area()),
@@ -224,7 +224,7 @@ impl Layout {
     /// Appends what reports call the site with this [`id`](Self::id).
     pub fn name(&self, id: u64, name: &mut String) {
         let written = match self {
-            Self::Grid(Grid { lattice, first, .. }) => {
+            Self::Grid(SiteGrid { lattice, first, .. }) => {
                 let [column, row] = lattice.wrapped(id).map(i64::from);
                 write!(name, "[{},{}]", first.x + column, first.y + row)
             }

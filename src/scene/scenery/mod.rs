@@ -10,7 +10,7 @@ mod layout;
 mod tiles;
 
 pub(super) use backdrop::BackdropLayer;
-pub(super) use layout::{BLOCK, Grid, Layout, Numbers, Scatter, Spot};
+pub(super) use layout::{BLOCK, Layout, Numbers, Scatter, SiteGrid, Spot};
 pub(super) use tiles::{EMPTY, Edit, Figure, Tiles};
 
 use super::{

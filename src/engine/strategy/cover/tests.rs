@@ -25,13 +25,16 @@ fn brute_force(display: &DisplayModel) -> Vec<u64> {
 fn on_tiny_inputs_it_comes_close_to_brute_force() {
     for rect_cost in [0, 1, 3, 8] {
         let display = DisplayModel { rect_cost, ..DisplayModel::default() };
-        let (least, view) = (brute_force(&display), Size::new(SIDE as u32, SIDE as u32));
-        let (mut ours, mut best) = (0, 0);
+        let least = brute_force(&display);
+        let view = Size::new(SIDE as u32, SIDE as u32);
+        let mut ours = 0;
+        let mut best = 0;
         for pixels in (1..=u16::MAX).step_by(7) {
             let mut mask = PixelMask::new(view);
             (0..SIDE).for_each(|y| _ = mask.insert(0, y, u64::from(pixels >> (y * SIDE) & 15)));
             let cover = cheapest_cover(&mask, view, &display);
-            let (cost, least) = (display.cost(&cover), least[usize::from(pixels)]);
+            let cost = display.cost(&cover);
+            let least = least[usize::from(pixels)];
             assert_eq!(cover.iter().fold(pixels, |left, &rect| left & !bits_of(rect)), 0);
             assert!(least <= cost && cost * 4 <= least * 5, "{pixels:#06x} costs {cost}, not {least}");
             (ours, best) = (ours + cost, best + least);
@@ -69,7 +72,8 @@ proptest! {
         blots in prop::collection::vec((0..180, 0..480, 1..20, 1..20), 0..60),
         (across, down, rect_cost) in (1..9u32, 1..4u32, prop_oneof![0..300u32, Just(u32::MAX)]),
     ) {
-        let (view, align) = (Size::new(200, 500), Size::new(across, down));
+        let view = Size::new(200, 500);
+        let align = Size::new(across, down);
         let display = DisplayModel { rect_cost, align, ..DisplayModel::default() };
         let mut mask = PixelMask::new(view);
         blots.into_iter().for_each(|(x, y, width, height)| mask.fill(Rect::from_xywh(x, y, width, height)));

@@ -10,7 +10,7 @@ use crate::{
     input::{Cause, Files, Locate, cause},
     raster::Transform,
     scene::{
-        scenery::{BLOCK, EMPTY, Figure, Grid, Numbers, Scatter, Spot, Tiles},
+        scenery::{BLOCK, EMPTY, Figure, Numbers, Scatter, SiteGrid, Spot, Tiles},
         sprites::{Animation, Clock, Sheet, opacity_byte},
     },
 };
@@ -89,7 +89,7 @@ impl<'a> LayerBuilder<'a> {
         }
     }
 
-    pub fn grid(&mut self, field: TileField) -> Result<Grid, Cause> {
+    pub fn grid(&mut self, field: TileField) -> Result<SiteGrid, Cause> {
         let TileField { lattice, is_infinite, origin, baseline, mut chunks } = field;
         let repeat = self.art.copies.repeat;
         let whole = lattice.extent.rect();
@@ -99,7 +99,7 @@ impl<'a> LayerBuilder<'a> {
                 for tile in tiles.iter_mut() {
                     *tile = self.number(*tile)?;
                 }
-                Grid::dense(Lattice { repeat, ..lattice }, std::mem::take(tiles))
+                SiteGrid::dense(Lattice { repeat, ..lattice }, std::mem::take(tiles))
             }
             [_, ..] if repeat != [false; 2] => return Err(cause!("it is not the map's size, so it cannot repeat")),
             chunks => self.sparse_grid(lattice, chunks, (!is_infinite).then_some(whole))?,
@@ -109,12 +109,12 @@ impl<'a> LayerBuilder<'a> {
         Ok(grid)
     }
 
-    fn sparse_grid(&mut self, lattice: Lattice, chunks: &[Chunk], at_least: Option<Rect>) -> Result<Grid, Cause> {
+    fn sparse_grid(&mut self, lattice: Lattice, chunks: &[Chunk], at_least: Option<Rect>) -> Result<SiteGrid, Cause> {
         // Starting on an even column and row keeps the stagger as it is.
         let area = chunks.iter().map(|chunk| chunk.area).chain(at_least).reduce(Rect::hull);
         let area = area.unwrap_or_default().snapped_outward(Size::new(BLOCK, BLOCK));
         let lattice = Lattice { extent: area.size(), ..lattice };
-        let mut grid = Grid { lattice, first: area.origin(), numbers: Numbers::Sparse(FxHashMap::default()) };
+        let mut grid = SiteGrid { lattice, first: area.origin(), numbers: Numbers::Sparse(FxHashMap::default()) };
         let mut blocks = FxHashSet::default();
         for ([column, row], tile) in chunks.iter().flat_map(Chunk::occupied) {
             let site = [column - area.left, row - area.top].map(|index| index as u32);
@@ -135,7 +135,7 @@ impl<'a> LayerBuilder<'a> {
     }
 
     /// An image, which repeats by its own size where `repeat` says, and otherwise with the map.
-    pub fn image(&mut self, image: &ImagePart, repeat: [bool; 2]) -> Grid {
+    pub fn image(&mut self, image: &ImagePart, repeat: [bool; 2]) -> SiteGrid {
         let Lattice { extent, pitch: period, repeat: with_map, .. } = self.art.copies;
         let [own, period] = [image.rect.size(), period].map(<[u32; 2]>::from);
         let pitch = [0, 1].map(|axis| if with_map[axis] && !repeat[axis] { period[axis] } else { own[axis] });
@@ -143,7 +143,7 @@ impl<'a> LayerBuilder<'a> {
         let opacity = opacity_byte(self.appearance.opacity);
         let transform = Transform { tint: self.tint(), opacity, blend: self.appearance.blend, ..Transform::IDENTITY };
         let figure = Figure::upright(&self.art.sheet, self.art.cell(image), transform);
-        Grid::dense(lattice, vec![self.tiles.add_still(figure)])
+        SiteGrid::dense(lattice, vec![self.tiles.add_still(figure)])
     }
 
     /// The layer's number for one of the map's tiles, as it stands on the grid.

@@ -13,7 +13,7 @@ use crate::{
     scene::{
         format::{LayerSpec, TileRef},
         load::{Materials, tiling},
-        scenery::{Grid, Layout, Scenery},
+        scenery::{Layout, Scenery, SiteGrid},
     },
 };
 
@@ -43,7 +43,7 @@ pub(in crate::scene::load) fn scenery(
     let copies = copies(&map, spec.repeat()).at(at.key("repeat"))?;
 
     let edited_tiles = std::mem::take(&mut map.extra_tiles);
-    let edit = |grid: &mut Grid, builder: &mut LayerBuilder| {
+    let edit = |grid: &mut SiteGrid, builder: &mut LayerBuilder| {
         let number = |tile: &TileRef| match tile {
             TileRef::None => builder.number(NO_TILE),
             TileRef::Cell(id) => builder.number(edited_tiles[edited_ids.partition_point(|other| other < id)].clone()?),
@@ -121,7 +121,7 @@ pub(super) fn build(
     map: Map,
     copies: Lattice,
     materials: &Materials,
-    edit: impl Fn(&mut Grid, &mut LayerBuilder) -> Result<()>,
+    edit: impl Fn(&mut SiteGrid, &mut LayerBuilder) -> Result<()>,
     blame: &dyn Location,
 ) -> Result<Vec<Scenery>> {
     let art = MapArt::new(map.tiles, &map.layers, copies, materials.fps, materials.files).at(blame)?;
