@@ -1,10 +1,6 @@
 //! `ronin-render check`
 
-use super::{
-    Verdict,
-    flags::{EngineFlags, frame_range},
-    terminal,
-};
+use super::{Verdict, flags::EngineFlags, terminal};
 use clap::ArgGroup;
 use ronin_render::{
     Result,
@@ -13,6 +9,7 @@ use ronin_render::{
     output::{OutputFile, is_standard_output},
     pipeline::Stop,
     scene::Scene,
+    scene::parse_kept_frames,
     view,
 };
 use serde::Serialize;
@@ -75,11 +72,9 @@ pub struct Args {
 }
 
 fn frames_to_keep(text: &str) -> Result<Range<u32>, String> {
-    match (text.trim(), text.trim().parse::<u32>()) {
-        ("all", _) => Ok(0..u32::MAX),
-        (_, Ok(frame)) => Ok(frame..frame.saturating_add(1)),
-        (range, _) => frame_range(range),
-    }
+    let one_frame = text.trim().parse::<u32>().ok().map(|frame| frame..frame.saturating_add(1));
+    let frames = one_frame.or_else(|| parse_kept_frames(text.trim()));
+    frames.ok_or_else(|| "write a frame's number, or the first frame and one past the last, like 0..100, or all".into())
 }
 
 impl Overrides for EngineFlags {

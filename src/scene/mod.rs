@@ -21,6 +21,8 @@ mod load;
 pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
 pub use builder::{SceneBuilder, SheetBuilder, SpriteBuilder};
+#[doc(hidden)]
+pub use format::parse_kept_frames;
 pub(crate) use format::{BudgetSpec, DisplayChoice};
 #[doc(hidden)]
 pub use load::load_display;

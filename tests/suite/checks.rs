@@ -121,7 +121,7 @@ fn goldens_go_stale_with_their_scene_but_not_with_another_folder() {
 #[test]
 fn a_chosen_few_frames_stay_chosen() {
     let accepted = Accepted::new();
-    accepted.check("--update --keep 0,2..9").exits(0);
+    accepted.check("--update --keep 0,2..").exits(0);
     accepted.edit(|scene| scene["frames"] = json!(5)).check("").exits(1).says("has 5 frames, but had 3");
     accepted.check("--update").exits(0);
     assert_eq!(accepted.goldens(), ["frame_0000.png", "frame_0002.png", "golden.json"]);

@@ -194,7 +194,8 @@ impl Judge<'_> {
             Err(_) => {}
         }
         if listed.is_none() && path.symlink_metadata().is_ok() {
-            let cause = "is in the way of a golden, and no index lists it; move it, or choose another --golden";
+            let cause = "is in the way of a golden, and no index lists it; restore the folder's golden.json, or \
+                move its pictures away, or choose another --golden";
             return Err(InputError::whole(&path, cause));
         }
         let bytes = candidate.file()?;

@@ -36,11 +36,15 @@ impl Visitor<'_> for KeptFrames {
     );
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Self, E> {
-        let end = |text: &str, open: u32| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
-        let ends = if text == "all" { Some(("", "")) } else { text.split_once("..") };
-        let range = ends.and_then(|(start, stop)| Some(end(start, 0)?..end(stop, u32::MAX)?));
-        range.filter(|range| !range.is_empty()).map(Self).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        parse_kept_frames(text).map(Self).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
     }
+}
+
+/// Reads `10..20`, which may be open at either end, or `all`.
+pub fn parse_kept_frames(text: &str) -> Option<Range<u32>> {
+    let end = |text: &str, open: u32| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    let (start, stop) = if text == "all" { ("", "") } else { text.split_once("..")? };
+    Some(end(start, 0)?..end(stop, u32::MAX)?).filter(|range| !range.is_empty())
 }
 
 visited_by!([] KeptFrames, Self(0..0));

@@ -12,6 +12,7 @@ mod words;
 mod written;
 
 pub(super) use camera::{BoundsSpec, CameraSpec};
+pub use keep::parse_kept_frames;
 pub(super) use offset::OffsetSpec;
 pub(crate) use run::{BudgetSpec, DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, LimitsSpec};
 pub(super) use scenery::{LayerSpec, TileRef};
