@@ -63,6 +63,7 @@ const FEATURES: &[(&str, Workload, Change, &[&str])] = &[
     ("strategy trim", BATTLE, AS_IT_IS, &["--out OUT --strategy trim"]),
     ("strategy optimal", BATTLE, AS_IT_IS, &["--out OUT --strategy optimal"]),
     ("--overlay", BATTLE, AS_IT_IS, &["--out OUT --overlay"]),
+    ("--scale 2", BATTLE, AS_IT_IS, &["--out OUT --scale 2"]),
     ("--apng", BATTLE, AS_IT_IS, &["--apng OUT/all.png"]),
     ("--html", BATTLE, AS_IT_IS, &["--html OUT/page.html"]),
     ("--raw", BATTLE, AS_IT_IS, &["--raw"]),

@@ -6,7 +6,7 @@ use super::{
     blend::{Brush, copy_row},
     for_format,
     placement::Mapping,
-    plane::Plane,
+    plane::{Coverage, Plane},
 };
 use crate::geometry::Rect;
 use fearless_simd::{Simd, dispatch};
@@ -60,7 +60,14 @@ impl Surface {
                 let Some(rect) = ink.translated(left, top).intersection(clip) else { return };
                 let first_row = if upside_down { height - 1 - (rect.top - top) } else { rect.top - top };
                 let start = [rect.left - left, first_row];
-                dispatch!(self.format().simd, simd => self.draw_upright(simd, plane, &brush, rect, start, upside_down));
+                let level = self.format().simd;
+                // Most small sprites are cutouts, and would pay on each call for setting up the other brushes' loops.
+                const CUTOUT: Brush = Brush::Plain(Coverage::Cutout);
+                if matches!(brush, Brush::Plain(Coverage::Cutout)) {
+                    dispatch!(level, simd => self.draw_upright(simd, plane, &CUTOUT, rect, start, upside_down));
+                } else {
+                    dispatch!(level, simd => self.draw_upright(simd, plane, &brush, rect, start, upside_down));
+                }
             }
             Mapping::Affine(affine) => {
                 for_format!(self.format(), simd, P => self.draw_sampled::<_, P>(simd, plane, &brush, clip, affine));

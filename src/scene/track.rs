@@ -147,6 +147,7 @@ impl<T> Keys<T> {
     }
 
     /// The keys from the one in force on `frame`, and how long ago that was passed: below zero before the first.
+    #[inline(never)]
     fn seek(&self, frame: u32) -> (&[Key<T>], i64) {
         let since_first = i64::from(frame) - self.first_frame();
         let span = self.span();
@@ -161,11 +162,24 @@ impl<T> Keys<T> {
         let keys = &self.keys[passed.saturating_sub(1)..];
         (keys, play_head - i64::from(keys[0].frame))
     }
+
+    fn mixed(&self, frame: u32) -> T
+    where
+        T: Mix,
+    {
+        match self.seek(frame) {
+            ([key, next, ..], since_key @ 1..) => {
+                let t = since_key as f64 / (f64::from(next.frame) - f64::from(key.frame));
+                key.value.mix(next.value, key.ease.or(self.ease).unwrap_or(Ease::Linear).share(t))
+            }
+            (keys, _) => keys[0].value,
+        }
+    }
 }
 
 impl<T> Track<T> {
     /// The value in force on `frame`, for a sprite that was added on `from`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn held(&self, frame: u32, from: u32) -> &T {
         match self {
             Self::Constant(value) => value,
@@ -175,18 +189,14 @@ impl<T> Track<T> {
     }
 
     /// The value on `frame`, part of the way from one key to the next.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mixed(&self, frame: u32, from: u32) -> T
     where
         T: Mix,
     {
-        let Self::Keyed(track) = self else { return *self.held(frame, from) };
-        match track.seek(frame) {
-            ([key, next, ..], since_key @ 1..) => {
-                let t = since_key as f64 / (f64::from(next.frame) - f64::from(key.frame));
-                key.value.mix(next.value, key.ease.or(track.ease).unwrap_or(Ease::Linear).share(t))
-            }
-            (keys, _) => keys[0].value,
+        match self {
+            Self::Keyed(keys) => keys.mixed(frame),
+            _ => *self.held(frame, from),
         }
     }
 

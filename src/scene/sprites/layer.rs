@@ -59,10 +59,14 @@ impl<'art> Source<'art> for LayerPainter<'art> {
             scroll: scroll(moment.camera, layer.style.parallax),
             stamper: Stamper::new(&sprites.fonts, layer.style.place, moment.view, stamps),
         };
-        for number in layer.listed.on(moment.frame) {
+        let present = layer.listed.on(moment.frame);
+        // In a crowd each track is a cache miss. Read in a loop of their own, many are on their way at once.
+        let basics: Vec<_> =
+            present.iter().map(|&number| sprites.listed[number as usize].basics(moment.frame)).collect();
+        for (number, basics) in present.into_iter().zip(basics) {
             let sprite = &sprites.listed[number as usize];
             if sprite.tracks.is_empty() {
-                pass.add(&sprite.plain_pose(number, moment.frame));
+                pass.add(&sprite.plain_pose(number, basics));
             } else {
                 pass.add(&sprite.pose(number, moment.frame));
             }

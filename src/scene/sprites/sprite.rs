@@ -29,18 +29,33 @@ pub(crate) struct Cue {
     pub began: u32,
 }
 
+/// The values of the tracks that every sprite has.
+#[derive(Clone, Copy)]
+pub(super) struct Basics<'art> {
+    cell: u32,
+    text: &'art str,
+    x: f64,
+    y: f64,
+}
+
 impl Sprite {
     /// How it stands on a frame of its life.
     #[inline]
     pub fn pose(&self, sprite: SpriteNumber, frame: u32) -> Pose<'_> {
-        let mut pose = self.plain_pose(sprite, frame);
+        let mut pose = self.plain_pose(sprite, self.basics(frame));
         self.tracks.iter().for_each(|track| track.apply(frame, self.life.start, &mut pose.properties));
         pose
     }
 
     /// The same without its `tracks`. Inlined, the defaults are constants and cost nothing.
     #[inline(always)]
-    pub(super) fn plain_pose(&self, sprite: SpriteNumber, frame: u32) -> Pose<'_> {
+    pub(super) fn plain_pose<'art>(&'art self, sprite: SpriteNumber, basics: Basics<'art>) -> Pose<'art> {
+        let Basics { cell, text, x, y } = basics;
+        Pose { sprite, setup: &self.setup, cell, text, properties: Properties { x, y, ..Properties::DEFAULT } }
+    }
+
+    #[inline(always)]
+    pub(super) fn basics(&self, frame: u32) -> Basics<'_> {
         let from = self.life.start;
         let (cell, text) = match &self.content {
             Content::Cells { cell, animation: None } => (*cell.held(frame, from), ""),
@@ -49,9 +64,7 @@ impl Sprite {
             }
             Content::Text(text) => (0, &**text.held(frame, from)),
         };
-        let properties =
-            Properties { x: self.x.mixed(frame, from), y: self.y.mixed(frame, from), ..Properties::DEFAULT };
-        Pose { sprite, setup: &self.setup, cell, text, properties }
+        Basics { cell, text, x: self.x.mixed(frame, from), y: self.y.mixed(frame, from) }
     }
 
     #[inline]
