@@ -20,8 +20,8 @@ use std::{
 
 /// How many labels a rise in cost names.
 const NAMED_LABELS: usize = 5;
-/// The most pixels or levels that a notice suggests tolerating. More would let real faults pass.
-const SUGGESTED_TOLERANCE: u64 = 16;
+/// A tolerance of more levels than this is not suggested: it would let real faults pass anywhere in the picture.
+const MOST_SUGGESTED_LEVELS: u8 = 16;
 
 pub(super) struct Review<'a> {
     pub judge: &'a Judge<'a>,
@@ -151,10 +151,9 @@ impl<'a> Review<'a> {
         let is_beyond_tolerance = |failure: &Finding| matches!(failure, Finding::Digest { .. } | Finding::Size { .. });
         let notices = &mut self.result.notices;
         if let Some((pixels, levels)) = worst.filter(|_| !self.result.failures.iter().any(is_beyond_tolerance)) {
-            let flags = [("pixels", pixels), ("levels", levels.into())].into_iter();
-            let small = flags.filter(|&(_, amount)| amount <= SUGGESTED_TOLERANCE);
-            let ways: Vec<_> = small.map(|(unit, amount)| format!("with --tolerate-{unit} {amount}")).collect();
-            notices.extend((!ways.is_empty()).then(|| format!("the pictures would pass {}", ways.join(" or "))));
+            let by_levels = (levels <= MOST_SUGGESTED_LEVELS).then(|| format!(" or with --tolerate-levels {levels}"));
+            let by_levels = by_levels.unwrap_or_default();
+            notices.push(format!("the pictures would pass with --tolerate-pixels {pixels}{by_levels}"));
         }
         if self.cheaper > 0 {
             notices.push(format!(
