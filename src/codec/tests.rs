@@ -136,7 +136,7 @@ proptest! {
             origin = origin + Point::new(x.into(), (y / 4).into());
             let mut next = tiles(size, &format, origin, tile, kinds);
             sprite.map(|([x, y, width, height], seed)| daub(&mut next, ([x, y, width / 8, height / 4], seed), 200));
-            let changes = next.changes_from(&canvas, [x, y / 4]);
+            let changes = next.changes_from(&canvas, Point::new(x.into(), (y / 4).into()));
             let file = encoder.encode_at(&next, origin, &changes.in_plane.unwrap_or(changes.in_view));
             prop_assert!(decode(file) == next.to_image());
             prop_assert!(file == PngEncoder::new(PngEffort::Fast, tuning.clone()).encode_at(&next, origin, &[]));

@@ -1,9 +1,13 @@
 //! Carries out a plan's blits, and measures what they do to the canvas.
 
-use super::{Backdrop, Buffering, plan::Plan};
+use super::{
+    Backdrop, Buffering,
+    plan::Plan,
+    scroll::{Covered, Scroll},
+};
 use crate::{
     geometry::{Point, Rect, Size},
-    raster::{Changes, Format, PixelMask, Surface},
+    raster::{ChangeCounter, Changes, Format, PixelMask, Surface},
 };
 
 /// Pixels painted between two looks at the clock: some microseconds' worth.
@@ -19,51 +23,81 @@ pub(super) struct Buffers {
     /// The one whose turn it is comes first. They trade places, never pixels.
     pub painted: Vec<Surface>,
     /// Whether the only buffer was presented whole by trading places with the canvas. It is owed a copy of the canvas,
-    /// which is not made if the next update erases all of it, as each in a pan does.
+    /// which is not made if the next update erases all of it.
     is_swapped: bool,
+    /// What a pan would have to erase, while there is one buffer and that is known.
+    covered: Option<Covered>,
+    /// While one scroll follows another.
+    counter: Option<ChangeCounter>,
     /// With `Single`: a surface on which to replay the blits once the new frame is known, and the pixels seen.
     flicker_meter: Option<(Surface, PixelMask)>,
 }
 
+/// A plan that has been painted. If it is not presented, the next pan takes no short cut.
+pub(super) struct Unpresented {
+    scroll: Option<Scroll>,
+    covered: Option<Covered>,
+}
+
 impl Buffers {
     pub fn new(view: Size, format: &Format, buffering: Buffering) -> Self {
-        let blank = || Surface::with_format(view, format.clone());
+        let blank = || Surface::scrollable(view, format.clone());
         Self {
             canvas: blank(),
             painted: std::iter::repeat_with(blank).take(buffering.turns()).collect(),
             is_swapped: false,
+            covered: None,
+            counter: None,
             flicker_meter: (buffering == Buffering::Single).then(|| (blank(), PixelMask::new(view))),
         }
     }
 
-    /// Erases and draws, unless `cancelled` says to stop on the way. Returns whether it got to the end.
+    /// Has the next refresh take nothing for granted.
+    pub fn forget_backdrop(&mut self) {
+        self.covered = None;
+    }
+
+    /// Erases and draws, unless `cancelled` says to stop on the way.
     pub fn paint(
         &mut self,
         plan: &Plan,
-        camera: Point,
         backdrop: &mut dyn Backdrop,
         cancelled: &dyn Fn() -> bool,
-    ) -> bool {
+    ) -> Option<Unpresented> {
         let view = self.canvas.size().rect();
-        if std::mem::take(&mut self.is_swapped) && plan.painting.erase != [view] {
-            self.painted[0].copy_from(&self.canvas, [0, 0], view);
+        let covered = self.covered.take();
+        let is_whole_refresh = plan.refresh && plan.painting.erase == [view];
+        let scroll = covered.as_ref().filter(|_| is_whole_refresh);
+        let scroll = scroll.and_then(|covered| Scroll::plan(plan, view, covered, backdrop));
+        let buffer = &mut self.painted[0];
+        if std::mem::take(&mut self.is_swapped) && (scroll.is_some() || plan.painting.erase != [view]) {
+            buffer.copy_from(&self.canvas, [0, 0], view);
+        }
+        if let Some(scroll) = &scroll {
+            scroll.begin(buffer);
         }
         let mut unpolled = 0;
-        blit(plan, camera, backdrop, &mut self.painted[0], |_, rect| {
+        let carry_on = |_: &Surface, rect: Rect| {
             unpolled += rect.area();
             if unpolled < PIXELS_PER_POLL {
                 return true;
             }
             unpolled = 0;
             !cancelled()
-        })
+        };
+        let erases = scroll.as_ref().map_or(&plan.painting.erase, |scroll| &scroll.erase);
+        if !blit(plan, erases, backdrop, buffer, carry_on) {
+            return None;
+        }
+        let covered = if plan.refresh { is_whole_refresh.then(Covered::default) } else { covered };
+        Some(Unpresented { scroll, covered })
     }
 
     /// Between painting and presenting: how many pixels showed neither their old nor their new colour on the way.
-    pub fn flicker(&mut self, plan: &Plan, camera: Point, backdrop: &mut dyn Backdrop) -> u64 {
+    pub fn flicker(&mut self, plan: &Plan, backdrop: &mut dyn Backdrop) -> u64 {
         let Some((replay, seen)) = &mut self.flicker_meter else { return 0 };
         let mut count = 0;
-        blit(plan, camera, backdrop, replay, |now, rect| {
+        blit(plan, &plan.painting.erase, backdrop, replay, |now, rect| {
             count += now.mark_differences([&self.canvas, &self.painted[0]], rect, seen);
             true
         });
@@ -73,57 +107,72 @@ impl Buffers {
         count
     }
 
-    /// Copies `rects` to the canvas, whose view has `moved` since the last time, and passes the turn on.
-    pub fn present(&mut self, rects: impl Iterator<Item = Rect>, moved: Point) -> Changes {
-        let view = self.canvas.size().rect();
-        let rects = top_down(rects);
-        let mut changes = Changes::default();
-        if rects.contains(&view) {
-            let within = |distance: i64, side: i32| distance.clamp((-side).into(), side.into()) as i32;
-            let moved = [within(moved.x, view.right), within(moved.y, view.bottom)];
-            changes = self.painted[0].changes_from(&self.canvas, moved);
-            if let [only] = &mut self.painted[..] {
-                std::mem::swap(only, &mut self.canvas);
-                self.is_swapped = true;
-            } else {
-                self.canvas.copy_from(&self.painted[0], [0, 0], view);
+    /// Copies `rects` to the canvas, and passes the turn on.
+    pub fn present(&mut self, plan: &Plan, unpresented: Unpresented, rects: Vec<Rect>) -> Changes {
+        let Unpresented { scroll, covered } = unpresented;
+        let size = self.canvas.size();
+        let is_whole = rects.contains(&size.rect());
+        let is_known = self.painted.len() == 1 && (is_whole || !plan.refresh);
+        self.covered = covered.filter(|_| is_known).and_then(|covered| covered.after(plan, &self.canvas));
+        let counter = self.counter.take();
+        let changes = match scroll {
+            _ if !is_whole => self.present_parts(rects, plan.moved),
+            None => self.present_whole(plan.moved),
+            Some(scroll) => {
+                let counter = self.counter.insert(counter.unwrap_or_else(|| ChangeCounter::new(size)));
+                scroll.present(plan, &self.painted[0], &mut self.canvas, counter)
             }
-        } else {
-            for rect in rects {
-                let Some((pixels, rect)) = self.canvas.update_from(&self.painted[0], rect) else { continue };
-                changes.pixels += pixels;
-                changes.in_view.push(rect);
-            }
-            changes.in_plane = (moved != Point::default()).then(|| vec![view]);
-        }
+        };
         self.painted.rotate_left(1);
+        changes
+    }
+
+    fn present_whole(&mut self, moved: Point) -> Changes {
+        let changes = self.painted[0].changes_from(&self.canvas, moved);
+        if let [only] = &mut self.painted[..] {
+            std::mem::swap(only, &mut self.canvas);
+            self.is_swapped = true;
+        } else {
+            self.canvas.copy_from(&self.painted[0], [0, 0], self.canvas.size().rect());
+        }
+        changes
+    }
+
+    fn present_parts(&mut self, rects: Vec<Rect>, moved: Point) -> Changes {
+        let mut changes = Changes::default();
+        for rect in top_down(rects) {
+            let Some((pixels, rect)) = self.canvas.update_from(&self.painted[0], rect) else { continue };
+            changes.pixels += pixels;
+            changes.in_view.push(rect);
+        }
+        changes.in_plane = (moved != Point::default()).then(|| vec![self.canvas.size().rect()]);
         changes
     }
 }
 
 /// Copies from one source give the same result in any order, and in this one those that overlap share the cache.
-fn top_down(rects: impl Iterator<Item = Rect>) -> Vec<Rect> {
-    let mut rects: Vec<Rect> = rects.collect();
+fn top_down(mut rects: Vec<Rect>) -> Vec<Rect> {
     rects.sort_unstable_by_key(|rect| rect.top / BAND_ROWS);
     rects
 }
 
-/// Calls `carry_on` after each blit, and stops if it says so.
+/// Paints a plan, with `erases` for its own or for its only one. Calls `carry_on` after each blit, and stops if it
+/// says so.
 fn blit(
     plan: &Plan,
-    camera: Point,
+    erases: &[Rect],
     backdrop: &mut dyn Backdrop,
     target: &mut Surface,
     mut carry_on: impl FnMut(&Surface, Rect) -> bool,
 ) -> bool {
     let is_erased_first = plan.painting.draws_before.last() == Some(&0);
-    let sorted = is_erased_first.then(|| top_down(plan.painting.erase.iter().copied()));
-    let erases = sorted.as_ref().unwrap_or(&plan.painting.erase);
+    let sorted = is_erased_first.then(|| top_down(erases.to_vec()));
+    let draws_before = plan.painting.draws_before.iter().chain(std::iter::repeat(&0));
     let mut drawn = 0;
-    let mut erases = plan.painting.draws_before.iter().zip(erases).peekable();
+    let mut erases = draws_before.zip(sorted.as_deref().unwrap_or(erases)).peekable();
     loop {
         let rect = if let Some((_, &rect)) = erases.next_if(|&(&draws_before, _)| draws_before == drawn) {
-            backdrop.copy_out(camera, rect, target);
+            backdrop.copy_out(plan.camera, rect, target);
             rect
         } else if let Some(draw) = plan.painting.draw.get(drawn) {
             target.draw(&plan.stamps[draw.stamp].placement, draw.rect);

@@ -115,6 +115,7 @@ impl<'art, S: Sprite<'art>, B: Backdrop> SpriteCanvas<'art, S, B> {
 
     /// The backdrop, to change it.
     pub fn backdrop_mut(&mut self) -> &mut B {
+        self.compositor.forget_backdrop();
         &mut self.backdrop
     }
 

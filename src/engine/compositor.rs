@@ -23,6 +23,12 @@ impl<'art> Compositor<'art> {
     /// Makes the next update like the first: a refresh in which every pixel counts as changed.
     pub fn start_over(&mut self) {
         self.planner.forget_canvas();
+        self.forget_backdrop();
+    }
+
+    /// Has the next refresh erase the whole view, as the backdrop may have become another.
+    pub fn forget_backdrop(&mut self) {
+        self.buffers.forget_backdrop();
     }
 
     /// Brings the canvas to `stamps`, which are in drawing order. If `cancelled` turns true before they are
@@ -37,24 +43,24 @@ impl<'art> Compositor<'art> {
         let view = self.canvas().size();
         let is_first = !self.planner.knows_canvas();
         let mut plan = self.planner.plan(stamps, camera, backdrop.take_changes(camera, view));
-        let is_painted = self.buffers.paint(&plan, camera, backdrop, cancelled);
-        if is_painted && !is_first {
+        let painted = self.buffers.paint(&plan, backdrop, cancelled);
+        if painted.is_some() && !is_first {
             self.refine(&mut plan);
         }
-        if !is_painted || cancelled() {
+        let Some(painted) = painted.filter(|_| !cancelled()) else {
             self.planner.abandon(&plan);
             return Update::dropped();
-        }
+        };
 
         let mut counts = self.planner.count(&plan);
         // The meter follows the first update too, though nothing can flicker in it.
-        let flicker = self.buffers.flicker(&plan, camera, backdrop);
+        let flicker = self.buffers.flicker(&plan, backdrop);
         counts.pixels.flicker = if is_first { 0 } else { flicker };
-        let moved = camera - self.planner.camera();
-        let mut changes = match self.planner.settings.buffering {
-            Buffering::Single => self.buffers.present(plan.painting.rects(), moved),
-            Buffering::Double | Buffering::Triple => self.buffers.present(plan.present.iter().copied(), moved),
+        let on_screen = match self.planner.settings.buffering {
+            Buffering::Single => plan.painting.rects().collect(),
+            Buffering::Double | Buffering::Triple => plan.present.clone(),
         };
+        let mut changes = self.buffers.present(&plan, painted, on_screen);
         if is_first {
             changes = Changes { pixels: view.area(), in_view: vec![view.rect()], in_plane: None };
         }

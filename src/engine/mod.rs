@@ -2,7 +2,7 @@
 //!
 //! An update has three steps. *Plan* turns [`Stamp`]s into rects and touches no pixel, *paint* erases and draws,
 //! and *present* copies to the canvas. Every buffer mode and [`Strategy`] takes the same three, and the [`Update`]
-//! lists the blits that were really carried out. Start with [`SpriteCanvas`].
+//! lists those blits. Start with [`SpriteCanvas`].
 
 mod backdrop;
 mod buffers;
@@ -14,6 +14,7 @@ mod embedded;
 mod flush;
 mod painting;
 mod plan;
+mod scroll;
 mod settings;
 mod stamp;
 pub mod strategy;

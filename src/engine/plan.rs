@@ -10,8 +10,10 @@ pub(crate) struct Plan<'art> {
     pub refresh: bool,
     pub painting: Painting,
     pub present: Vec<Rect>,
-    camera: Point,
-    backdrop_changes: Vec<Rect>,
+    pub camera: Point,
+    /// How far that is from where the canvas was.
+    pub moved: Point,
+    pub backdrop_changes: Vec<Rect>,
 }
 
 /// What a surface was last painted with.
@@ -68,7 +70,8 @@ impl<'art> Planner<'art> {
         if *buffering == Buffering::Single {
             painting.draw.iter_mut().for_each(|draw| draw.rect = display.aligned(draw.rect, self.view));
         }
-        Plan { stamps, refresh, painting, present: present.unwrap_or_default(), camera, backdrop_changes }
+        let moved = camera - self.camera;
+        Plan { stamps, refresh, painting, present: present.unwrap_or_default(), camera, moved, backdrop_changes }
     }
 
     fn repaint(&self, change: &Change, known_damage: Option<&Vec<Rect>>) -> Painting {
@@ -87,11 +90,6 @@ impl<'art> Planner<'art> {
     /// What takes the canvas to `plan`, unless that is a refresh.
     pub fn change_on_canvas<'a>(&'a self, plan: &'a Plan<'art>) -> Option<Change<'a>> {
         self.change(&self.canvas, &plan.stamps, &plan.backdrop_changes).filter(|_| !plan.refresh)
-    }
-
-    /// Where the view was at the last update that was carried out.
-    pub fn camera(&self) -> Point {
-        self.camera
     }
 
     /// Whether the canvas shows what the last update left there.

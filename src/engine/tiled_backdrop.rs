@@ -1,12 +1,12 @@
 //! A backdrop of tile layers, composed once into a cache the size of the view.
 //!
-//! The cache wraps round in both directions and moves with most of the layers, so a pan composes only the strips that
-//! come into view. A layer that slides against the others spoils the places where it has tiles. If those are much of
+//! The cache scrolls with the camera, or else with most of the layers, so a pan composes only the strips that come into
+//! view. A layer that slides against it spoils the places that its edges and details sweep over. If those are much of
 //! the view, the cache is set aside and the layers are composed straight onto the target.
 
 use super::Backdrop;
 use crate::{
-    geometry::{Point, Rect, RectIndex, Size, merge_overlapping},
+    geometry::{Point, Rect, RectIndex, Size, merge_in_bands},
     raster::{Rgb, Surface},
 };
 use std::fmt;
@@ -17,7 +17,11 @@ const MAX_CHANGES: usize = 1 << 20;
 
 /// Composing in small rects is dearer by the pixel, so the cache is kept only while sliding layers spoil no more than
 /// one part in this many of it.
-const SLIDING_SHARE: u64 = 5;
+const SLIDING_SHARE: u64 = 3;
+/// What they spoil is composed in rects of up to this many rows, which take in gaps of up to this many columns. Each
+/// rect costs as much as some thousands of pixels.
+const SLID_BAND_ROWS: i32 = 32;
+const SLID_GAP: i32 = 24;
 
 /// One layer of a [`TiledBackdrop`].
 pub trait TileLayer {
@@ -34,10 +38,10 @@ pub trait TileLayer {
         Some(view)
     }
 
-    /// Adds rects around all that it paints in `area`, now or when changes were last taken. Tight ones spare the other
-    /// layers when it slides against them.
-    fn footprint(&self, _scroll: Point, area: Rect, rects: &mut Vec<Rect>) {
-        rects.push(area);
+    /// Adds rects around the pixels of `view` that it would paint differently if `scroll` were `slide` further on, with
+    /// its tiles as they were when changes were last taken. Tight ones spare the other layers when it slides against them.
+    fn sweep(&self, _scroll: Point, _slide: [i32; 2], view: Rect, rects: &mut Vec<Rect>) {
+        rects.push(view);
     }
 
     /// Adds the rects of `view` whose tiles have changed since the last call.
@@ -53,12 +57,12 @@ pub struct TiledBackdrop<L> {
     /// Each layer's scroll, as the cache shows it.
     scrolls: Vec<Point>,
     cache: Option<Surface>,
-    /// Where the view's top-left lies in the cache.
-    seam: [i32; 2],
     /// The rects of the view that the cache has yet to compose.
     stale: Vec<Rect>,
     /// Whether the last move left nothing in the cache worth keeping.
     spoiled: bool,
+    /// If the cache last moved with the camera, where layers slid against it.
+    slid: Option<Vec<Rect>>,
 }
 
 impl<L: TileLayer> TiledBackdrop<L> {
@@ -66,7 +70,7 @@ impl<L: TileLayer> TiledBackdrop<L> {
     pub fn new(background: Rgb, layers: Vec<L>) -> Self {
         let (camera, view) = Default::default();
         let scrolls = vec![camera; layers.len()];
-        Self { background, layers, camera, view, scrolls, cache: None, seam: [0; 2], stale: Vec::new(), spoiled: true }
+        Self { background, layers, camera, view, scrolls, cache: None, stale: Vec::new(), spoiled: true, slid: None }
     }
 
     /// The layers, to change their tiles.
@@ -77,61 +81,62 @@ impl<L: TileLayer> TiledBackdrop<L> {
     fn follow(&mut self, camera: Point, size: Size) {
         let scrolls: Vec<Point> = self.layers.iter().map(|layer| layer.scroll(camera)).collect();
         let moves: Vec<Point> = scrolls.iter().zip(&self.scrolls).map(|(&new, &old)| new - old).collect();
-        let moved = commonest(&moves);
+        let with_camera = camera - self.camera;
+        let with_most = Some(commonest(&moves)).filter(|&moved| moved != with_camera);
         let view = size.rect();
         let is_same_view = self.view == view;
-        (self.camera, self.view, self.scrolls) = (camera, view, scrolls);
-        let extent = Point::new(size.width.into(), size.height.into());
-        let kept = view.clip(Point::default() - moved, extent - moved).filter(|_| is_same_view);
-        let kept_and_slid = kept.and_then(|kept| Some((kept, self.slid_over(&moves, moved)?)));
-        self.spoiled = kept_and_slid.is_none();
-        let Some((kept, slid)) = kept_and_slid else { return self.stale = vec![view] };
+        (self.camera, self.view, self.scrolls, self.slid) = (camera, view, scrolls, None);
+        let attempt = |moved| Some((moved, view.kept_after(moved)?, self.slid_over(&moves, moved)?));
+        let chosen = [with_camera].into_iter().chain(with_most).filter(|_| is_same_view).find_map(attempt);
+        self.spoiled = chosen.is_none();
+        let Some((moved, kept, slid)) = chosen else { return self.stale = vec![view] };
 
         let [x, y] = [moved.x as i32, moved.y as i32];
-        self.seam = [(self.seam[0] + x).rem_euclid(view.right), (self.seam[1] + y).rem_euclid(view.bottom)];
-        let still_stale = self.stale.iter().map(|rect| rect.translated(-x, -y));
-        let stale = still_stale.chain(view.without(kept)).chain(slid);
-        self.stale = stale.filter_map(|rect| rect.intersection(view)).collect();
+        if let Some(cache) = self.cache.as_mut().filter(|cache| cache.size() == size) {
+            cache.scroll([x, y]);
+        }
+        if self.stale != [view] {
+            let still_stale = self.stale.iter().filter_map(|rect| rect.translated(-x, -y).intersection(view));
+            self.stale = still_stale.chain(view.without(kept)).chain(slid.iter().copied()).collect();
+        }
+        self.slid = (moved == with_camera).then_some(slid);
     }
 
-    /// Where the layers that have not `moved` with the cache were and now are, unless that is much of the view.
+    /// What the layers that have not `moved` with the cache change in it, unless that is much of the view.
     fn slid_over(&self, moves: &[Point], moved: Point) -> Option<Vec<Rect>> {
         let area = |rects: &[Rect]| rects.iter().map(|rect| rect.area()).sum::<u64>();
         let most = self.view.area() / SLIDING_SHARE;
         let mut rects = Vec::new();
         for ((layer, &scroll), &own_move) in self.layers.iter().zip(&self.scrolls).zip(moves) {
-            for scroll in [scroll, scroll - own_move + moved].into_iter().filter(|_| own_move != moved) {
-                layer.footprint(scroll, self.view, &mut rects);
-                // Most pixels are in there twice, once for each place.
-                if area(&rects) > 2 * most {
-                    return None;
-                }
+            if own_move == moved {
+                continue;
+            }
+            let slide = moved - own_move;
+            if self.view.kept_after(slide).is_some() {
+                layer.sweep(scroll, [slide.x as i32, slide.y as i32], self.view, &mut rects);
+            } else {
+                rects.extend([scroll, scroll + slide].into_iter().filter_map(|at| layer.bounds(at, self.view)));
+            }
+            // They overlap, so their union may still be small enough.
+            if area(&rects) > 2 * most {
+                return None;
             }
         }
-        if !rects.is_empty() {
-            rects = merge_overlapping(self.view.size(), &rects);
-        }
-        (area(&rects) <= most).then_some(rects)
+        rects.retain_mut(|rect| rect.intersection(self.view).map(|inside| *rect = inside).is_some());
+        Some(merge_in_bands(&rects, SLID_BAND_ROWS, SLID_GAP)).filter(|rects| area(rects) <= most)
     }
 
-    /// Composes `area` of `target` from the layers at these rising indices. The view lies there moved by `shift`.
-    fn compose(&self, area: Rect, shift: [i32; 2], layers: impl Iterator<Item = usize>, target: &mut Surface) {
+    /// Composes `area` of `target` from the layers at these rising indices.
+    fn compose(&self, area: Rect, layers: impl Iterator<Item = usize>, target: &mut Surface) {
         target.fill(area, self.background);
         for index in layers {
-            self.layers[index].paint(self.scrolls[index] - Point::new(shift[0].into(), shift[1].into()), area, target);
+            self.layers[index].paint(self.scrolls[index], area, target);
         }
-    }
-
-    /// Cuts `rect` of the view at the seams. Gives each piece as it lies in the cache, and how far it was moved.
-    fn pieces(&self, rect: Rect) -> impl Iterator<Item = (Rect, [i32; 2])> + use<L> {
-        let (view, [x, y]) = (self.view, self.seam);
-        let shifts = [[x, y], [x - view.right, y], [x, y - view.bottom], [x - view.right, y - view.bottom]];
-        shifts.into_iter().filter_map(move |[x, y]| Some((rect.translated(x, y).intersection(view)?, [x, y])))
     }
 
     fn update_cache(&mut self, like: &Surface) {
         let fitting = self.cache.take().filter(|cache| cache.size() == like.size());
-        let mut cache = fitting.unwrap_or_else(|| Surface::with_format(like.size(), like.format().clone()));
+        let mut cache = fitting.unwrap_or_else(|| Surface::scrollable(like.size(), like.format().clone()));
         let bounds = |(index, layer): (usize, &L)| {
             Some((index, layer.bounds(self.scrolls[index], self.view)?.intersection(self.view)?))
         };
@@ -142,7 +147,7 @@ impl<L: TileLayer> TiledBackdrop<L> {
             layers.clear();
             index.overlapping(rect, |key, _| layers.push(in_view[key].0));
             layers.sort_unstable();
-            self.pieces(rect).for_each(|(piece, shift)| self.compose(piece, shift, layers.iter().copied(), &mut cache));
+            self.compose(rect, layers.iter().copied(), &mut cache);
         }
         self.cache = Some(cache);
     }
@@ -190,14 +195,17 @@ impl<L: TileLayer> Backdrop for TiledBackdrop<L> {
             self.follow(camera, target.size());
         }
         if self.spoiled && rect == self.view {
-            return self.compose(rect, [0; 2], 0..self.layers.len(), target);
+            return self.compose(rect, 0..self.layers.len(), target);
         }
         if !self.stale.is_empty() {
             self.update_cache(target);
         }
-        let Some(cache) = &self.cache else { return };
-        for (piece, [x, y]) in self.pieces(rect) {
-            target.copy_from(cache, [piece.left, piece.top], piece.translated(-x, -y));
+        if let (Some(cache), Some(rect)) = (&self.cache, rect.intersection(self.view)) {
+            target.copy_from(cache, [rect.left, rect.top], rect);
         }
+    }
+
+    fn slid(&self) -> Option<&[Rect]> {
+        self.slid.as_deref()
     }
 }

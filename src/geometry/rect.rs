@@ -173,6 +173,16 @@ impl Rect {
         sides.into_iter().filter(|side| !side.is_empty())
     }
 
+    /// The part of a view that shows, once it has `moved` in the plane, what it showed before.
+    pub(crate) fn kept_after(self, moved: Point) -> Option<Self> {
+        self.clip(self.origin() - moved, self.far_corner() - moved)
+    }
+
+    /// The point just past its bottom-right pixel.
+    pub(crate) const fn far_corner(self) -> Point {
+        Point::new(self.right as i64, self.bottom as i64)
+    }
+
     /// The same rect, moved.
     pub const fn translated(self, x: i32, y: i32) -> Self {
         Self { left: self.left + x, top: self.top + y, right: self.right + x, bottom: self.bottom + y }

@@ -102,6 +102,24 @@ pub(crate) fn merge_overlapping(view: Size, rects: &[Rect]) -> Vec<Rect> {
     merged.into_iter().map(|(_, rect)| rect).collect()
 }
 
+/// Disjoint rects around `rects`, which lie below the origin. Each band of `rows` is dealt with alone, and there those
+/// that come within `gap` columns of each other share one.
+pub(crate) fn merge_in_bands(rects: &[Rect], rows: i32, gap: i32) -> Vec<Rect> {
+    let mut bands: Vec<Vec<Rect>> = Vec::new();
+    for rect in rects {
+        for band in rect.top / rows..=(rect.bottom - 1) / rows {
+            bands.resize_with(bands.len().max(band as usize + 1), Vec::new);
+            let top = rect.top.max(band * rows);
+            bands[band as usize].push(Rect { top, bottom: rect.bottom.min((band + 1) * rows), ..*rect });
+        }
+    }
+    for band in &mut bands {
+        band.sort_unstable_by_key(|rect| rect.left);
+        band.dedup_by(|next, last| (next.left <= last.right + gap).then(|| *last = last.hull(*next)).is_some());
+    }
+    bands.concat()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -18,9 +18,7 @@ impl Unseen {
     pub fn add(&mut self, update: &Update, camera: Point, view: Rect) {
         let moved = camera - std::mem::replace(&mut self.camera, camera);
         if moved != Point::default() {
-            let follow = |rect: &Rect| {
-                view.clip(rect.origin() - moved, Point::new(rect.right.into(), rect.bottom.into()) - moved)
-            };
+            let follow = |rect: &Rect| view.clip(rect.origin() - moved, rect.far_corner() - moved);
             self.in_plane = self.in_plane.iter().filter_map(follow).collect();
         }
         self.in_view.extend(&update.changed);

@@ -1,7 +1,7 @@
 //! Copying rects between surfaces, and drawing cells onto them.
 
 use super::{
-    Pixel, Placement, SLACK, Surface,
+    Format, Pixel, Placement, SLACK, Surface,
     affine::{Affine, FRACTION_BITS},
     blend::{Brush, copy_row},
     for_format,
@@ -10,6 +10,27 @@ use super::{
 };
 use crate::geometry::Rect;
 use fearless_simd::{Simd, dispatch};
+
+impl Placement<'_> {
+    /// A box around all that it changes on a surface of this format.
+    pub(crate) fn ink(&self, format: &Format) -> Option<Rect> {
+        self.ink_of(self.plane(format)).intersection(self.bounds)
+    }
+
+    #[inline]
+    fn plane(&self, format: &Format) -> &Plane {
+        self.cell.plane(format, matches!(self.mapping, Mapping::Upright { flip: [true, _], .. }))
+    }
+
+    #[inline]
+    fn ink_of(&self, plane: &Plane) -> Rect {
+        let Mapping::Upright { corner: [left, top], flip: [_, upside_down] } = self.mapping else { return self.bounds };
+        let height = self.cell.size().height as i32;
+        let ink = plane.ink;
+        let ink = if upside_down { Rect { top: height - ink.bottom, bottom: height - ink.top, ..ink } } else { ink };
+        ink.translated(left, top)
+    }
+}
 
 impl Surface {
     /// Fills `rect` with the pixels of `source` that start at `from`.
@@ -48,16 +69,12 @@ impl Surface {
     pub fn draw(&mut self, placed: &Placement, clip: Rect) {
         let on_surface = clip.intersection(self.size().rect());
         let Some(clip) = on_surface.and_then(|clip| clip.intersection(placed.bounds)) else { return };
-        let mirrored = matches!(placed.mapping, Mapping::Upright { flip: [true, _], .. });
-        let plane = placed.cell.plane(self.format(), mirrored);
+        let plane = placed.plane(self.format());
         let brush = Brush::new(plane.coverage, placed.coloring);
         match &placed.mapping {
             &Mapping::Upright { corner: [left, top], flip: [_, upside_down] } => {
                 let height = placed.cell.size().height as i32;
-                let ink = plane.ink;
-                let ink =
-                    if upside_down { Rect { top: height - ink.bottom, bottom: height - ink.top, ..ink } } else { ink };
-                let Some(rect) = ink.translated(left, top).intersection(clip) else { return };
+                let Some(rect) = placed.ink_of(plane).intersection(clip) else { return };
                 let first_row = if upside_down { height - 1 - (rect.top - top) } else { rect.top - top };
                 let start = [rect.left - left, first_row];
                 let level = self.format().simd;

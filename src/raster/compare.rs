@@ -28,8 +28,10 @@ pub(super) fn count_unequal<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixe
     let step = 64 * P::BYTES;
     let (a, a_rest) = a.split_at(pixels / 64 * step);
     let (b, b_rest) = b.split_at(pixels / 64 * step);
-    let mut count =
-        u64::from((unequal_pixels::<S, P>(simd, a_rest, b_rest) & !(u64::MAX << (pixels % 64))).count_ones());
+    let mut count = 0;
+    if !pixels.is_multiple_of(64) {
+        count += u64::from((unequal_pixels::<S, P>(simd, a_rest, b_rest) & low_bits(pixels % 64)).count_ones());
+    }
     for index in 0..pixels / 64 {
         let a = &a[index * step..][..step];
         let b = &b[index * step..][..step];
@@ -65,8 +67,9 @@ fn whole_pixels<P: Pixel>(bytes: u64) -> u64 {
     if P::IS_INDEX { bytes } else { (bytes | bytes >> 1 | bytes >> 2) & PIXEL_STARTS }
 }
 
+/// A word whose lowest `count` bits are set, for a count from 1 to 64.
 #[inline(always)]
-fn low_bits(count: usize) -> u64 {
+pub(crate) fn low_bits(count: usize) -> u64 {
     u64::MAX >> (64 - count)
 }
 
@@ -101,9 +104,9 @@ impl Surface {
         let mut bottom = 0;
         // For each step along a row, the bytes that differ in any row.
         let mut columns = [0; NARROW];
-        let mut start = self.offset(rect.left, rect.top);
-        let target = &mut self.bytes[..];
-        let source = &source.bytes[..];
+        let mut start = 0;
+        let target = self.bytes_from_mut(rect.left, rect.top);
+        let source = source.bytes_from(rect.left, rect.top);
         for y in rect.top..rect.bottom {
             let row = start..start + last + V::LEN;
             let to = &mut target[row.clone()];
@@ -154,10 +157,9 @@ impl Surface {
         let mut marked = 0;
         for_format!(self.format(), simd, P => for y in rect.top..rect.bottom {
             for x in (rect.left..rect.right).step_by(64) {
-                let at = self.offset(x, y);
                 let mut pixels = low_bits((rect.right - x).min(64) as usize);
                 for other in others {
-                    pixels &= unequal_pixels::<_, P>(simd, &self.bytes[at..], &other.bytes[at..]);
+                    pixels &= unequal_pixels::<_, P>(simd, self.bytes_from(x, y), other.bytes_from(x, y));
                 }
                 if pixels != 0 {
                     marked += u64::from(mask.insert(x as usize, y, pixels));

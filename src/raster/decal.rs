@@ -7,6 +7,7 @@ use super::{
     Format, Placement, SLACK, Surface,
     affine::FRACTION_BITS,
     blend::{Brush, STEP, copy_row, load},
+    outline::Outliner,
     placement::{Coloring, Mapping},
     plane::Coverage,
 };
@@ -25,6 +26,8 @@ pub(crate) struct Decal {
     rows: Vec<usize>,
     /// What the spans point into, and slack.
     bytes: Vec<u8>,
+    /// Rects around each pixel that differs from the one to its left or the one above.
+    pub outline: Vec<Rect>,
 }
 
 struct Span {
@@ -48,21 +51,24 @@ impl Decal {
     /// For surfaces of this format.
     pub fn new(placed: &Placement, format: &Format) -> Self {
         let Placement { bounds, coloring, .. } = *placed;
-        let mut decal = Self { bounds, coloring, spans: Vec::new(), rows: vec![0], bytes: Vec::new() };
+        let mut decal = Self { bounds, coloring, spans: Vec::new(), rows: vec![0], bytes: Vec::new(), outline: Vec::new() };
+        let mut outliner = Outliner::new(bounds);
         let mut samples = Vec::new();
         for y in bounds.top..bounds.bottom {
             let left = sample_row(placed, y, &mut samples);
             memory::expect(4 * samples.len() * format.pixel_bytes());
             decal.add_row(left, &samples, format);
             decal.rows.push(decal.spans.len());
+            outliner.add_row(left, &samples);
         }
+        decal.outline = outliner.finish();
         decal.bytes.resize(decal.bytes.len() + SLACK, 0);
         decal
     }
 
     /// Roughly the memory that it takes.
     pub fn weight(&self) -> usize {
-        self.bytes.len() + size_of_val(&self.spans[..]) + size_of_val(&self.rows[..])
+        self.bytes.len() + size_of_val(&self.spans[..]) + size_of_val(&self.rows[..]) + size_of_val(&self.outline[..])
     }
 
     fn add_row(&mut self, left: i32, pixels: &[[u8; 4]], format: &Format) {

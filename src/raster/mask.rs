@@ -57,11 +57,6 @@ impl PixelMask {
         self.words.fill(0);
     }
 
-    #[inline(always)]
-    pub fn contains(&self, x: usize, y: usize) -> bool {
-        self.words[y * self.stride + x / 64] >> (x % 64) & 1 == 1
-    }
-
     /// The words of row `y`.
     #[inline(always)]
     pub fn row(&self, y: usize) -> &[u64] {

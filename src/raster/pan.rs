@@ -1,7 +1,7 @@
 //! Compares whole surfaces between which the view may have moved, and finds what did not simply move with it.
 
 use super::{Pixel, Surface, compare::count_unequal, for_format};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use fearless_simd::{Simd, prelude::*, u8x64};
 
 /// The rows that are compared together. More would make fewer rects, with more pixels in them that have not changed.
@@ -19,27 +19,33 @@ pub(crate) struct Changes {
     pub in_plane: Option<Vec<Rect>>,
 }
 
+impl Changes {
+    /// Those of a view that has moved.
+    pub fn of_pan(pixels: u64, view: Rect, in_plane: Vec<Rect>) -> Self {
+        Self { pixels, in_view: if pixels > 0 { vec![view] } else { Vec::new() }, in_plane: Some(in_plane) }
+    }
+}
+
 impl Surface {
-    /// What differs from `old`, since when the view has moved this far in the plane.
+    /// What differs from `old`, since when the view has `moved` in the plane.
     ///
     /// Both comparisons are made band by band, so that each surface is read from memory once.
-    pub(crate) fn changes_from(&self, old: &Self, [x, y]: [i32; 2]) -> Changes {
+    pub(crate) fn changes_from(&self, old: &Self, moved: Point) -> Changes {
         let view = self.size().rect();
-        let kept = view.translated(-x, -y).intersection(view).unwrap_or_default();
+        let kept = view.kept_after(moved).unwrap_or_default();
         let mut in_plane: Vec<Rect> = view.without(kept).collect();
         let mut pixels = 0;
         for_format!(self.format(), simd, P => for top in (0..view.bottom).step_by(BAND) {
             let band = Rect { top, bottom: view.bottom.min(top + BAND as i32), ..view };
-            let rows = self.offset(0, top)..;
-            pixels += count_unequal::<_, P>(simd, &self.bytes[rows.clone()], &old.bytes[rows], band.area() as usize);
+            pixels += count_unequal::<_, P>(simd, self.bytes_from(0, top), old.bytes_from(0, top), band.area() as usize);
             if let Some(rect) = band.intersection(kept) {
-                self.find_differences::<_, P>(simd, rect, old, [x, y], &mut in_plane);
+                self.find_differences::<_, P>(simd, rect, old, [moved.x as i32, moved.y as i32], &mut in_plane);
             }
         });
-        if [x, y] == [0, 0] {
+        if moved == Point::default() {
             return Changes { pixels, in_view: in_plane, in_plane: None };
         }
-        Changes { pixels, in_view: if pixels > 0 { vec![view] } else { Vec::new() }, in_plane: Some(in_plane) }
+        Changes::of_pan(pixels, view, in_plane)
     }
 
     /// Adds rects around the pixels of `band` that differ from those of `old` this far further on.
@@ -57,8 +63,8 @@ impl Surface {
         // A band that is short of rows has its last one again.
         let rows: [_; BAND] = std::array::from_fn(|row| {
             let row = (band.top + row as i32).min(band.bottom - 1);
-            let ours = self.bytes[self.offset(band.left, row)..].as_chunks::<64>().0;
-            let theirs = old.bytes[old.offset(band.left + x, row + y)..].as_chunks::<64>().0;
+            let ours = self.bytes_from(band.left, row).as_chunks::<64>().0;
+            let theirs = old.bytes_from(band.left + x, row + y).as_chunks::<64>().0;
             (&ours[..steps], &theirs[..steps])
         });
         let mut last_step_found = None;

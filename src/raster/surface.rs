@@ -13,6 +13,8 @@ use std::{
 
 /// Spare bytes before the first row and after the last: enough to compare 64 RGB pixels of which one is in the picture.
 const SLACK: usize = 3 * super::SLACK;
+/// The most rows of room at each end of a surface that scrolls. A camera takes a second or two to use them up.
+const MAX_ROOM_ROWS: u32 = 128;
 
 /// The widest vectors that the processor has, or the narrower ones that `RONIN_SIMD` asks for. Every level gives the
 /// same bytes, so the variable only serves to time them.
@@ -54,6 +56,8 @@ pub struct Surface {
     format: Format,
     /// Packed rows, with slack at both ends.
     pub(super) bytes: MmapMut,
+    /// Where the first row is.
+    start: usize,
 }
 
 impl Surface {
@@ -63,7 +67,38 @@ impl Surface {
     }
 
     pub(crate) fn with_format(size: Size, format: Format) -> Self {
-        Self { size, bytes: zeroed(size.area() as usize * format.pixel_bytes() + 2 * SLACK), format }
+        Self::with_room(size, format, 0)
+    }
+
+    /// One with room before and after its rows, into which it can [`scroll`](Self::scroll).
+    pub(crate) fn scrollable(size: Size, format: Format) -> Self {
+        Self::with_room(size, format, MAX_ROOM_ROWS.min(size.height.div_ceil(8)))
+    }
+
+    fn with_room(size: Size, format: Format, rows: u32) -> Self {
+        let stride = size.width as usize * format.pixel_bytes();
+        let start = SLACK + rows as usize * stride;
+        Self { size, bytes: zeroed(size.height as usize * stride + 2 * start), start, format }
+    }
+
+    /// Has each pixel take the colour of the one that lay `x` and `y` further on, which must be less than its sides.
+    /// Those that had none are left with any colour.
+    ///
+    /// The rows only start somewhere else, and no byte is moved until they reach an end of their room.
+    pub(crate) fn scroll(&mut self, [x, y]: [i32; 2]) {
+        let length = self.size.height as usize * self.stride();
+        let shift = y as isize * self.stride() as isize + x as isize * self.format.pixel_bytes() as isize;
+        let starts = SLACK..=self.bytes.len() - SLACK - length;
+        if let Some(start) = self.start.checked_add_signed(shift).filter(|start| starts.contains(start)) {
+            self.start = start;
+        } else if shift > 0 {
+            self.bytes.copy_within(self.start + shift.unsigned_abs()..self.start + length, SLACK);
+            self.start = SLACK;
+        } else {
+            let kept = self.start..self.start + length - shift.unsigned_abs();
+            self.start = *starts.end();
+            self.bytes.copy_within(kept, self.start + shift.unsigned_abs());
+        }
     }
 
     /// A copy of `rect`. There is no `Clone`, so a surface with a palette never leaves the crate to be drawn on.
@@ -125,9 +160,21 @@ impl Surface {
         &self.format
     }
 
-    /// The stored rows, between [`SLACK`] bytes that are no part of the picture. See [`offset`](Self::offset).
+    /// The stored rows, between at least [`SLACK`] bytes that are no part of the picture. See [`offset`](Self::offset).
     pub(crate) fn padded_bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// The stored bytes from a pixel on, which run on into the next rows and the slack.
+    #[inline]
+    pub(super) fn bytes_from(&self, x: i32, y: i32) -> &[u8] {
+        &self.bytes[self.offset(x, y)..]
+    }
+
+    #[inline]
+    pub(super) fn bytes_from_mut(&mut self, x: i32, y: i32) -> &mut [u8] {
+        let start = self.offset(x, y);
+        &mut self.bytes[start..]
     }
 
     /// The stored bytes of row `y` between the sides of `rect`.
@@ -135,10 +182,12 @@ impl Surface {
         &self.bytes[self.offset(rect.left, y)..][..self.row_bytes(rect)]
     }
 
+    #[inline]
     pub(crate) fn stride(&self) -> usize {
         self.row_bytes(self.size.rect())
     }
 
+    #[inline]
     pub(super) fn row_bytes(&self, rect: Rect) -> usize {
         rect.width() as usize * self.format.pixel_bytes()
     }
@@ -146,7 +195,7 @@ impl Surface {
     /// Where a pixel is in the stored bytes.
     #[inline]
     pub(crate) fn offset(&self, x: i32, y: i32) -> usize {
-        SLACK + (y as usize * self.size.width as usize + x as usize) * self.format.pixel_bytes()
+        self.start + (y as usize * self.size.width as usize + x as usize) * self.format.pixel_bytes()
     }
 }
 
@@ -169,7 +218,7 @@ impl Surface {
         let spare = spare.filter(|spare| spare.size == size && spare.format.palette.is_none());
         let mut surface = spare.unwrap_or_else(|| Self::new(size));
         let length = surface.size.area() as usize * 3;
-        surface.bytes[SLACK..][..length].copy_from_slice(&image.as_raw()[..length]);
+        surface.bytes_from_mut(0, 0)[..length].copy_from_slice(&image.as_raw()[..length]);
         surface
     }
 }

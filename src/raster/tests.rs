@@ -161,7 +161,7 @@ proptest! {
     ) {
         let holds = |rects: &[Rect], u: u32, v: u32| rects.iter().any(|rect| rect.contains(Rect::from_xywh(u as i32, v as i32, 1, 1)));
         for level in simd_levels() {
-            let changes = surface(&new, level).changes_from(&surface(&old, level), [x, y]);
+            let changes = surface(&new, level).changes_from(&surface(&old, level), Point::new(x.into(), y.into()));
             prop_assert_eq!(changes.pixels as usize, new.pixels().zip(old.pixels()).filter(|(a, b)| a != b).count());
             for (u, v, pixel) in new.enumerate_pixels() {
                 let was = old.get_pixel_checked(u.wrapping_add_signed(x), v.wrapping_add_signed(y));

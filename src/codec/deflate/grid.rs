@@ -74,6 +74,19 @@ impl SegmentGrid {
         self.start(column)..self.start(column + 1)
     }
 
+    /// Where in a row the first whole piece starts. Only the first column copies from the pixels before it, so that
+    /// the others need not be coded again each time that the view's edge moves.
+    #[inline(always)]
+    pub fn first_piece(&self) -> usize {
+        self.hidden.next_multiple_of(self.piece) - self.hidden
+    }
+
+    /// The pixels of a row that a column may copy from.
+    #[inline(always)]
+    pub fn sides(&self, column: usize) -> Range<usize> {
+        (if column == 0 { 0 } else { self.first_piece() })..self.view.width as usize
+    }
+
     /// The columns and rows of the segments that a rect touches, even with their parts that lie outside the view.
     pub fn segments_in(&self, rect: Rect) -> Option<Rect> {
         let all = Size::new((self.columns * self.segment) as u32, self.view.height).rect();
@@ -104,10 +117,4 @@ pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word - 1;
         Some(place)
     })
-}
-
-/// A word whose lowest `count` bits are set, for a count from 1 to 64.
-#[inline(always)]
-pub(super) fn low_bits(count: usize) -> u64 {
-    u64::MAX >> (64 - count)
 }

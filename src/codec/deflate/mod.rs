@@ -23,6 +23,7 @@ mod old_stream;
 mod parser;
 mod repeats;
 mod splicer;
+mod staleness;
 mod survey;
 mod symbols;
 mod tuning;

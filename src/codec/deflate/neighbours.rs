@@ -1,7 +1,7 @@
 //! The places that a segment may copy from.
 
-use super::{grid::low_bits, symbols::WINDOW};
-use crate::raster::{Pixel, Surface, unequal_pixels};
+use super::symbols::WINDOW;
+use crate::raster::{Pixel, Surface, low_bits, unequal_pixels};
 use fearless_simd::Simd;
 use std::ops::Range;
 
@@ -31,12 +31,12 @@ impl Neighbour {
         (is_in_view && (1..=WINDOW as isize).contains(&distance)).then_some(distance as usize)
     }
 
-    /// A bit for each pixel of `span` for which it lies between the sides of the view. A match that ran on into another
+    /// A bit for each pixel of `span` for which it lies between these `sides` of its row. A match that ran on into another
     /// row would take in a filter byte.
     #[inline(always)]
-    pub fn within_sides(self, span: &Range<usize>, width: usize) -> u64 {
-        let first = (self.left as isize - span.start as isize).max(0);
-        let end = (self.left as isize + width as isize).min(span.end as isize) - span.start as isize;
+    pub fn within_sides(self, span: &Range<usize>, sides: &Range<usize>) -> u64 {
+        let first = (self.left as isize + sides.start as isize - span.start as isize).max(0);
+        let end = (self.left as isize + sides.end as isize).min(span.end as isize) - span.start as isize;
         if first < end { low_bits(end as usize) & u64::MAX << first } else { 0 }
     }
 }
@@ -73,10 +73,10 @@ impl<'a> Row<'a> {
         if self.y < neighbour.up as usize { 0 } else { equal }
     }
 
-    /// A bit for each pixel of `span` that can be copied from its `neighbour`.
+    /// A bit for each pixel of `span` that can be copied from its `neighbour` between these `sides`.
     #[inline(always)]
-    pub fn matches_in<S: Simd, P: Pixel>(self, simd: S, span: Range<usize>, neighbour: Neighbour) -> u64 {
+    pub fn matches_in<S: Simd, P: Pixel>(self, simd: S, span: &Range<usize>, sides: &Range<usize>, neighbour: Neighbour) -> u64 {
         let bytes_back = (neighbour.up as usize * self.width).wrapping_add_signed(neighbour.left as isize) * P::BYTES;
-        self.matches::<S, P>(simd, span.start, neighbour, bytes_back) & neighbour.within_sides(&span, self.width)
+        self.matches::<S, P>(simd, span.start, neighbour, bytes_back) & neighbour.within_sides(span, sides)
     }
 }

@@ -7,18 +7,20 @@
 use super::{
     bits::BitWriter,
     codes::{Codes, FIRST_FIXED, LITERALS, Source, Tally, match_token, shortest_match},
-    grid::{MAX_SEGMENT, SegmentGrid, low_bits},
+    grid::{MAX_SEGMENT, SegmentGrid},
     longest::Longest,
     neighbours::{MAX_FIXED, Neighbour, Row},
     repeats::{Findings, Repeats},
 };
-use crate::raster::{Pixel, Surface};
+use crate::raster::{Pixel, Surface, low_bits};
 use fearless_simd::{Simd, prelude::*, u8x64};
 use std::{hint::select_unpredictable, ops::Range};
 
 /// What the segments of one column have in common.
 struct Column {
     span: Range<usize>,
+    /// The pixels of a row that it may copy from.
+    sides: Range<usize>,
     /// How many pixels of a whole segment lie before the span.
     hidden: usize,
     /// A bit for each pixel of the span.
@@ -37,8 +39,18 @@ pub(super) struct Fixed {
     bytes_back: usize,
 }
 
+/// What a segment's tokens depend on, beside its own pixels and the fixed neighbours in its row.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Dependence {
+    pub findings: Findings,
+    /// Whether it looked at the neighbours in the rows above. It does not if one in its own row matches all of it.
+    pub looked_up: bool,
+}
+
 pub(super) struct Parser {
     pub fixed: Vec<Fixed>,
+    /// The source of the first of them that is in another row.
+    first_above: Source,
     columns: Vec<Column>,
     /// The piece that each pixel of a whole segment is in.
     piece_of: [u8; MAX_SEGMENT],
@@ -60,6 +72,7 @@ impl Parser {
         };
         let mut parser = Self {
             fixed: neighbours.iter().zip(FIRST_FIXED as Source..).filter_map(fixed).collect(),
+            first_above: (FIRST_FIXED + neighbours.iter().take_while(|place| place.up == 0).count()) as Source,
             columns: Vec::new(),
             piece_of: std::array::from_fn(|pixel| (pixel / grid.piece) as u8),
             tokens: vec![0; room],
@@ -75,14 +88,16 @@ impl Parser {
         let piece_starts: u64 = (0..grid.pieces).map(|piece| 1 << (piece * grid.piece)).sum();
         let column = |column| {
             let span = grid.span(column);
+            let sides = grid.sides(column);
             let hidden = if column == 0 { grid.hidden } else { 0 };
             let whole = if span.is_empty() { 0 } else { low_bits(span.len()) };
             let piece_firsts = piece_starts >> hidden;
             let mut allowed = [0; MAX_FIXED];
             for (allowed, fixed) in allowed.iter_mut().zip(&self.fixed) {
-                *allowed = fixed.place.within_sides(&span, grid.view.width as usize);
+                *allowed = fixed.place.within_sides(&span, &sides);
             }
-            Column { span, hidden, whole, piece_firsts, piece_lasts: piece_firsts << (grid.piece - 1) & whole, allowed }
+            let piece_lasts = piece_firsts << (grid.piece - 1) & whole;
+            Column { span, sides, hidden, whole, piece_firsts, piece_lasts, allowed }
         };
         self.columns = (0..grid.columns).map(column).collect();
     }
@@ -102,12 +117,12 @@ impl Parser {
         repeats: &Repeats,
         row: Row,
         column: usize,
-    ) -> Findings {
-        let Column { span, hidden, whole, piece_firsts, piece_lasts, allowed } = &self.columns[column];
+    ) -> Dependence {
+        let Column { span, sides, hidden, whole, piece_firsts, piece_lasts, allowed } = &self.columns[column];
         let x = span.start;
         let pixels = span.end - span.start;
         if pixels == 0 {
-            return 0;
+            return Dependence::default();
         }
         let mut fixed_matches = [0; MAX_FIXED];
         let mut whole_match = 0;
@@ -123,7 +138,7 @@ impl Parser {
         if whole_match != 0 && pixels >= shortest_match(P::BYTES) {
             self.tokens[x] = match_token(whole_match, pixels);
             self.steps[x] = pixels as u8;
-            return 0;
+            return Dependence { findings: 0, looked_up: whole_match >= self.first_above };
         }
 
         let mut matched = 0;
@@ -142,13 +157,13 @@ impl Parser {
             let source = repeats.search(simd, row.y, column * grid.pieces + piece);
             findings |= Findings::from(source) << (8 * piece);
             if let Some(place) = repeats.places[usize::from(source)] {
-                let matches = row.matches_in::<S, P>(simd, span.clone(), place);
+                let matches = row.matches_in::<S, P>(simd, span, sides, place);
                 longest.offer(simd, matches, source);
                 with_literals &= !whole_pieces(matches);
             }
         }
         self.store_tokens::<S, P>(simd, longest, row, x);
-        findings
+        Dependence { findings, looked_up: true }
     }
 
     #[inline(always)]

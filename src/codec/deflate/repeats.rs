@@ -9,11 +9,12 @@
 
 use super::{
     codes::{FIRST_REPEAT, Source},
-    grid::{SegmentGrid, Slide, low_bits, ones, slide_table},
+    grid::{SegmentGrid, Slide, ones, slide_table},
     neighbours::{Neighbour, Row},
 };
-use crate::raster::{Pixel, PixelMask, Surface};
+use crate::raster::{Pixel, PixelMask, Surface, low_bits};
 use fearless_simd::{Simd, prelude::*, u16x32};
+use std::hint::select_unpredictable;
 
 /// The keys that one comparison looks through.
 const STRIP: usize = 64;
@@ -26,8 +27,9 @@ const NO_KEY: u16 = 0;
 /// [`NOT_FOUND`].
 pub(super) type Findings = u64;
 pub(super) const NOT_FOUND: Source = 1;
-/// The bits that only a piece that was found has.
-const FOUND: Findings = !(NOT_FOUND as u64 * 0x0101_0101_0101_0101);
+
+/// Keys are told apart by this many of their bits in noting which have come or gone.
+const NOTED_BITS: u32 = 11;
 
 /// [`STRIP`] pieces running, counted back from the one that searches.
 #[derive(Clone, Copy)]
@@ -49,8 +51,15 @@ pub(super) struct Repeats {
     keys_in_row: usize,
     /// By segment.
     pub findings: Vec<Findings>,
-    /// For each row, the [`bit_of`] each key that has come or gone since the last stream.
-    rekeyed: Vec<u64>,
+    /// By [`Source`], the columns that a segment in column 0 would copy from, as bits that wrap round: those in its own
+    /// row, and those in the row above.
+    source_columns: Box<[[u64; 2]; 256]>,
+    /// For each [`slot_of`] a key, the last row in which one came or went. Rows are numbered on from stream to stream,
+    /// and when the numbers wrap round, that only makes for a needless search.
+    rekeyed_in: Box<[u16; 1 << NOTED_BITS]>,
+    first_row_number: u16,
+    /// So many rows from the top have lost keys that they looked at, which left the table as it slid.
+    unsure_rows: usize,
 }
 
 impl Repeats {
@@ -58,6 +67,7 @@ impl Repeats {
     pub fn new(canvas: &Surface, grid: &SegmentGrid, rows_up: &[usize]) -> Self {
         let keys_in_row = grid.columns * grid.pieces;
         let mut places = Box::new([None; 256]);
+        let mut source_columns = Box::new([[0; 2]; 256]);
         let mut strips = Vec::new();
         let starts = rows_up.iter().flat_map(|&up| match up {
             0 => vec![(up, 1), (up, 1 + STRIP as isize)],
@@ -69,6 +79,9 @@ impl Repeats {
                 let place = Neighbour::new((nearest + further as isize) as i32 * grid.piece as i32, up as i32);
                 if place.distance(canvas).is_some() {
                     places[first_source + further] = Some(place);
+                    let bit = |x: i32| 1 << x.div_euclid(grid.segment as i32).rem_euclid(64);
+                    let columns = bit(-place.left) | bit(grid.segment as i32 - 1 - place.left);
+                    source_columns[first_source + further][usize::from(up > 0)] = columns;
                     reachable |= 1 << (STRIP - 1 - further);
                 }
             }
@@ -76,7 +89,9 @@ impl Repeats {
         }
         let rows = grid.view.height as usize;
         let keys = vec![NO_KEY; keys_in_row * rows + 2 * MARGIN];
-        Self { strips, places, keys, keys_in_row, findings: vec![0; grid.len()], rekeyed: vec![0; rows] }
+        let findings = vec![0; grid.len()];
+        let rekeyed_in = Box::new([0; _]);
+        Self { strips, places, keys, keys_in_row, findings, source_columns, rekeyed_in, first_row_number: 0, unsure_rows: 0 }
     }
 
     #[inline(always)]
@@ -91,12 +106,25 @@ impl Repeats {
         let end = self.keys.len() - MARGIN;
         slide_table(&mut self.keys[MARGIN..end], slide.segments * grid.pieces as isize);
         slide_table(&mut self.findings, slide.segments);
-        // Keys have left the table that a search may have ended at.
-        if slide.columns != 0 || slide.rows != 0 && self.rows_up() > 0 {
-            self.rekeyed.fill(u64::MAX);
+        if slide.columns != 0 {
+            self.unsure_rows = grid.view.height as usize;
+        } else if slide.rows > 0 {
+            self.unsure_rows = self.rows_up();
         }
     }
 
+    /// Call it once every row of a stream has been rekeyed and its [`outdated`](Self::outdated) segments coded.
+    pub fn end_stream(&mut self, grid: &SegmentGrid) {
+        self.first_row_number = self.row_number(grid.view.height as usize + self.rows_up());
+        self.unsure_rows = 0;
+    }
+
+    #[inline(always)]
+    fn row_number(&self, y: usize) -> u16 {
+        self.first_row_number.wrapping_add(y as u16)
+    }
+
+    #[inline(always)]
     fn rows_up(&self) -> usize {
         self.strips.last().map_or(0, |strip| strip.up)
     }
@@ -106,15 +134,16 @@ impl Repeats {
     pub fn rekey<P: Pixel>(&mut self, grid: &SegmentGrid, row: Row, column: usize) {
         let first = MARGIN + row.y * self.keys_in_row + column * grid.pieces;
         let start = column * grid.segment;
-        let mut rekeyed = 0;
+        let row_number = self.row_number(row.y);
         for (piece, key) in self.keys[first..first + grid.pieces].iter_mut().enumerate() {
             let x = start + piece * grid.piece;
             let is_whole = x >= grid.hidden && x + grid.piece <= grid.hidden + row.width;
             let new = if is_whole { key_of::<P>(row.from::<P>(x - grid.hidden), grid.piece) } else { NO_KEY };
             let old = std::mem::replace(key, new);
-            rekeyed |= if old == new { 0 } else { bit_of(old) | bit_of(new) };
+            for key in [old, new] {
+                self.rekeyed_in[slot_of(select_unpredictable(old == new, NO_KEY, key))] = row_number;
+            }
         }
-        self.rekeyed[row.y] |= rekeyed;
     }
 
     /// The nearest earlier piece with the key of this one, which is counted from the start of row `y`.
@@ -139,63 +168,62 @@ impl Repeats {
         NOT_FOUND
     }
 
-    /// Adds to `stale` the segments whose findings no longer hold, once those that `changed` have been rekeyed.
+    /// What may have changed the findings in row `y`, if anything has.
     #[inline(always)]
-    pub fn mark_stale<S: Simd>(&mut self, simd: S, grid: &SegmentGrid, changed: &PixelMask, stale: &mut PixelMask) {
-        let rows_up = self.rows_up();
-        for (y, findings) in self.findings.chunks_exact(grid.columns).enumerate() {
-            let above = y.saturating_sub(rows_up);
-            let rekeyed = self.rekeyed[y] | self.rekeyed[above];
-            if rekeyed == 0 && changed.is_row_empty(y) && changed.is_row_empty(above) {
-                continue;
-            }
-            let at_risk = if rekeyed == 0 { FOUND } else { u64::MAX };
-            for (word, findings) in findings.chunks(64).enumerate() {
-                let kept = !stale.row(y)[word] & low_bits(findings.len());
-                if kept == 0 {
-                    continue;
-                }
-                let doubtful = findings.iter().rfold(0, |bits, found| bits << 1 | u64::from(found & at_risk != 0));
-                for slot in ones(doubtful & kept) {
-                    let column = word * 64 + slot;
-                    if !self.holds(simd, grid, changed, rekeyed, [column, y]) {
-                        stale.insert(column, y as i32, 1);
-                    }
-                }
-            }
+    pub fn risk(&self, changed: &PixelMask, y: usize) -> Option<Risk> {
+        if !self.is_on() {
+            return None;
         }
-        self.rekeyed.fill(0);
+        let columns = |y: usize| changed.row(y).iter().fold(0, |all, word| all | word);
+        let above = y.checked_sub(self.rows_up()).filter(|&above| above < y);
+        let changed = [columns(y), above.map_or(0, columns)];
+        let is_unsure = y < self.unsure_rows;
+        (is_unsure || changed != [0; 2]).then_some(Risk { y, changed, is_unsure })
     }
 
+    /// Those of the `kept` segments, from column `first` on, whose findings no longer hold. The row and those above it
+    /// have been rekeyed.
     #[inline(always)]
-    fn holds<S: Simd>(
-        &self,
-        simd: S,
-        grid: &SegmentGrid,
-        changed: &PixelMask,
-        rekeyed: u64,
-        [column, y]: [usize; 2],
-    ) -> bool {
-        let findings = self.findings[y * grid.columns + column];
-        let keys = &self.keys[MARGIN + y * self.keys_in_row + column * grid.pieces..][..grid.pieces];
-        // A search can only end elsewhere if a piece with its key has come or gone.
-        let to_repeat = keys.iter().rfold(0, |bytes, &key| bytes << 8 | (0xff * u64::from(rekeyed & bit_of(key) != 0)));
-        for (piece, source) in each_finding(findings & to_repeat) {
-            if self.search(simd, y, column * grid.pieces + piece) != source {
-                return false;
+    pub fn outdated<S: Simd>(&self, simd: S, grid: &SegmentGrid, risk: Risk, first: usize, kept: u64) -> u64 {
+        let Risk { y, changed, is_unsure } = risk;
+        let findings = &self.findings[y * grid.columns..][first..grid.columns.min(first + 64)];
+        // In its own row a segment looks only to the left.
+        let is_own_row_only = changed[1] == 0 && !is_unsure && first == 0;
+        let at_risk = if is_own_row_only { changed[0] | changed[0].wrapping_neg() } else { u64::MAX };
+        let searched = ones(kept & at_risk & low_bits(findings.len()));
+        let searched = searched.fold(0, |bits, slot| bits | u64::from(findings[slot] != 0) << slot);
+        let mut outdated = 0;
+        for slot in ones(searched) {
+            let first_piece = (first + slot) * grid.pieces;
+            let keys = &self.keys[MARGIN + y * self.keys_in_row + first_piece..][..grid.pieces];
+            let mut copied = [0; 2];
+            let mut to_repeat = 0;
+            for (piece, &key) in keys.iter().enumerate() {
+                let source = (findings[slot] >> (8 * piece)) as Source;
+                let columns = self.source_columns[usize::from(source)];
+                copied = [copied[0] | columns[0], copied[1] | columns[1]];
+                // A search can only end elsewhere if a piece with its key has come or gone.
+                let rows_since = self.row_number(y).wrapping_sub(self.rekeyed_in[slot_of(key)]);
+                to_repeat |= (0xff * u64::from(is_unsure | (usize::from(rows_since) <= self.rows_up()))) << (8 * piece);
             }
+            let overlap = |row: usize| copied[row].rotate_left(slot as u32) & changed[row];
+            let mut is_outdated = overlap(0) | overlap(1) != 0;
+            for (piece, source) in each_finding(findings[slot] & to_repeat) {
+                is_outdated = is_outdated || self.search(simd, y, first_piece + piece) != source;
+            }
+            outdated |= u64::from(is_outdated) << slot;
         }
-        each_finding(findings & FOUND).all(|(piece, _)| {
-            let source = (findings >> (8 * piece)) as Source;
-            let Some(Neighbour { left, up }) = self.places[usize::from(source)] else { return true };
-            let has_changed = |x: i32| {
-                let column = (x.max(0) as u32 / grid.segment as u32) as usize;
-                changed.contains(column.min(grid.columns - 1), y - up as usize)
-            };
-            let start = (column * grid.segment) as i32 - left;
-            !(has_changed(start) | has_changed(start + grid.segment as i32 - 1))
-        })
+        outdated
     }
+}
+
+/// What has happened to the pixels that one row's pieces look at.
+#[derive(Clone, Copy)]
+pub(super) struct Risk {
+    y: usize,
+    /// The columns that changed, as bits that wrap round: in the row, and in the row above that it looks in.
+    changed: [u64; 2],
+    is_unsure: bool,
 }
 
 /// The bytes that are not zero, each with its piece.
@@ -209,10 +237,9 @@ fn each_finding(mut findings: Findings) -> impl Iterator<Item = (usize, Source)>
     })
 }
 
-/// One of 64 bits. A word of them is a set of keys that may seem to hold more than it does, and never fewer.
 #[inline(always)]
-fn bit_of(key: u16) -> u64 {
-    1 << (key >> 10)
+fn slot_of(key: u16) -> usize {
+    usize::from(key >> (u16::BITS - NOTED_BITS))
 }
 
 /// Hashes a few words that are spread evenly over a piece, which is at least a word long.

@@ -1,8 +1,8 @@
 //! Makes each stream from the last one and the segments that changed.
 //!
-//! A frame takes four steps. The tables follow the view. The changed rects mark the segments that hold them and those
-//! that copy from them. The changed segments give their sums and keys, which may mark more. Then one walk through the
-//! old stream copies what is not marked, and codes the rest.
+//! First the tables follow the view, and the changed rects say which segments are stale. Then one walk goes down the
+//! rows. In each, the changed segments give their sums and keys, which may make more stale, the stale ones are coded,
+//! and the others are copied from the old stream.
 
 use super::{
     Tuning,
@@ -15,17 +15,15 @@ use super::{
     old_stream::{BATCH, OldStream, total_bits},
     parser::Parser,
     repeats::Repeats,
+    staleness::Staleness,
 };
 use crate::{
     geometry::{Point, Rect},
-    raster::{Pixel, PixelMask, Surface, for_format},
+    raster::{Pixel, Surface, for_format},
     system::memory,
 };
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 use std::ops::Range;
-
-/// Neighbours this close are marked together, as one rect that is a little larger than the change.
-const NEAR: i32 = 4;
 
 pub(crate) struct Splicer {
     grid: SegmentGrid,
@@ -33,8 +31,7 @@ pub(crate) struct Splicer {
     repeats: Repeats,
     codes: Codes,
     adler: PatchedAdler,
-    /// How far the sides of a changed rect move to take in the pixels that copy from it.
-    spreads: Vec<Rect>,
+    staleness: Staleness,
     /// The newer of the two comes first. Each is a prefix, the stream and spare room.
     buffers: [Vec<u8>; 2],
     /// The bit at which the first row starts.
@@ -43,10 +40,6 @@ pub(crate) struct Splicer {
     segments: Range<usize>,
     /// The bits in each of those. The first of a row has the filter byte too.
     lengths: Vec<u16>,
-    /// The segments whose own pixels may have changed, with a "pixel" for each.
-    changed: PixelMask,
-    /// Those, and the others that must be coded again.
-    stale: PixelMask,
 }
 
 impl Splicer {
@@ -61,25 +54,18 @@ impl Splicer {
         codes.write_header(&mut writer);
         let rows_start = writer.position;
 
-        let moves = parser.fixed.iter().map(|fixed| Rect::default().translated(fixed.place.left, fixed.place.up));
-        let (near, mut spreads): (Vec<_>, Vec<_>) = moves.partition(|by| by.left.abs() <= NEAR && by.top <= NEAR);
-        spreads.push(near.into_iter().fold(Rect::default(), Rect::hull));
-        let mut splicer = Self {
+        Self {
             adler: PatchedAdler::new(&grid, canvas.format().pixel_bytes()),
-            spreads,
+            staleness: Staleness::new(&grid, parser.fixed.iter().map(|fixed| fixed.place)),
             buffers: [buffer.clone(), buffer],
             rows_start,
             segments: rows_start..rows_start,
             lengths: vec![0; grid.len()],
-            changed: PixelMask::new(grid.size()),
-            stale: PixelMask::new(grid.size()),
             grid,
             parser,
             repeats,
             codes,
-        };
-        splicer.mark_all();
-        splicer
+        }
     }
 
     /// A buffer with the prefix, the stream of `canvas` and some spare room; and where in it the stream ends.
@@ -90,22 +76,12 @@ impl Splicer {
         if origin != self.grid.origin {
             self.follow(origin);
         }
-        // Coding a segment that has not changed is harmless, and past this point quicker than finding out.
-        if changed.iter().map(|rect| rect.area()).sum::<u64>() > canvas.size().area() / 2 {
-            self.mark_all();
-        } else {
-            changed.iter().for_each(|&rect| self.mark(rect));
-        }
-        for_format!(canvas.format(), simd, P => self.take_in_changes::<_, P>(simd, canvas));
-        if self.repeats.is_on() {
-            let level = canvas.format().simd;
-            dispatch!(level, simd => self.repeats.mark_stale(simd, &self.grid, &self.changed, &mut self.stale));
-        }
+        self.staleness.mark_changes(&self.grid, changed);
         self.buffers.swap(0, 1);
         let rows_end = for_format!(canvas.format(), simd, P => self.splice::<_, P>(simd, canvas));
         self.segments = self.rows_start..rows_end;
-        self.changed.clear();
-        self.stale.clear();
+        self.staleness.clear();
+        self.repeats.end_stream(&self.grid);
 
         let mut writer = BitWriter::resume(&mut self.buffers[0], rows_end);
         writer.write(self.codes.end_of_block);
@@ -114,17 +90,17 @@ impl Splicer {
         (&mut self.buffers[0], end + 4)
     }
 
-    /// Moves the view, and marks the pixels that come into it or leave it.
+    /// Moves the view.
     ///
     /// Each table moves as one run. That carries some entries round from one side of the view to the other, but only
-    /// to segments that are marked.
+    /// to segments that are then stale.
     fn follow(&mut self, origin: Point) {
-        let old = self.grid.origin;
+        let old = self.grid;
         let slide = self.grid.move_to(origin);
         self.parser.follow(&self.grid);
         let Some(slide) = slide else {
             self.adler.slide(&self.grid, 0);
-            return self.mark_all();
+            return self.staleness.mark_all();
         };
         let lost = slide.segments.unsigned_abs().min(self.lengths.len());
         if slide.segments > 0 {
@@ -135,75 +111,46 @@ impl Splicer {
         slide_table(&mut self.lengths, slide.segments);
         self.adler.slide(&self.grid, slide.segments);
         self.repeats.slide(&self.grid, slide);
-
-        let x = (origin.x - old.x) as i32;
-        let y = (origin.y - old.y) as i32;
-        let view = self.grid.view.rect();
-        let wide = Rect { right: view.right + 2 * self.grid.segment as i32, ..view };
-        if x != 0 {
-            // A pixel more than has moved, so that the segments at the sides are marked even if they are whole.
-            self.mark(Rect { left: (-x).min(0), right: (-x).max(0) + 1, ..view });
-            self.mark(Rect { left: view.right - x.max(0) - 1, right: wide.right + x.abs(), ..view });
-        }
-        if y != 0 {
-            self.mark(Rect { top: (-y).min(0), bottom: (-y).max(0), ..wide });
-            self.mark(Rect { top: view.bottom - y.max(0), ..wide });
-        }
-    }
-
-    fn mark_all(&mut self) {
-        self.changed.fill(self.grid.size().rect());
-        self.stale.fill(self.grid.size().rect());
-    }
-
-    /// Marks the segments that hold a pixel of `rect`, or have one as a fixed neighbour.
-    fn mark(&mut self, rect: Rect) {
-        if let Some(segments) = self.grid.segments_in(rect) {
-            self.changed.fill(segments);
-        }
-        for spread in &self.spreads {
-            let left = rect.left + spread.left;
-            let top = rect.top + spread.top;
-            let reached = Rect { left, top, right: rect.right + spread.right, bottom: rect.bottom + spread.bottom };
-            if let Some(segments) = self.grid.segments_in(reached) {
-                self.stale.fill(segments);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn take_in_changes<S: Simd, P: Pixel>(&mut self, simd: S, canvas: &Surface) {
-        let grid = self.grid;
-        for (y, words) in self.changed.rows().enumerate() {
-            let row = Row::new(canvas, y);
-            for (batch, &changed) in words.iter().enumerate() {
-                for slot in ones(changed) {
-                    let column = batch * BATCH + slot;
-                    self.adler.patch::<S, P>(simd, row, self.parser.span(column), y * grid.columns + column);
-                    if self.repeats.is_on() {
-                        self.repeats.rekey::<P>(&grid, row, column);
-                    }
-                }
-            }
-        }
+        self.staleness.slide(&old, &self.grid, slide);
     }
 
     /// Codes the stale segments again, and copies the others. Returns the bit after the last.
     #[inline(always)]
     fn splice<S: Simd, P: Pixel>(&mut self, simd: S, canvas: &Surface) -> usize {
-        let grid = self.grid;
-        let [new, old] = &mut self.buffers;
+        let Self { grid, parser, repeats, codes, adler, staleness, lengths, buffers: [new, old], .. } = self;
+        let grid = &*grid;
         let mut old = OldStream::new(old, self.segments.clone());
         let mut written = self.rows_start;
-        for (y, words) in self.stale.rows().enumerate() {
+        for y in 0..grid.view.height as usize {
+            let risk = repeats.risk(&staleness.changed, y);
+            if risk.is_none() && staleness.is_row_fresh(y) {
+                continue;
+            }
             let row = Row::new(canvas, y);
             let row_start = y * grid.columns;
-            for (batch, &stale) in words.iter().enumerate().filter(|&(_, &stale)| stale != 0) {
-                let first = batch * BATCH;
-                old.locate(&self.lengths, row_start + first..row_start + grid.columns.min(first + BATCH));
-                for slot in ones(stale) {
-                    let findings = self.parser.parse::<S, P>(simd, &grid, &self.repeats, row, first + slot);
-                    self.repeats.findings[row_start + first + slot] = findings;
+            for (batch, &changed) in staleness.changed.row(y).iter().enumerate() {
+                let recut = u64::from(batch == 0 && staleness.is_first_column_recut);
+                for column in ones(changed | recut).map(|slot| batch * BATCH + slot) {
+                    adler.patch::<S, P>(simd, row, parser.span(column), row_start + column);
+                }
+                for slot in ones(if repeats.is_on() { changed } else { 0 }) {
+                    repeats.rekey::<P>(grid, row, batch * BATCH + slot);
+                }
+            }
+
+            for first in (0..grid.columns).step_by(BATCH) {
+                let mut stale = staleness.stale(y, first);
+                if let Some(risk) = risk {
+                    stale |= repeats.outdated(simd, grid, risk, first, !stale);
+                }
+                if stale == 0 {
+                    continue;
+                }
+                old.locate(lengths, row_start + first..row_start + grid.columns.min(first + BATCH));
+                for column in ones(stale).map(|slot| first + slot) {
+                    let dependence = parser.parse::<S, P>(simd, grid, repeats, row, column);
+                    repeats.findings[row_start + column] = dependence.findings;
+                    staleness.looked_up[row_start + column] = dependence.looked_up;
                 }
 
                 make_room(new, (written + old.remaining()) / 8 + BATCH * MAX_SEGMENT_BYTES);
@@ -213,13 +160,13 @@ impl Splicer {
                     let columns = first + slots.start..first + slots.end;
                     let mut start = writer.position as u16;
                     if columns.start == 0 {
-                        writer.write(self.codes.no_filter());
+                        writer.write(codes.no_filter());
                     }
-                    let span = self.parser.span(columns.start).start..self.parser.span(columns.end - 1).end;
-                    self.parser.write::<P>(&self.codes, &mut writer, row, span);
+                    let span = parser.span(columns.start).start..parser.span(columns.end - 1).end;
+                    parser.write::<P>(codes, &mut writer, row, span);
                     for column in columns {
-                        let end = self.parser.position(self.parser.span(column).end);
-                        self.lengths[row_start + column] = end.wrapping_sub(std::mem::replace(&mut start, end));
+                        let end = parser.position(parser.span(column).end);
+                        lengths[row_start + column] = end.wrapping_sub(std::mem::replace(&mut start, end));
                     }
                 }
                 written = writer.position;

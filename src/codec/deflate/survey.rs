@@ -4,11 +4,11 @@
 //! The winners and some near places are then tried as neighbours, and those that save enough tokens are taken.
 
 use super::{
-    grid::{MAX_SEGMENT, low_bits},
+    grid::MAX_SEGMENT,
     neighbours::{MAX_FIXED, Neighbour, Row},
     repeats::{first_word, mix},
 };
-use crate::raster::{Surface, for_format};
+use crate::raster::{Surface, for_format, low_bits};
 use std::cmp::Reverse;
 
 /// Rows of a sample that are read. More would not change the choice.
@@ -170,7 +170,8 @@ impl<'a> Trial<'a> {
         let candidate = |&place: &Neighbour| {
             let mut matches = Vec::with_capacity(self.segments.len());
             for_format!(self.sample.format(), simd, P => for &[x, y] in &self.segments {
-                matches.push(Row::new(self.sample, y).matches_in::<_, P>(simd, x..width.min(x + MAX_SEGMENT), place));
+                let span = x..width.min(x + MAX_SEGMENT);
+                matches.push(Row::new(self.sample, y).matches_in::<_, P>(simd, &span, &(0..width), place));
             });
             (place, matches)
         };

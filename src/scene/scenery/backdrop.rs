@@ -1,14 +1,15 @@
 //! Scenery as a layer of the engine's backdrop, which must be told what changed from one frame to the next.
 
-use super::{EMPTY, Scenery, Showing, decals::Decals};
+use super::{Scenery, Showing, decals::Decals};
 use crate::{
     engine::TileLayer,
     geometry::{Point, Rect},
+    lock,
     raster::Surface,
     scene::sprites::scroll,
 };
 use rustc_hash::FxHashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// Up to this many tiles that change, asking each whether it has is cheaper than a look through the view.
 const FEW_CHANGING: usize = 256;
@@ -41,7 +42,7 @@ impl TileLayer for BackdropLayer<'_> {
     }
 
     fn paint(&self, scroll: Point, area: Rect, target: &mut Surface) {
-        let mut decals = self.decals.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut decals = lock(&self.decals);
         self.now.visit(scroll, area, |site, tile| {
             let Some(figure) = self.now.scenery.tiles.figure(tile, self.now.frame) else { return };
             let is_drawn = self.now.opacity == u8::MAX && decals.draw(figure, site.corner, area, target);
@@ -51,17 +52,19 @@ impl TileLayer for BackdropLayer<'_> {
         });
     }
 
-    fn footprint(&self, scroll: Point, area: Rect, rects: &mut Vec<Rect>) {
-        let has_drifted = self.before.offset != self.now.offset;
-        for showing in has_drifted.then_some(self.before).into_iter().chain([self.now]) {
-            showing.visit(scroll, area, |site, tile| {
-                if tile != EMPTY {
-                    let reach = showing.scenery.tiles.reach(tile);
-                    let far_corner = Point::new(reach.right.into(), reach.bottom.into());
-                    rects.extend(area.clip(site.corner + reach.origin(), site.corner + far_corner));
-                }
-            });
-        }
+    fn sweep(&self, scroll: Point, slide: [i32; 2], view: Rect, rects: &mut Vec<Rect>) {
+        let decals = lock(&self.decals);
+        let [x, y] = slide;
+        let swept = |rect: Rect, by: i32| rect.hull(rect.translated(by * x, by * y));
+        // Whatever else has changed since is among the changes that are taken.
+        self.before.visit(scroll, swept(view, 1), |site, tile| {
+            let Some(figure) = self.before.scenery.tiles.figure(tile, self.before.frame) else { return };
+            let top_left = site.corner + figure.reach.origin();
+            for &part in decals.outline(figure).unwrap_or(&[figure.reach.size().rect()]) {
+                let part = swept(part, -1);
+                rects.extend(view.clip(top_left + part.origin(), top_left + part.far_corner()));
+            }
+        });
     }
 
     fn bounds(&self, scroll: Point, view: Rect) -> Option<Rect> {

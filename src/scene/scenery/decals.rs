@@ -19,14 +19,14 @@ const MAX_WEIGHT: usize = 32 << 20;
 #[derive(Default)]
 pub(crate) struct Decals {
     /// By the address of the figure, which outlives them.
-    entries: FxHashMap<usize, Entry>,
+    entries: FxHashMap<usize, Candidate>,
     weight: usize,
     /// How many times it has started again. Each makes a figure wait longer, so that decals always repay themselves.
     restarts: u32,
 }
 
 #[derive(Default)]
-struct Entry {
+struct Candidate {
     pixels_drawn: u64,
     decal: Option<Decal>,
 }
@@ -39,13 +39,19 @@ impl Decals {
         AREAS.contains(&figure.reach.area()) && self.draw_large(figure, corner + figure.reach.origin(), area, target)
     }
 
+    /// Rects around the parts of a figure that are not flat, from the top-left of its reach, if those are known.
+    pub fn outline(&self, figure: &Figure) -> Option<&[Rect]> {
+        let entry = AREAS.contains(&figure.reach.area()).then(|| self.entries.get(&address(figure)))??;
+        Some(&entry.decal.as_ref()?.outline)
+    }
+
     fn draw_large(&mut self, figure: &Figure, top_left: Point, area: Rect, target: &mut Surface) -> bool {
         let far_corner = top_left + Point::new(figure.reach.width().into(), figure.reach.height().into());
         let Some(clip) = area.clip(top_left, far_corner) else { return true };
         if self.weight > MAX_WEIGHT {
             *self = Self { restarts: self.restarts + 1, ..Self::default() };
         }
-        let entry = self.entries.entry(std::ptr::from_ref(figure).addr()).or_default();
+        let entry = self.entries.entry(address(figure)).or_default();
         if entry.decal.is_none() {
             entry.pixels_drawn += clip.area();
             if entry.pixels_drawn / figure.reach.area() >= DRAWS_TO_REPAY.saturating_pow(self.restarts + 1) {
@@ -59,4 +65,8 @@ impl Decals {
         target.draw_decal(decal, [top_left.x as i32, top_left.y as i32], clip);
         true
     }
+}
+
+fn address(figure: &Figure) -> usize {
+    std::ptr::from_ref(figure).addr()
 }

@@ -149,8 +149,7 @@ impl Scatter {
     fn visit(&self, origin: Point, area: Rect, mut visit: impl FnMut(Site, u32)) {
         let hull = self.tree.hull();
         self.copies.visit(origin, hull, area, |copy| {
-            let far_corner = Point::new(area.right.into(), area.bottom.into());
-            let Some(query) = hull.clip(area.origin() - copy.corner, far_corner - copy.corner) else {
+            let Some(query) = hull.clip(area.origin() - copy.corner, area.far_corner() - copy.corner) else {
                 return;
             };
             for place in self.tree.overlapping(query) {

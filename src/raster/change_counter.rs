@@ -1,0 +1,104 @@
+//! Counts the pixels that a pan changes on the screen, without looking at most of them.
+//!
+//! While the view moves by the same step, each place in the plane is compared with the same other place on every
+//! frame. So the count of each block of the plane is kept, until either place is painted or the view's edge cuts it.
+
+use super::{Surface, compare::count_unequal, for_format};
+use crate::geometry::{Point, Rect, Size};
+
+/// As wide as one comparison. Lower blocks would make the table slower to go through than they save.
+const BLOCK: Size = Size::new(64, 4);
+const UNKNOWN: u16 = u16::MAX;
+
+/// For a run of consecutive pans of one view.
+pub(crate) struct ChangeCounter {
+    view: Rect,
+    step: [i32; 2],
+    /// Where the view lies in the table, which wraps round.
+    origin: Point,
+    /// The table's sides are powers of two, and hold the blocks of any one view.
+    table: Size,
+    counts: Vec<u16>,
+}
+
+impl ChangeCounter {
+    pub fn new(view: Size) -> Self {
+        let blocks = |side: u32, block: u32| (side.div_ceil(block) + 1).next_power_of_two();
+        let table = Size::new(blocks(view.width, BLOCK.width), blocks(view.height, BLOCK.height));
+        let counts = vec![UNKNOWN; table.area() as usize];
+        Self { view: view.rect(), step: [0; 2], origin: Point::default(), table, counts }
+    }
+
+    /// How many pixels of `new` differ from those at the same place in `old`, which was `new` in the last call.
+    ///
+    /// The view has since moved by `step`, and outside the `painted` rects `new` shows what `old` did of the plane.
+    pub fn count(&mut self, new: &Surface, old: &Surface, step: [i32; 2], painted: &[Rect]) -> u64 {
+        if std::mem::replace(&mut self.step, step) != step {
+            self.counts.fill(UNKNOWN);
+        }
+        let [x, y] = step;
+        self.origin = self.origin + Point::new(x.into(), y.into());
+        let view = self.view;
+        let uncut = view.translated(x.signum(), y.signum()).intersection(view).unwrap_or_default();
+        view.without(uncut).chain(painted.iter().copied()).for_each(|rect| self.forget(rect));
+        let count = self.recount(new, old);
+        // The next frame compares what was painted in this one with the places a step on.
+        painted.iter().for_each(|rect| self.forget(rect.translated(x, y)));
+        count
+    }
+
+    /// The columns and rows of the blocks that `rect` of the view touches, counted from the first in view.
+    fn blocks_in(&self, rect: Rect) -> Rect {
+        let [x, y] = self.hidden();
+        let rect = rect.translated(x, y).snapped_outward(BLOCK);
+        let (width, height) = (BLOCK.width as i32, BLOCK.height as i32);
+        Rect { left: rect.left / width, top: rect.top / height, right: rect.right / width, bottom: rect.bottom / height }
+    }
+
+    /// How much of the first block lies to the left of the view, and above it.
+    fn hidden(&self) -> [i32; 2] {
+        [self.origin.x.rem_euclid(BLOCK.width.into()) as i32, self.origin.y.rem_euclid(BLOCK.height.into()) as i32]
+    }
+
+    #[inline(always)]
+    fn index(&self, column: i32, row: i32) -> usize {
+        let wrap = |origin: i64, block: u32, index: i32, side: u32| {
+            (origin.div_euclid(block.into()) + i64::from(index)) as usize & (side as usize - 1)
+        };
+        wrap(self.origin.y, BLOCK.height, row, self.table.height) * self.table.width as usize
+            + wrap(self.origin.x, BLOCK.width, column, self.table.width)
+    }
+
+    fn forget(&mut self, rect: Rect) {
+        let blocks = self.blocks_in(rect);
+        for row in blocks.top..blocks.bottom {
+            for column in blocks.left..blocks.right {
+                let index = self.index(column, row);
+                self.counts[index] = UNKNOWN;
+            }
+        }
+    }
+
+    fn recount(&mut self, new: &Surface, old: &Surface) -> u64 {
+        let blocks = self.blocks_in(self.view);
+        let [x, y] = self.hidden();
+        let mut total = 0;
+        for_format!(new.format(), simd, P => for row in 0..blocks.bottom {
+            for column in 0..blocks.right {
+                let index = self.index(column, row);
+                if self.counts[index] == UNKNOWN {
+                    let block = BLOCK.rect().translated(column * BLOCK.width as i32 - x, row * BLOCK.height as i32 - y);
+                    let block = block.intersection(self.view).unwrap_or_default();
+                    let mut count = 0;
+                    for y in block.top..block.bottom {
+                        let [new, old] = [new.bytes_from(block.left, y), old.bytes_from(block.left, y)];
+                        count += count_unequal::<_, P>(simd, new, old, block.width() as usize);
+                    }
+                    self.counts[index] = count as u16;
+                }
+                total += u64::from(self.counts[index]);
+            }
+        });
+        total
+    }
+}
