@@ -15,6 +15,16 @@ impl Point {
     pub const fn new(x: i64, y: i64) -> Self {
         Self { x, y }
     }
+
+    /// The lesser x of the two, and the lesser y.
+    pub(crate) fn min_each(self, other: Self) -> Self {
+        Self::new(self.x.min(other.x), self.y.min(other.y))
+    }
+
+    /// The greater x of the two, and the greater y.
+    pub(crate) fn max_each(self, other: Self) -> Self {
+        Self::new(self.x.max(other.x), self.y.max(other.y))
+    }
 }
 
 impl ops::Add for Point {
@@ -176,6 +186,13 @@ impl Rect {
     /// The part of a view that shows, once it has `moved` in the plane, what it showed before.
     pub(crate) fn kept_after(self, moved: Point) -> Option<Self> {
         self.clip(self.origin() - moved, self.far_corner() - moved)
+    }
+
+    /// Where it lies in a picture of this `size`, once that is mirrored along x or y.
+    pub(crate) fn flipped_in(self, size: Size, [x, y]: [bool; 2]) -> Self {
+        let whole = size.rect();
+        let rect = if x { Self { left: whole.right - self.right, right: whole.right - self.left, ..self } } else { self };
+        if y { Self { top: whole.bottom - self.bottom, bottom: whole.bottom - self.top, ..rect } } else { rect }
     }
 
     /// The point just past its bottom-right pixel.

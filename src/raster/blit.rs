@@ -7,6 +7,7 @@ use super::{
     for_format,
     placement::Mapping,
     plane::{Coverage, Plane},
+    prefetch::{ROWS_AHEAD, prefetch},
 };
 use crate::geometry::Rect;
 use fearless_simd::{Simd, dispatch};
@@ -14,7 +15,7 @@ use fearless_simd::{Simd, dispatch};
 impl Placement<'_> {
     /// A box around all that it changes on a surface of this format.
     pub(crate) fn ink(&self, format: &Format) -> Option<Rect> {
-        self.ink_of(self.plane(format)).intersection(self.bounds)
+        if self.cell.has_pieces() { Some(self.bounds) } else { self.ink_of(self.plane(format)).intersection(self.bounds) }
     }
 
     #[inline]
@@ -25,10 +26,7 @@ impl Placement<'_> {
     #[inline]
     fn ink_of(&self, plane: &Plane) -> Rect {
         let Mapping::Upright { corner: [left, top], flip: [_, upside_down] } = self.mapping else { return self.bounds };
-        let height = self.cell.size().height as i32;
-        let ink = plane.ink;
-        let ink = if upside_down { Rect { top: height - ink.bottom, bottom: height - ink.top, ..ink } } else { ink };
-        ink.translated(left, top)
+        plane.ink.flipped_in(self.cell.size(), [false, upside_down]).translated(left, top)
     }
 }
 
@@ -55,6 +53,8 @@ impl Surface {
         let target = &mut self.bytes[..];
         let source = &source.bytes[..];
         dispatch!(level, simd => for _ in 0..rect.height() {
+            prefetch(simd, target, to + ROWS_AHEAD * stride, length);
+            prefetch(simd, source, from + ROWS_AHEAD * source_stride, length);
             copy_row(simd, &mut target[to..], &source[from..], length);
             to += stride;
             from += source_stride;
@@ -69,6 +69,11 @@ impl Surface {
     pub fn draw(&mut self, placed: &Placement, clip: Rect) {
         let on_surface = clip.intersection(self.size().rect());
         let Some(clip) = on_surface.and_then(|clip| clip.intersection(placed.bounds)) else { return };
+        if placed.cell.has_pieces()
+            && let Mapping::Upright { corner, flip } = placed.mapping
+        {
+            return self.draw_pieces(placed, corner, flip, clip);
+        }
         let plane = placed.plane(self.format());
         let brush = Brush::new(plane.coverage, placed.coloring);
         match &placed.mapping {
@@ -90,6 +95,15 @@ impl Surface {
                 for_format!(self.format(), simd, P => self.draw_sampled::<_, P>(simd, plane, &brush, clip, affine));
             }
         }
+    }
+
+    #[inline(never)]
+    fn draw_pieces(&mut self, placed: &Placement, [left, top]: [i32; 2], flip: [bool; 2], clip: Rect) {
+        placed.cell.visit_pieces(placed.part_of_cell(clip), |cell, rect| {
+            let bounds = rect.flipped_in(placed.cell.size(), flip).translated(left, top);
+            let mapping = Mapping::Upright { corner: [bounds.left, bounds.top], flip };
+            self.draw(&Placement { cell, bounds, mapping, coloring: placed.coloring }, clip);
+        });
     }
 
     #[inline(always)]

@@ -6,12 +6,18 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+/// A larger cell is drawn in squares of this side, so that only the parts that are seen are ever laid out.
+const PIECE_SIDE: i32 = 256;
+const LARGEST_WHOLE_AREA: u64 = 4 * (PIECE_SIDE * PIECE_SIDE) as u64;
+
 /// A picture that sprites and tiles show: 8-bit colour with straight alpha.
 pub struct Cell {
     size: Size,
     source: Source,
     /// By form of pixel and by mirroring. Each is made when first drawn, so the unused cells of a sheet cost nothing.
     planes: [[OnceLock<Box<Plane>>; 2]; 2],
+    /// Row by row, once a large cell has been drawn.
+    pieces: OnceLock<Box<[Cell]>>,
 }
 
 enum Source {
@@ -33,12 +39,16 @@ impl Cell {
     /// A cell that shows the part of `rect` that lies in a shared sheet.
     pub fn region(image: Arc<RgbaImage>, rect: Rect) -> Self {
         let rect = rect.intersection(Size::new(image.width(), image.height()).rect()).unwrap_or_default();
-        Self { size: rect.size(), source: Source::Region { image, rect }, planes: Default::default() }
+        Self::of(rect.size(), Source::Region { image, rect })
     }
 
     /// A cell of one colour, given as red, green, blue and alpha.
     pub fn solid(size: Size, color: [u8; 4]) -> Self {
-        Self { size, source: Source::Solid(vec![color; size.width as usize]), planes: Default::default() }
+        Self::of(size, Source::Solid(vec![color; size.width as usize]))
+    }
+
+    fn of(size: Size, source: Source) -> Self {
+        Self { size, source, planes: Default::default(), pieces: OnceLock::new() }
     }
 
     /// Its width and height.
@@ -64,8 +74,35 @@ impl Cell {
 
     /// Every row, or just the first where all are known to be alike.
     pub(super) fn distinct_rows(&self) -> impl ExactSizeIterator<Item = &[[u8; 4]]> + Clone {
-        let count = if matches!(self.source, Source::Solid(_)) { 1 } else { self.size.height };
-        (0..count).map(|y| self.row(y))
+        self.distinct_rows_in(self.size.rect())
+    }
+
+    pub(super) fn distinct_rows_in(&self, rect: Rect) -> impl ExactSizeIterator<Item = &[[u8; 4]]> + Clone {
+        let bottom = if matches!(self.source, Source::Solid(_)) { rect.top + 1 } else { rect.bottom };
+        (rect.top..bottom).map(move |y| &self.row(y as u32)[rect.left as usize..rect.right as usize])
+    }
+
+    #[inline]
+    pub(super) fn has_pieces(&self) -> bool {
+        self.size.area() > LARGEST_WHOLE_AREA && matches!(self.source, Source::Region { .. })
+    }
+
+    /// Visits the pieces that `part` of it touches, each with its rect in the cell.
+    pub(super) fn visit_pieces<'a>(&'a self, part: Rect, mut visit: impl FnMut(&'a Self, Rect)) {
+        let Source::Region { image, rect } = &self.source else { return };
+        let [columns, rows] = [self.size.width, self.size.height].map(|side| side.div_ceil(PIECE_SIDE as u32) as i32);
+        let square = |column: i32, row: i32| {
+            let square = Rect::from_xywh(column * PIECE_SIDE, row * PIECE_SIDE, PIECE_SIDE, PIECE_SIDE);
+            square.intersection(self.size.rect()).unwrap_or_default()
+        };
+        let piece = |index| square(index % columns, index / columns).translated(rect.left, rect.top);
+        let cut = || (0..columns * rows).map(|index| Self::region(image.clone(), piece(index))).collect();
+        let pieces = self.pieces.get_or_init(cut);
+        for row in part.top / PIECE_SIDE..=(part.bottom - 1) / PIECE_SIDE {
+            for column in part.left / PIECE_SIDE..=(part.right - 1) / PIECE_SIDE {
+                visit(&pieces[(row * columns + column) as usize], square(column, row));
+            }
+        }
     }
 
     #[inline]

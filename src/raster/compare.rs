@@ -1,8 +1,8 @@
 //! Finds the pixels in which surfaces of one size and format differ.
 
-use super::{Index, Pixel, PixelMask, Surface, for_format};
+use super::{Index, Pixel, PixelMask, ROWS_AHEAD, Surface, for_format, prefetch};
 use crate::geometry::Rect;
-use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u8x64, u64x8};
+use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u8x64};
 
 /// A bit for each of the first 64 bytes, set where `a` and `b` differ.
 #[inline(always)]
@@ -16,10 +16,34 @@ pub(crate) fn unequal_pixels<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8]) -> 
     if P::IS_INDEX {
         return unequal_bytes(simd, a, b);
     }
-    let shuffled = u64x8::splat(simd, unequal_triples(simd, a, b).to_le()).bitcast::<u8x64<S>>();
-    let bytes = shuffled.swizzle_dyn_within_blocks(u8x64::from_fn(simd, |pixel| (3 * pixel % 64 / 8) as u8));
-    let bits = u8x64::from_fn(simd, |pixel| 1 << (3 * pixel % 8));
-    (bytes & bits).simd_eq(bits).to_bitmask()
+    let (a, b) = (&a[..192], &b[..192]);
+    unequal_32_triples(simd, a, b) | unequal_32_triples(simd, &a[96..], &b[96..]) << 32
+}
+
+/// Each half of a vector deals with 16 pixels, which are three blocks of 16 bytes.
+#[inline(always)]
+fn unequal_32_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
+    let first = blocks(simd, a, 0) ^ blocks(simd, b, 0);
+    let second = blocks(simd, a, 16) ^ blocks(simd, b, 16);
+    let third = blocks(simd, a, 32) ^ blocks(simd, b, 32);
+    let differences = channel::<S, 0>(simd, first, second, third)
+        | channel::<S, 1>(simd, first, second, third)
+        | channel::<S, 2>(simd, first, second, third);
+    u64::from(!(differences.simd_eq(0).to_bitmask() as u32))
+}
+
+#[inline(always)]
+fn blocks<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
+    u8x16::from_slice(simd, &bytes[at..at + 16]).combine(u8x16::from_slice(simd, &bytes[at + 48..at + 64]))
+}
+
+/// One channel of each pixel, in order. Its bytes fall on other places in each of the three blocks, so they fit in one.
+#[inline(always)]
+fn channel<S: Simd, const CHANNEL: usize>(simd: S, first: u8x32<S>, second: u8x32<S>, third: u8x32<S>) -> u8x32<S> {
+    let in_first = u8x32::from_fn(simd, |place| (place % 16 % 3) as u8).simd_eq(CHANNEL as u8);
+    let in_second = u8x32::from_fn(simd, |place| ((place % 16 + 1) % 3) as u8).simd_eq(CHANNEL as u8);
+    let gathered = in_first.select(first, in_second.select(second, third));
+    gathered.swizzle_dyn_within_blocks(u8x32::from_fn(simd, |pixel| ((3 * pixel + CHANNEL) % 16) as u8))
 }
 
 /// How many of the first `pixels` differ between `a` and `b`, which both run on for 64 pixels more.
@@ -108,6 +132,8 @@ impl Surface {
         let target = self.bytes_from_mut(rect.left, rect.top);
         let source = source.bytes_from(rect.left, rect.top);
         for y in rect.top..rect.bottom {
+            prefetch(simd, target, start + ROWS_AHEAD * stride, length);
+            prefetch(simd, source, start + ROWS_AHEAD * stride, length);
             let row = start..start + last + V::LEN;
             let to = &mut target[row.clone()];
             let from = &source[row];

@@ -21,6 +21,7 @@ mod pan;
 mod pixel;
 mod placement;
 mod plane;
+mod prefetch;
 mod surface;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -35,6 +36,7 @@ pub(crate) use palette::Palette;
 pub(crate) use pan::Changes;
 pub(crate) use pixel::{Index, Pixel, for_format};
 pub use placement::{Placement, Transform};
+pub(crate) use prefetch::{ROWS_AHEAD, prefetch};
 pub(crate) use surface::Format;
 pub use surface::Surface;
 

@@ -48,10 +48,8 @@ impl Plane {
     pub fn new(cell: &Cell, format: &Format, mirrored: bool) -> Self {
         let width = cell.size().width as usize;
         let rows = cell.distinct_rows();
-        let (mut ink, coverage) = survey(cell);
-        if mirrored {
-            (ink.left, ink.right) = (width as i32 - ink.right, width as i32 - ink.left);
-        }
+        let (ink, coverage) = survey(cell);
+        let ink = ink.flipped_in(cell.size(), [mirrored, false]);
         let row_bytes = width * format.pixel_bytes();
         let lay_out = |convert: ConvertRow| {
             memory::expect(row_bytes * rows.len());
@@ -97,8 +95,10 @@ fn survey(cell: &Cell) -> (Rect, Coverage) {
         let width = row[left..].iter().rposition(|pixel| pixel[3] > 0).unwrap_or(0) + 1;
         let span = Rect::from_xywh(left as i32, y as i32, width as i32, repeats as i32);
         ink = Some(ink.map_or(span, |ink| ink.hull(span)));
-        opaque += repeats * row.iter().filter(|pixel| pixel[3] == 255).count();
-        inked += repeats * row.iter().filter(|pixel| pixel[3] > 0).count();
+        // As whole words, which are counted a vector at a time.
+        let alphas = row.iter().map(|&pixel| u32::from_le_bytes(pixel) >> 24);
+        opaque += repeats * alphas.clone().map(|alpha| u32::from(alpha == 255)).sum::<u32>() as usize;
+        inked += repeats * alphas.map(|alpha| u32::from(alpha > 0)).sum::<u32>() as usize;
     }
     let ink = ink.unwrap_or_default();
     let coverage = match opaque {

@@ -32,11 +32,11 @@ pub use sprites::Align;
 pub(crate) use sprites::{Animation, Clock, Sheet};
 pub use track::{Ease, Keys, Repeat, Track};
 
-use crate::{engine::Settings, geometry::Size, pipeline::Deadline, raster::Rgb};
+use crate::{engine::Settings, geometry::{Point, Size}, pipeline::Deadline, raster::Rgb};
 use camera::Camera;
 use scenery::Scenery;
 use sprites::Sprites;
-use std::{fmt, ops::Range, path::PathBuf};
+use std::{fmt, ops::Range, path::PathBuf, sync::OnceLock};
 
 /// A scene and all its art.
 ///
@@ -71,6 +71,7 @@ pub struct Scene {
     scenery: Vec<Scenery>,
     sprites: Sprites,
     camera: Camera,
+    camera_range: OnceLock<Option<[Point; 2]>>,
 }
 
 impl Scene {

@@ -1,23 +1,39 @@
-//! One walk over the model that finds every cell that a scene can show, and so its palette.
+//! One walk over the model that finds all the art that a scene can show, and so its palette.
+//!
+//! Of scenery it takes only what the camera comes to, since a large map has many colours that one run never meets.
 
 use super::{
     Scene,
     scenery::Scenery,
-    sprites::{Art, Content, Properties, Property, Recording, Sheet, Sprite},
+    sprites::{Animation, Art, Content, Properties, Property, Recording, Sheet, Sprite},
 };
-use crate::raster::{Cell, Palette, Transform};
+use crate::{
+    geometry::{Point, Rect, Size},
+    raster::{Cell, Palette, Transform},
+};
 use rustc_hash::FxHashSet;
 use std::ptr;
+
+/// Following the camera through more frames than this would take longer than a short shard of them.
+const MOST_FRAMES: u32 = 1 << 17;
 
 impl Scene {
     /// All the colours that it can show, if they are few and none is mixed from others.
     pub(super) fn find_palette(&self) -> Option<Palette> {
         let mut walk = Walk::default();
-        self.backdrop.iter().chain(&self.scenery).try_for_each(|scenery| walk.scenery(scenery))?;
+        let cameras = *self.camera_range.get_or_init(|| self.find_camera_range());
+        self.backdrop.iter().chain(&self.scenery).try_for_each(|scenery| walk.scenery(scenery, cameras, self.size))?;
         self.sprites.listed.iter().try_for_each(|sprite| walk.sprite(sprite))?;
         walk.recording(&self.sprites.recording)?;
-        walk.cells.extend(self.sprites.fonts.iter().flat_map(|font| font.cells()));
-        Palette::of(walk.cells, self.background)
+        self.sprites.fonts.iter().flat_map(|font| font.cells()).for_each(|cell| walk.part(cell, cell.size().rect()));
+        Palette::of_parts(walk.parts, self.background)
+    }
+
+    /// The least and the greatest x and y of the view's top-left.
+    fn find_camera_range(&self) -> Option<[Point; 2]> {
+        let frames = if self.frames <= MOST_FRAMES { 0..self.frames } else { 0..0 };
+        let cameras = frames.map(|frame| [self.camera.on(frame, self.size, &self.sprites); 2]);
+        cameras.reduce(|[min, max], [next, _]| [min.min_each(next), max.max_each(next)])
     }
 }
 
@@ -25,30 +41,31 @@ impl Scene {
 #[derive(Default)]
 struct Walk<'art> {
     /// In the order of the model, so that a scene's palette is the same on every run.
-    cells: Vec<&'art Cell>,
-    /// The addresses of the cells and animations met so far.
-    seen: FxHashSet<*const ()>,
+    parts: Vec<(&'art Cell, Rect)>,
+    seen_parts: FxHashSet<(*const Cell, Rect)>,
+    seen_animations: FxHashSet<*const Animation>,
 }
 
 impl<'art> Walk<'art> {
-    fn is_new<T>(&mut self, item: &T) -> bool {
-        self.seen.insert(ptr::from_ref(item).cast())
+    fn part(&mut self, cell: &'art Cell, rect: Rect) {
+        if self.seen_parts.insert((ptr::from_ref(cell), rect)) {
+            self.parts.push((cell, rect));
+        }
     }
 
     fn cell(&mut self, sheet: &'art Sheet, number: u32) {
         let cell = &sheet.cells[number as usize];
-        if self.is_new(cell) {
-            self.cells.push(cell);
-        }
+        self.part(cell, cell.size().rect());
     }
 
-    fn scenery(&mut self, scenery: &'art Scenery) -> Option<()> {
+    fn scenery(&mut self, scenery: &'art Scenery, cameras: Option<[Point; 2]>, view: Size) -> Option<()> {
         if scenery.motion.opacity.is_some() {
             return None;
         }
-        for figure in scenery.tiles.figures() {
+        for (figure, shown) in scenery.shown(cameras, view) {
+            let Some(placed) = figure.place(Point::default(), u8::MAX, shown) else { continue };
             keeps_colors(&figure.transform)?;
-            self.cell(&figure.sheet, figure.cell);
+            self.part(placed.cell(), placed.part_of_cell(placed.bounds()));
         }
         Some(())
     }
@@ -61,7 +78,7 @@ impl<'art> Walk<'art> {
             cell.values().for_each(|&cell| self.cell(sheet, cell));
             for number in animation.iter().flat_map(|cues| cues.values()).filter_map(|cue| cue.animation) {
                 let animation = &sheet.animations[number as usize];
-                if self.is_new(animation) {
+                if self.seen_animations.insert(ptr::from_ref(animation)) {
                     animation.cells().for_each(|cell| self.cell(sheet, cell));
                 }
             }

@@ -1,7 +1,7 @@
 //! The places that a segment may copy from.
 
-use super::symbols::WINDOW;
-use crate::raster::{Pixel, Surface, low_bits, unequal_pixels};
+use super::{grid::MAX_SEGMENT, symbols::WINDOW};
+use crate::raster::{Pixel, Surface, low_bits, prefetch, unequal_pixels};
 use fearless_simd::Simd;
 use std::ops::Range;
 
@@ -61,6 +61,12 @@ impl<'a> Row<'a> {
     #[inline(always)]
     pub fn from<P: Pixel>(self, x: usize) -> &'a [u8] {
         &self.surface[self.start + x * P::BYTES..]
+    }
+
+    /// Asks for `span` of a row further down, as changes are most often taller than one row.
+    #[inline(always)]
+    pub fn prefetch_below<S: Simd, P: Pixel>(self, simd: S, span: &Range<usize>) {
+        prefetch(simd, self.surface, self.start + (2 * self.width + span.start) * P::BYTES, MAX_SEGMENT * P::BYTES);
     }
 
     /// A bit for each pixel from `x` on that equals its `neighbour`, which lies `bytes_back` in the surface. Only those

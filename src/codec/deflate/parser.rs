@@ -124,6 +124,7 @@ impl Parser {
         if pixels == 0 {
             return Dependence::default();
         }
+        row.prefetch_below::<S, P>(simd, span);
         let mut fixed_matches = [0; MAX_FIXED];
         let mut whole_match = 0;
         for (index, fixed) in self.fixed.iter().enumerate().take(MAX_FIXED) {

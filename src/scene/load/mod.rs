@@ -120,6 +120,7 @@ impl Scene {
             scenery: layers.scenery,
             sprites,
             camera: Camera { moves: camera_moves, ..camera },
+            camera_range: Default::default(),
         })
     }
 }

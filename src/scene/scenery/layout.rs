@@ -97,9 +97,7 @@ impl SiteGrid {
         };
         let corners = sites.into_iter().map(|[column, row]| self.lattice.corner(Point::new(column.into(), row.into())));
         let boxes = corners.map(|corner| [corner, corner + Point::new(pitch.width.into(), pitch.height.into())]);
-        boxes.reduce(|[min, max], [from, to]| {
-            [Point::new(min.x.min(from.x), min.y.min(from.y)), Point::new(max.x.max(to.x), max.y.max(to.y))]
-        })
+        boxes.reduce(|[min, max], [from, to]| [min.min_each(from), max.max_each(to)])
     }
 
     pub fn edit(&mut self, edits: Vec<Edit>, tiles: &mut Tiles) {

@@ -7,6 +7,7 @@
 mod backdrop;
 mod decals;
 mod layout;
+mod shown;
 mod tiles;
 
 pub(super) use backdrop::BackdropLayer;

@@ -158,6 +158,24 @@ impl Tiles {
 
     /// Every figure that any tile can show.
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.all.iter().filter_map(|(tile, _)| if let Tile::Still(figure) = tile { Some(figure) } else { None })
+        (0..self.all.len() as u32).filter_map(|tile| self.still(tile))
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// The figure of a tile that never changes.
+    pub fn still(&self, tile: u32) -> Option<&Figure> {
+        if let Tile::Still(figure) = &self.all[tile as usize].0 { Some(figure) } else { None }
+    }
+
+    /// The tiles that one shows in turn. They were added before it.
+    pub fn stood_for(&self, tile: u32) -> Vec<u32> {
+        match &self.all[tile as usize].0 {
+            Tile::Empty | Tile::Still(_) => Vec::new(),
+            Tile::Animated(animation) => animation.cells().collect(),
+            Tile::Edited(edits) => edits.iter().map(|&(_, tile)| tile).collect(),
+        }
     }
 }

@@ -63,6 +63,7 @@ impl MapFile {
         let copies = copies(&map, [false; 2]).at(path)?;
         let backdrop = build(map, copies, &Materials { files: &files, view: size, fps, frames }, |_, _| Ok(()), &path)?;
         Ok(Scene {
+            camera_range: Default::default(),
             size,
             frames,
             fps,
