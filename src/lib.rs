@@ -20,17 +20,15 @@
 //! Turn off the default `cli` feature to leave out the command line's dependencies. The features `html`, `schema` and
 //! `embedded-graphics` add the pages, the scene file's JSON Schema, and that crate's displays.
 
-// Some of what the lower modules offer is used only by the pages.
-#![cfg_attr(not(feature = "html"), allow(dead_code, unused_imports))]
+// Some of what the lower modules offer is used only by the pages and the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// Each module uses only those above it. Hidden ones are public only for the command.
-#[doc(hidden)]
-pub mod text;
+// Each module uses only those above it.
+mod text;
 
 mod error;
 
-#[doc(hidden)]
-pub mod system;
+mod system;
 
 pub mod geometry;
 
@@ -42,8 +40,7 @@ pub mod pipeline;
 
 mod input;
 
-#[doc(hidden)]
-pub mod output;
+mod output;
 
 mod import;
 
@@ -61,8 +58,14 @@ pub mod analysis;
 
 pub mod view;
 
+#[cfg(feature = "cli")]
+mod cli;
+
 pub use analysis::check::{assert_goldens, assert_picture, assert_shots};
 pub use capture::Recorder;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::main as run_command;
 pub use codec::PngEffort;
 pub use engine::{Buffering, Counts, Settings, Sprite, SpriteCanvas, Update};
 pub use error::{Error, InputError, Place, Result};

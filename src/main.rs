@@ -1,7 +1,5 @@
 //! The `ronin-render` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    ronin_render::run_command()
 }

@@ -89,7 +89,7 @@ impl Labels {
 }
 
 /// All that a log says about one frame.
-pub(super) struct Line {
+pub(super) struct LogLine {
     pub frame: u64,
     /// The name of its picture, which only a report gives.
     pub file: Option<String>,
@@ -100,7 +100,7 @@ pub(super) struct Line {
 }
 
 pub(super) struct Log {
-    pub lines: Vec<Line>,
+    pub lines: Vec<LogLine>,
     /// Only a report gives it.
     view: Option<Size>,
     file: JsonFile,
@@ -109,7 +109,7 @@ pub(super) struct Log {
 impl Log {
     pub fn read(path: &Path, files: &Files, labels: &mut Labels) -> Result<Self> {
         let file = files.json(path)?;
-        let mut lines: Vec<Line> = Vec::new();
+        let mut lines: Vec<LogLine> = Vec::new();
         let mut view = None;
         for spec in file.parse_each::<LineSpec>() {
             match spec? {
@@ -124,7 +124,7 @@ impl Log {
                     let begun = lines.pop_if(|last| last.frame == frame && last.file.is_none());
                     let mut rects = begun.map(|line| line.rects).unwrap_or_default();
                     specs.into_iter().zip(who).for_each(|(rect, label)| rects.push(rect, labels.number(label)));
-                    lines.push(Line { frame, file: None, rects, drawn: None, span });
+                    lines.push(LogLine { frame, file: None, rects, drawn: None, span });
                 }
                 (LineSpec { frames: Some(_), .. }, span) => {
                     let report: Report = file.top().parse(&file.strict()[span.clone()])?;
@@ -151,14 +151,14 @@ impl Log {
     }
 
     /// An error whose `cause` goes on from "frame N".
-    pub fn error(&self, line: &Line, cause: &str) -> Error {
+    pub fn error(&self, line: &LogLine, cause: &str) -> Error {
         self.file.source.error(line.span.clone(), "frame", format_args!("frame {} {cause}", line.frame))
     }
 }
 
 type Report = StoredReport<Vec<RectSpec>, Vec<DrawSpec>>;
 
-fn lines_of_report(report: Report, file: &JsonFile, span: Range<usize>, labels: &mut Labels) -> Result<Vec<Line>> {
+fn lines_of_report(report: Report, file: &JsonFile, span: Range<usize>, labels: &mut Labels) -> Result<Vec<LogLine>> {
     let line = |StoredFrame { frame, file: name, erase, draw, present }| {
         let (Some(erase), Some(draw), Some(present)) = (erase, draw, present) else {
             return Err(InputError::whole(&file.source.path, "lists no rects; render with --report full"));
@@ -171,7 +171,7 @@ fn lines_of_report(report: Report, file: &JsonFile, span: Range<usize>, labels: 
         written.into_iter().for_each(|rect| rects.push(rect, Rects::UNLABELLED));
         let mut drawn = Rects::default();
         draw.into_iter().for_each(|draw| drawn.push(draw.rect, labels.number(Some(draw.sprite))));
-        Ok(Line { frame, file: name, rects, drawn: Some(drawn), span: span.clone() })
+        Ok(LogLine { frame, file: name, rects, drawn: Some(drawn), span: span.clone() })
     };
     report.frames.into_iter().map(line).collect()
 }

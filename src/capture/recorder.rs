@@ -50,7 +50,7 @@ pub struct Recorder {
 }
 
 #[derive(Serialize)]
-struct Line {
+struct RecordedLine {
     frame: u32,
     rects: Vec<Rect>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -122,7 +122,7 @@ impl Recorder {
         output::sign(encoder.encode(&self.canvas, changed.as_slice()), &mut png);
         self.pictures.save(&FrameNames::new(0).of(self.next), &png)?;
 
-        let line = serde_json::to_string(&Line { frame: self.next, rects, who }).expect("rects are plain data");
+        let line = serde_json::to_string(&RecordedLine { frame: self.next, rects, who }).expect("rects are plain data");
         self.next += 1;
         self.log.write((line + "\n").as_bytes())
     }

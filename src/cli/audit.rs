@@ -5,7 +5,7 @@ use super::{
     flags::{DisplayFlags, Threads},
     terminal::{self, counted, grouped},
 };
-use ronin_render::{
+use crate::{
     Result,
     analysis::{
         Timing,

@@ -1,8 +1,7 @@
 //! `ronin-render check`
 
 use super::{Verdict, flags::EngineFlags, terminal};
-use clap::ArgGroup;
-use ronin_render::{
+use crate::{
     Result,
     analysis::check::{Check, CheckResult, Overrides, Tolerance},
     engine::DisplayModel,
@@ -12,6 +11,7 @@ use ronin_render::{
     scene::parse_kept_frames,
     view,
 };
+use clap::ArgGroup;
 use serde::Serialize;
 use std::{env, ffi::OsString, ops::Range, path::PathBuf};
 
@@ -155,5 +155,5 @@ fn this_command_updating() -> String {
 
 fn spelled(words: &[OsString]) -> String {
     let words: Vec<String> = words.iter().map(terminal::quoted).collect();
-    format!("{} {}", env!("CARGO_BIN_NAME"), words.join(" "))
+    format!("{} {}", env!("CARGO_PKG_NAME"), words.join(" "))
 }

@@ -5,7 +5,7 @@ use super::{
     flags::{EngineFlags, frame_range},
     terminal::{self, counted, grouped},
 };
-use ronin_render::{
+use crate::{
     Result,
     analysis::compare::{Advice, Comparison, Standing, compare, compare_capture},
     capture::Capture,
@@ -73,12 +73,12 @@ pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
 }
 
 /// A heading, whether the column is wanted, and how to fill a cell. A column with no cell to show is left out.
-type Column = (&'static str, bool, fn(&Standing) -> Option<String>);
+type TableColumn = (&'static str, bool, fn(&Standing) -> Option<String>);
 
 fn standings_table(comparison: &Comparison, subject: &Compared) -> String {
     let is_scene = matches!(subject, Compared::Scene { .. });
     let has_deadline = matches!(subject, Compared::Scene { has_deadline: true, .. });
-    let columns: [Column; 14] = [
+    let columns: [TableColumn; 14] = [
         ("strategy", true, |row| Some(row.setup.strategy.clone())),
         ("buffer rows", true, |row| Some(row.setup.buffer_rows?.to_string())),
         ("rects", true, |row| Some(grouped(row.sums.updates.rects))),
@@ -98,8 +98,8 @@ fn standings_table(comparison: &Comparison, subject: &Compared) -> String {
         ("late", true, |row| Some(grouped(row.timing.as_ref()?.late_frames.len() as u64))),
     ];
     let rows = &comparison.strategies;
-    let is_shown = |&(_, is_wanted, cell): &Column| is_wanted && rows.iter().any(|row| cell(row).is_some());
-    let columns: Vec<Column> = columns.into_iter().filter(is_shown).collect();
+    let is_shown = |&(_, is_wanted, cell): &TableColumn| is_wanted && rows.iter().any(|row| cell(row).is_some());
+    let columns: Vec<TableColumn> = columns.into_iter().filter(is_shown).collect();
     let headings: Vec<&str> = columns.iter().map(|(heading, ..)| *heading).collect();
     let cells = |row| columns.iter().map(|(_, _, cell)| cell(row).unwrap_or("-".into())).collect();
     terminal::table(&headings, rows.iter().map(cells))

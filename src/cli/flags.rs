@@ -1,7 +1,6 @@
 //! Flags that several commands share.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ronin_render::{
+use crate::{
     Error, Result,
     engine::{Buffering, DisplayModel, Strategy, strategy},
     pipeline::{Deadline, Stop},
@@ -10,6 +9,7 @@ use ronin_render::{
     scene::{self, Scene},
     text::legible,
 };
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::{
     num::{NonZeroU32, NonZeroUsize},
     ops::Range,
@@ -36,7 +36,7 @@ pub struct EngineFlags {
     #[command(flatten)]
     pub display: DisplayFlags,
     /// The colour under everything, as #rrggbb
-    #[arg(long, value_name = "COLOUR", value_parser = scene::parse_opaque_color)]
+    #[arg(long, value_name = "COLOUR", value_parser = crate::input::parse_opaque_color)]
     background: Option<Rgb>,
     #[command(flatten)]
     pub threads: Threads,
@@ -86,7 +86,7 @@ pub struct Threads {
 impl Threads {
     /// Holds the loaders to the limit, and returns options that hold a run to it. Call it before loading.
     pub fn limit(&self, stop: Stop) -> RunOptions {
-        ronin_render::system::threads::start_shared_pool(self.threads);
+        crate::system::threads::start_shared_pool(self.threads);
         RunOptions { frames: None, threads: self.threads, stop }
     }
 }

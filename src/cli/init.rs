@@ -1,7 +1,7 @@
 //! `ronin-render init`
 
 use super::{Verdict, terminal};
-use ronin_render::{Error, Result, output::OutputFile};
+use crate::{Error, Result, output::OutputFile};
 use std::path::{Path, PathBuf};
 
 /// A file's name and its contents.

@@ -1,7 +1,7 @@
 //! `ronin-render inspect`
 
 use super::{Verdict, terminal};
-use ronin_render::{Error, Result, Size, analysis::inspect::Inspect, output::is_standard_output};
+use crate::{Error, Result, Size, analysis::inspect::Inspect, output::is_standard_output};
 use std::{num::NonZeroU32, path::PathBuf};
 
 /// List the cells, animations, characters, layers or levels that a file holds
@@ -46,11 +46,12 @@ pub fn run(args: &Args) -> Result<Verdict> {
     if is_sheet_printed && args.json {
         return Err(Error::Usage("two outputs would be mixed in standard output; send one of them to a file".into()));
     }
-    let mut inspect = Inspect::default();
-    inspect.cell = args.cell;
-    inspect.margin = args.margin.into();
-    inspect.spacing = args.spacing.into();
-    inspect.pictures = args.out.is_some();
+    let inspect = Inspect {
+        cell: args.cell,
+        margin: args.margin.into(),
+        spacing: args.spacing.into(),
+        pictures: args.out.is_some(),
+    };
     let contents = inspect.read(&args.file)?;
 
     args.out.iter().try_for_each(|path| contents.save_contact_sheet(path, args.scale))?;

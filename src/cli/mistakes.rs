@@ -1,7 +1,7 @@
 //! Command lines that the parser would explain badly.
 
+use crate::{Error, Result, text::legible};
 use clap::error::ContextValue;
-use ronin_render::{Error, Result, text::legible};
 use std::{ffi::OsStr, path::Path};
 
 /// The most slips of the finger, such as a letter lost or two swapped, in a word that is taken for a command.

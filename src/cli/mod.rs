@@ -12,8 +12,8 @@ mod signals;
 mod terminal;
 mod watch;
 
+use crate::{Error, Result, pipeline::Stop, scene};
 use clap::{CommandFactory, FromArgMatches, Parser};
-use ronin_render::{Error, Result, pipeline::Stop, scene};
 use std::process::ExitCode;
 
 const EXAMPLES: &str = "\
@@ -74,6 +74,7 @@ impl Verdict {
     }
 }
 
+/// Does what the process's arguments say.
 pub fn main() -> ExitCode {
     ExitCode::from(match parse().and_then(|cli| run(cli, signals::stop_on_signal())) {
         Ok(Verdict::Passed) => 0,
@@ -111,7 +112,7 @@ fn run(cli: Cli, stop: Stop) -> Result<Verdict> {
         Some(Command::Schema) => terminal::print_json(&scene::schema()).map(|()| Verdict::Passed),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+            clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_PKG_NAME"), &mut script);
             terminal::print(String::from_utf8_lossy(&script)).map(|()| Verdict::Passed)
         }
     }

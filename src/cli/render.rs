@@ -6,8 +6,7 @@ use super::{
     terminal::{self, Progress, counted, grouped},
     watch,
 };
-use clap::ArgGroup;
-use ronin_render::{
+use crate::{
     Result,
     codec::PngEffort,
     engine::Pixels,
@@ -19,6 +18,7 @@ use ronin_render::{
     text::legible_path,
     view::{self, WatchedPlayer},
 };
+use clap::ArgGroup;
 use std::{
     io,
     num::NonZeroU32,

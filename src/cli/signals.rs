@@ -1,7 +1,7 @@
 //! Stopping tidily on Ctrl-C, `SIGTERM` and `SIGHUP`.
 
 use super::terminal;
-use ronin_render::{Error, output, pipeline::Stop};
+use crate::{Error, output, pipeline::Stop};
 use std::{sync::OnceLock, time::Duration};
 
 /// How long painters get to stop by themselves. One may be stuck, on a pipe that nobody reads for instance.

@@ -1,10 +1,10 @@
 //! Printing. Results go to standard output; progress, summaries and errors to standard error.
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ronin_render::{
+use crate::{
     Error, Result,
     pipeline::{Sink, Worker},
 };
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use std::{
     ffi::OsStr,

@@ -4,7 +4,7 @@
 //! network drive, and for an editor that saves by renaming.
 
 use super::{Verdict, render::Args, terminal};
-use ronin_render::{
+use crate::{
     Error, Result,
     pipeline::{Sink, Stop, Worker},
     render::RunOptions,

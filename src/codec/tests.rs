@@ -70,7 +70,7 @@ fn tiles(size: Size, format: &Format, origin: Point, tile: i64, kinds: i64) -> S
 }
 
 fn step() -> impl Strategy<Value = i32> {
-    prop_oneof![2 => Just(0), 4 => -9..9, 2 => -70..70, 1 => -400..400]
+    prop_oneof![2 => Just(0), 3 => -2..3, 3 => -9..9, 2 => -70..70, 1 => -400..400]
 }
 
 #[test]
@@ -122,7 +122,7 @@ proptest! {
     fn a_pan_over_tiles_gives_the_files_that_a_new_encoder_would(
         (width, height) in (prop_oneof![6 => 1..330u32, 1 => 4090..4200u32], 1..30u32),
         (tile, kinds, indexed) in (prop::sample::select(vec![8, 12, 16, 18, 21, 24, 29]), 1..5i64, any::<bool>()),
-        steps in prop::collection::vec((step(), step(), prop::option::of(any::<Daub>())), 1..7),
+        steps in prop::collection::vec((step(), step(), prop::option::of(any::<Daub>())), 1..10),
     ) {
         let size = Size::new(width, if width > 4000 { height.min(3) } else { height });
         let level = simd_levels()[steps.len() % simd_levels().len()];

@@ -18,7 +18,7 @@ pub(crate) struct Plan<'art> {
 
 /// What a surface was last painted with.
 #[derive(Clone, Default)]
-struct Painted<'art> {
+struct LastPainted<'art> {
     /// `None` while its pixels are of no use.
     stamps: Option<Arc<Vec<Stamp<'art>>>>,
     /// Rects that have gone out of date since, whatever the sprites do.
@@ -31,20 +31,20 @@ pub(crate) struct Planner<'art> {
     camera: Point,
     /// Whether a refresh was cancelled, which leaves no buffer fit to repair.
     owes_refresh: bool,
-    canvas: Painted<'art>,
+    canvas: LastPainted<'art>,
     /// The one whose turn it is comes first.
-    buffers: Vec<Painted<'art>>,
+    buffers: Vec<LastPainted<'art>>,
 }
 
 impl<'art> Planner<'art> {
     pub fn new(view: Size, settings: Settings) -> Self {
-        let buffers = vec![Painted::default(); settings.buffering.turns()];
-        Self { settings, view, camera: Point::default(), owes_refresh: false, canvas: Painted::default(), buffers }
+        let buffers = vec![LastPainted::default(); settings.buffering.turns()];
+        Self { settings, view, camera: Point::default(), owes_refresh: false, canvas: LastPainted::default(), buffers }
     }
 
     /// Makes the next update a refresh that takes nothing on the canvas for granted.
     pub fn forget_canvas(&mut self) {
-        self.canvas = Painted::default();
+        self.canvas = LastPainted::default();
     }
 
     /// Plans the way to `stamps`, which are in drawing order, given where the backdrop has changed.
@@ -99,7 +99,7 @@ impl<'art> Planner<'art> {
 
     fn change<'a>(
         &'a self,
-        from: &'a Painted<'art>,
+        from: &'a LastPainted<'art>,
         after: &'a [Stamp<'art>],
         backdrop_changes: &[Rect],
     ) -> Option<Change<'a>> {
@@ -117,7 +117,7 @@ impl<'art> Planner<'art> {
     pub fn commit(&mut self, plan: &Plan<'art>) {
         self.camera = plan.camera;
         self.owes_refresh = false;
-        self.canvas = Painted { stamps: Some(plan.stamps.clone()), owed: Vec::new() };
+        self.canvas = LastPainted { stamps: Some(plan.stamps.clone()), owed: Vec::new() };
         self.buffers[0] = self.canvas.clone();
         for other in &mut self.buffers[1..] {
             other.owed.extend(&plan.backdrop_changes);

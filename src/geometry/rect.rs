@@ -191,7 +191,8 @@ impl Rect {
     /// Where it lies in a picture of this `size`, once that is mirrored along x or y.
     pub(crate) fn flipped_in(self, size: Size, [x, y]: [bool; 2]) -> Self {
         let whole = size.rect();
-        let rect = if x { Self { left: whole.right - self.right, right: whole.right - self.left, ..self } } else { self };
+        let rect =
+            if x { Self { left: whole.right - self.right, right: whole.right - self.left, ..self } } else { self };
         if y { Self { top: whole.bottom - self.bottom, bottom: whole.bottom - self.top, ..rect } } else { rect }
     }
 

@@ -130,6 +130,13 @@ mod tests {
     }
 
     #[test]
+    fn near_rects_share_one_in_each_band() {
+        let rects = [[0, 1, 2, 6], [4, 2, 2, 1], [9, 0, 1, 1]].map(|[x, y, w, h]| Rect::from_xywh(x, y, w, h));
+        let merged: Vec<[i32; 4]> = merge_in_bands(&rects, 4, 2).into_iter().map(Into::into).collect();
+        assert_eq!(merged, [[0, 1, 6, 3], [9, 0, 1, 1], [0, 4, 2, 3]]);
+    }
+
+    #[test]
     fn overlapping_rects_become_three_bands() {
         assert_eq!(union(&[[2, 2, 4, 4], [0, 0, 4, 4]]), [[0, 0, 4, 2], [0, 2, 6, 2], [2, 4, 4, 2]]);
     }

@@ -4,10 +4,10 @@ use super::Rect;
 
 /// A balanced binary tree in one list: the middle entry of any subtree is its root.
 pub(crate) struct RectTree {
-    entries: Vec<Entry>,
+    entries: Vec<TreeNode>,
 }
 
-struct Entry {
+struct TreeNode {
     rect: Rect,
     key: u32,
     /// Around every rect of its subtree.
@@ -17,7 +17,7 @@ struct Entry {
 impl RectTree {
     /// A tree of `rects`, keyed by their positions.
     pub fn of(rects: impl Iterator<Item = Rect>) -> Self {
-        let mut entries: Vec<_> = rects.zip(0..).map(|(rect, key)| Entry { rect, key, hull: rect }).collect();
+        let mut entries: Vec<_> = rects.zip(0..).map(|(rect, key)| TreeNode { rect, key, hull: rect }).collect();
         arrange(&mut entries);
         Self { entries }
     }
@@ -37,9 +37,9 @@ impl RectTree {
 }
 
 /// Halves the entries across their longer side, and then each half.
-fn arrange(entries: &mut [Entry]) {
+fn arrange(entries: &mut [TreeNode]) {
     let Some(hull) = entries.iter().map(|entry| entry.rect).reduce(Rect::hull) else { return };
-    let middle = |Entry { rect, .. }: &Entry| {
+    let middle = |TreeNode { rect, .. }: &TreeNode| {
         if hull.width() > hull.height() { rect.left.midpoint(rect.right) } else { rect.top.midpoint(rect.bottom) }
     };
     let (before, root, after) = entries.select_nth_unstable_by_key(entries.len() / 2, middle);
@@ -48,7 +48,7 @@ fn arrange(entries: &mut [Entry]) {
     arrange(after);
 }
 
-fn search(entries: &[Entry], query: Rect, keys: &mut Vec<u32>) {
+fn search(entries: &[TreeNode], query: Rect, keys: &mut Vec<u32>) {
     if let (before, [root, after @ ..]) = entries.split_at(entries.len() / 2)
         && root.hull.overlaps(query)
     {

@@ -17,13 +17,13 @@ pub(crate) fn beside(asker: &Path, named: &str) -> PathBuf {
     asker.parent().unwrap_or(Path::new("")).join(named.replace('\\', "/"))
 }
 
-type Slot = Arc<Mutex<Option<Arc<RgbaImage>>>>;
+type ImageSlot = Arc<Mutex<Option<Arc<RgbaImage>>>>;
 
 /// Everything that one load reads.
 #[derive(Default)]
 pub(crate) struct Files {
     /// Every path read, with its pixels if it is an image.
-    read: Mutex<FxHashMap<PathBuf, Slot>>,
+    read: Mutex<FxHashMap<PathBuf, ImageSlot>>,
     pixels: AtomicU64,
     cells: AtomicU64,
     tiles: AtomicU64,
@@ -92,7 +92,7 @@ impl Files {
         self.read.into_inner().unwrap_or_else(PoisonError::into_inner).into_keys().collect()
     }
 
-    fn slot(&self, path: &Path) -> Slot {
+    fn slot(&self, path: &Path) -> ImageSlot {
         crate::lock(&self.read).entry(path.to_owned()).or_default().clone()
     }
 }

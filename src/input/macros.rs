@@ -3,7 +3,7 @@
 /// Implements `JsonSchema` from one JSON literal, or after `=` from an expression.
 macro_rules! inline_schema {
     ([$($generics:tt)*] $type:ty, |$generator:pat_param| = $schema:expr) => {
-        #[cfg(feature = "schema")]
+        #[cfg(test)]
         impl<$($generics)*> schemars::JsonSchema for $type {
             fn inline_schema() -> bool {
                 true

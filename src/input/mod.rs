@@ -27,5 +27,5 @@ pub(crate) use missing::with_look_alike;
 pub(crate) use parallel::try_map;
 pub(crate) use suggest::{nearest, unknown};
 pub(crate) use text::{TextFile, is_lfs_pointer, offset_in, read_bytes};
-pub use values::parse_opaque_color;
+pub(crate) use values::parse_opaque_color;
 pub(crate) use values::{Color, Fps, Named, OneOrMany, OpaqueColor, Pair, Real, Whole};

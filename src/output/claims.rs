@@ -1,5 +1,5 @@
 use super::{
-    content::Content,
+    content::FileContent,
     parent,
     stream::{self, Identity},
 };
@@ -59,24 +59,24 @@ impl Claims {
     /// Claims a path that the user gave for a page or other text. It may be a stream that nothing else is written
     /// to, but not a scene, a map or a picture.
     pub fn claim_file(&mut self, path: &Path) -> Result<()> {
-        self.claim_given(path, &[Content::Replaceable])
+        self.claim_given(path, &[FileContent::Replaceable])
     }
 
     /// The same for a picture, which may take the place of one that an earlier run left.
     pub fn claim_picture(&mut self, path: &Path) -> Result<()> {
-        self.claim_given(path, &[Content::Replaceable, Content::OutputPicture])
+        self.claim_given(path, &[FileContent::Replaceable, FileContent::OutputPicture])
     }
 
-    fn claim_given(&mut self, path: &Path, replaceable: &[Content]) -> Result<()> {
+    fn claim_given(&mut self, path: &Path, replaceable: &[FileContent]) -> Result<()> {
         if stream::is_stream(path) {
             let Some(identity) = stream::identity_at(path) else { return Ok(()) };
             self.claim_stream(identity, path)?;
             return self.claim_own_file(path);
         }
         self.claim_own_file(path)?;
-        let held = match Content::of(path) {
+        let held = match FileContent::of(path) {
             content if replaceable.contains(&content) => return Ok(()),
-            Content::Picture | Content::OutputPicture => "a picture",
+            FileContent::Picture | FileContent::OutputPicture => "a picture",
             _ => "a scene, map or other data",
         };
         let advice = "if a flag lacks its file name, add one; otherwise delete the file first";

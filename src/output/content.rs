@@ -24,7 +24,7 @@ const PNG_HEADER_BYTES: usize = 33;
 const SIGNATURE: &[u8] = b"tEXtSoftware\0ronin-render";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
+pub(super) enum FileContent {
     /// Nothing, or nothing that we could have been asked to read: an earlier page, say.
     Replaceable,
     /// An animated or [signed](sign) PNG, such as an earlier run left.
@@ -35,7 +35,7 @@ pub(super) enum Content {
     Work,
 }
 
-impl Content {
+impl FileContent {
     pub fn of(path: &Path) -> Self {
         let head = head(path);
         let extension = path.extension().unwrap_or_default();

@@ -15,13 +15,13 @@ mod stream;
 
 pub(crate) use claims::{Claims, resolved};
 pub(crate) use content::{is_signed, sign};
-pub use file::OutputFile;
+pub(crate) use file::OutputFile;
 pub(crate) use folder::FolderWriter;
 pub(crate) use lock::FolderLock;
-pub use partial::discard_partial_files;
+pub(crate) use partial::discard_partial_files;
 pub(crate) use partial::remove_abandoned;
 pub(crate) use scratch::Scratch;
-pub use stream::is_standard_output;
+pub(crate) use stream::is_standard_output;
 pub(crate) use stream::is_stream;
 
 use crate::{Error, Result};

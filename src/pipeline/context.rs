@@ -1,4 +1,4 @@
-use super::{Deadline, Stage, control::Control, metrics::Stopwatches};
+use super::{Deadline, Paintable, control::Control, metrics::Stopwatches};
 use crate::{
     engine::{Compositor, Settings},
     raster::Format,
@@ -7,7 +7,7 @@ use std::time::Duration;
 
 /// What every part of a run may look at, from any thread.
 pub(super) struct Context<'a> {
-    pub stage: &'a dyn Stage,
+    pub scene: &'a dyn Paintable,
     pub format: Format,
     pub settings: Settings,
     pub deadline: Option<Deadline>,
@@ -25,6 +25,6 @@ impl<'a> Context<'a> {
     }
 
     pub fn new_compositor(&self) -> Compositor<'a> {
-        Compositor::new(self.stage.view(), &self.format, self.settings.clone())
+        Compositor::new(self.scene.view(), &self.format, self.settings.clone())
     }
 }

@@ -1,7 +1,7 @@
 //! The calling thread's part in a run: it starts batches when there is room, and feeds the sinks in order.
 
 use super::{
-    Deadline, Joiner, Metrics, QueueMetrics, Sink, Stage, Stop,
+    Deadline, Joiner, Metrics, Paintable, QueueMetrics, Sink, Stop,
     context::Context,
     control::Control,
     delivery::Delivery,
@@ -20,9 +20,9 @@ use crate::{
 };
 use std::{cell::OnceCell, collections::VecDeque, num::NonZeroUsize, ops::Range, time::Instant};
 
-/// A stage wired up to be painted.
+/// A scene wired up to be painted.
 pub(crate) struct Pipeline<'a> {
-    stage: &'a dyn Stage,
+    scene: &'a dyn Paintable,
     joiner: Joiner<'a>,
     /// Settled when first needed.
     format: OnceCell<Format>,
@@ -34,10 +34,10 @@ pub(crate) struct Pipeline<'a> {
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(stage: &'a dyn Stage, frames: Range<u32>) -> Self {
+    pub fn new(scene: &'a dyn Paintable, frames: Range<u32>) -> Self {
         Self {
-            stage,
-            joiner: Joiner::of(stage),
+            scene,
+            joiner: Joiner::of(scene),
             format: OnceCell::new(),
             settings: Settings::default(),
             deadline: None,
@@ -58,13 +58,13 @@ impl<'a> Pipeline<'a> {
     }
 
     fn format(&self) -> &Format {
-        self.format.get_or_init(|| Format::new(self.stage.palette()))
+        self.format.get_or_init(|| Format::new(self.scene.palette()))
     }
 
     /// Roughly what a scene of this many `frames` looks like, in the form that the canvas will have.
     pub fn sketch(&self, frames: u32) -> Surface {
         // If memory is short, the run will find that too, and report it.
-        let sketch = memory::catch(|| Ok(super::sketch::sketch(self.stage, self.format(), frames)));
+        let sketch = memory::catch(|| Ok(super::sketch::sketch(self.scene, self.format(), frames)));
         sketch.unwrap_or_else(|_| Surface::with_format(Size::new(1, 1), self.format().clone()))
     }
 
@@ -105,7 +105,7 @@ impl<'a> Pipeline<'a> {
         let is_timed = matches!(self.deadline, Some(Deadline::Time(_)));
         debug_assert!(!is_timed || self.settings.buffering != Buffering::Single, "it would tear");
         Context {
-            stage: self.stage,
+            scene: self.scene,
             format: self.format().clone(),
             settings: self.settings.clone(),
             deadline: self.deadline,
@@ -137,7 +137,7 @@ impl<'a> Pipeline<'a> {
         start: &dyn Fn(Job<'a>),
     ) -> Result<()> {
         let start_jobs = || std::iter::from_fn(|| dispatcher.next_job()).for_each(start);
-        let stamps = self.stage.crowd();
+        let stamps = self.scene.crowd();
         let mut schedule = Schedule::new(context, self.frames.start);
         let mut unstarted = self.frames.clone();
         // Where each batch that is under way ends.
@@ -148,7 +148,7 @@ impl<'a> Pipeline<'a> {
                     dispatcher.add_workers(&*sink);
                     delivery.sinks.push(sink);
                 }
-                let part_bytes = delivery.part_bytes(self.stage.view());
+                let part_bytes = delivery.part_bytes(self.scene.view());
                 let load = Load { stamps, part_bytes, is_measured: delivery.next_frame > self.frames.start };
                 let end = unstarted.start + load.batch_length(unstarted.len() as u32, resources.lanes);
                 let Some(painters) = self.joiner.start_frames_until(end) else { continue };

@@ -52,7 +52,7 @@ struct LaneWithWorkers<'a> {
 /// Work for one thread.
 pub(super) struct Job<'a>(LaneWithWorkers<'a>, WorkOrder<'a>);
 
-struct State<'a> {
+struct DispatchState<'a> {
     /// By first frame.
     waiting: BTreeMap<u32, WorkOrder<'a>>,
     /// The one that stopped last comes last, and is the likeliest to need no replay.
@@ -64,7 +64,7 @@ struct State<'a> {
     undelivered_bytes: u64,
 }
 
-impl<'a> State<'a> {
+impl<'a> DispatchState<'a> {
     fn next_job(&mut self) -> Option<Job<'a>> {
         let has_room = self.undelivered_bytes < MAX_UNDELIVERED_BYTES * self.new_workers.len() as u64;
         let order = self.waiting.first_entry().filter(|order| has_room || *order.key() == self.awaited)?;
@@ -77,7 +77,7 @@ impl<'a> State<'a> {
 pub(super) struct Dispatcher<'r, 'a> {
     context: &'r Context<'a>,
     pool: Option<&'r ThreadPool>,
-    state: Mutex<State<'a>>,
+    state: Mutex<DispatchState<'a>>,
     pub finished: FrameQueue<Finished>,
 }
 
@@ -92,7 +92,7 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
     ) -> Self {
         let new_lane =
             |index| LaneWithWorkers { index, lane: Lane::new(context), workers: Vec::new(), workers_in_use: 0 };
-        let state = State {
+        let state = DispatchState {
             waiting: BTreeMap::new(),
             idle: (0..lanes).map(new_lane).collect(),
             new_workers: (0..lanes).map(|_| Vec::new()).collect(),

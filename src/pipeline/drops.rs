@@ -27,21 +27,21 @@ impl<'a> DropFinder<'a> {
         Self {
             pixel_limit,
             may_drop_next: false,
-            planner: Planner::new(context.stage.view(), context.settings.clone()),
-            backdrop: context.stage.backdrop(),
-            engine: context.settings.refiner().map(|_| (context.new_compositor(), context.stage.backdrop())),
+            planner: Planner::new(context.scene.view(), context.settings.clone()),
+            backdrop: context.scene.backdrop(),
+            engine: context.settings.refiner().map(|_| (context.new_compositor(), context.scene.backdrop())),
         }
     }
 
     /// Whether `frame` is dropped. It follows the frame of the last call.
     pub fn drops(&mut self, context: &Context<'a>, painters: &Painters<'a>, frame: u32) -> Result<bool> {
-        let Context { stage, control, .. } = context;
+        let Context { scene, control, .. } = context;
         let (stamps, _) = Sorter::scope(context, painters, &[frame], None, |sorter| sorter.stamps(frame, None))?;
         let stamps = Arc::new(stamps.ok_or(Error::Interrupted)?);
-        let camera = stage.camera(frame);
+        let camera = scene.camera(frame);
         let mut changes_on_reaching = |frame| {
             self.backdrop.seek(frame);
-            self.backdrop.take_changes(stage.camera(frame), stage.view())
+            self.backdrop.take_changes(scene.camera(frame), scene.view())
         };
         let mut plan = self.planner.plan(stamps.clone(), camera, changes_on_reaching(frame));
         if let Some((compositor, backdrop)) = &mut self.engine {

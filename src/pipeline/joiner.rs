@@ -1,6 +1,6 @@
 //! The painters of a pipeline, and how more of them join while it runs.
 
-use super::{Filter, Sink, Source, Stage, sink::AnySink};
+use super::{Filter, Paintable, Sink, Source, sink::AnySink};
 use crate::{engine::Stamp, lock};
 use std::{
     fmt,
@@ -33,7 +33,7 @@ impl Painters<'_> {
 }
 
 #[derive(Default)]
-struct State<'a> {
+struct JoinerState<'a> {
     /// A batch keeps the painters that it started with.
     painters: Arc<Painters<'a>>,
     /// Those that have joined since the last batch started.
@@ -46,7 +46,7 @@ struct State<'a> {
 ///
 /// One that joins late starts on the current frame, the first that has not been started. Each method returns it.
 #[derive(Clone, Default)]
-pub struct Joiner<'a>(Arc<Mutex<State<'a>>>);
+pub struct Joiner<'a>(Arc<Mutex<JoinerState<'a>>>);
 
 impl<'a> Joiner<'a> {
     /// Adds sprites. Where their order ties with earlier sources', they are drawn later.
@@ -66,11 +66,11 @@ impl<'a> Joiner<'a> {
         state.current_frame
     }
 
-    /// One that starts with the layers of `stage` as its sources.
-    pub(super) fn of(stage: &'a dyn Stage) -> Self {
-        let sources = stage.layers().into_iter().map(|painter| Joined { painter, first_frame: 0 }).collect();
+    /// One that starts with the layers of `scene` as its sources.
+    pub(super) fn of(scene: &'a dyn Paintable) -> Self {
+        let sources = scene.layers().into_iter().map(|painter| Joined { painter, first_frame: 0 }).collect();
         let painters = Arc::new(Painters { sources, filters: Vec::new() });
-        Self(Arc::new(Mutex::new(State { painters, ..State::default() })))
+        Self(Arc::new(Mutex::new(JoinerState { painters, ..JoinerState::default() })))
     }
 
     /// The sources and filters that have joined so far.

@@ -33,7 +33,7 @@ impl<'a> Lane<'a> {
     pub fn new(context: &Context<'a>) -> Self {
         Self {
             compositor: context.new_compositor(),
-            backdrop: context.stage.backdrop(),
+            backdrop: context.scene.backdrop(),
             last_update: None,
             was_heavy: false,
             next_frame: None,
@@ -114,14 +114,14 @@ impl<'a> Lane<'a> {
     ) -> Result<Update<'a>> {
         let Some(stamps) = sorter.stamps(frame, expiry)? else { return Ok(Update::dropped()) };
         self.backdrop.seek(frame);
-        let camera = context.stage.camera(frame);
+        let camera = context.scene.camera(frame);
         let cancelled = || context.control.cancels(expiry);
         let composite = || self.compositor.update(stamps.into(), camera, &mut *self.backdrop, &cancelled);
         let update = context.watches.composite.time(composite);
         context.control.check()?;
         if !update.dropped {
             self.last_update = Some(frame);
-            let view = context.stage.view();
+            let view = context.scene.view();
             // A refresh blits the view twice over, to erase and to present, but in the cheapest way.
             self.was_heavy = !update.refresh && update.counts.pixels.blitted > view.area() * 3 / 2;
             self.unseen.add(&update, camera, view.rect());

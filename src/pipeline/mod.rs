@@ -45,7 +45,7 @@ pub use deadline::Deadline;
 pub use joiner::Joiner;
 pub use metrics::{Metrics, QueueMetrics, StageMetrics};
 pub use painter::{Filter, Moment, Source};
-pub(crate) use painter::{Stage, TimedBackdrop};
+pub(crate) use painter::{Paintable, TimedBackdrop};
 pub use queue::FrameQueue;
 pub(crate) use sink::{AnyPart, AnySink, Captured};
 pub use sink::{Frame, Sink, Worker};

@@ -70,7 +70,7 @@ impl<'art, F: Fn(Moment, &mut Vec<Stamp<'art>>) -> Result<()> + Send + Sync> Fil
 }
 
 /// What a pipeline paints when nothing is plugged in.
-pub(crate) trait Stage: Sync {
+pub(crate) trait Paintable: Sync {
     fn view(&self) -> Size;
     fn camera(&self, frame: u32) -> Point;
     fn backdrop(&self) -> Box<dyn TimedBackdrop + '_>;

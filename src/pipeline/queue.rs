@@ -22,13 +22,13 @@ use std::{
 #[derive(Debug)]
 pub struct FrameQueue<T> {
     capacity: usize,
-    state: Mutex<State<T>>,
+    state: Mutex<QueueState<T>>,
     delivery: Condvar,
     room: Condvar,
 }
 
 #[derive(Debug)]
-struct State<T> {
+struct QueueState<T> {
     current: u32,
     events: BTreeMap<u32, VecDeque<T>>,
     length: usize,
@@ -38,7 +38,7 @@ struct State<T> {
     metrics: QueueMetrics,
 }
 
-impl<T> State<T> {
+impl<T> QueueState<T> {
     fn current_events(&self) -> usize {
         self.events.get(&self.current).map_or(0, VecDeque::len)
     }
@@ -48,7 +48,8 @@ impl<T> FrameQueue<T> {
     /// A queue for `capacity` events that is listening for `frame`.
     pub fn new(capacity: usize, frame: u32) -> Self {
         let metrics = QueueMetrics { capacity, ..QueueMetrics::default() };
-        let state = State { current: frame, events: BTreeMap::new(), length: 0, closed: false, sleepers: 0, metrics };
+        let state =
+            QueueState { current: frame, events: BTreeMap::new(), length: 0, closed: false, sleepers: 0, metrics };
         Self { capacity, state: Mutex::new(state), delivery: Condvar::new(), room: Condvar::new() }
     }
 
@@ -115,7 +116,7 @@ impl<T> FrameQueue<T> {
         self.lock().metrics
     }
 
-    fn lock(&self) -> MutexGuard<'_, State<T>> {
+    fn lock(&self) -> MutexGuard<'_, QueueState<T>> {
         crate::lock(&self.state)
     }
 
@@ -123,11 +124,11 @@ impl<T> FrameQueue<T> {
         &self,
         signal: &Condvar,
         expiry: Option<Instant>,
-        blocked: impl Fn(&State<T>) -> bool,
-    ) -> MutexGuard<'_, State<T>> {
+        blocked: impl Fn(&QueueState<T>) -> bool,
+    ) -> MutexGuard<'_, QueueState<T>> {
         let mut state = self.lock();
         state.sleepers += 1;
-        let must_wait = |state: &mut State<T>| !state.closed && blocked(state);
+        let must_wait = |state: &mut QueueState<T>| !state.closed && blocked(state);
         let mut state = match expiry.map(|expiry| expiry.saturating_duration_since(Instant::now())) {
             None => signal.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner),
             Some(time) => signal.wait_timeout_while(state, time, must_wait).unwrap_or_else(PoisonError::into_inner).0,
@@ -137,7 +138,7 @@ impl<T> FrameQueue<T> {
     }
 }
 
-fn wake<T>(state: &State<T>, signal: &Condvar) {
+fn wake<T>(state: &QueueState<T>, signal: &Condvar) {
     if state.sleepers > 0 {
         signal.notify_all();
     }

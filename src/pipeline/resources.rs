@@ -29,8 +29,8 @@ pub(super) struct Resources {
 impl Resources {
     pub fn acquire(context: &Context, most_threads: Option<NonZeroUsize>, frames: usize, sources: usize) -> Self {
         let threads = most_threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        let surface_bytes = context.stage.view().area() * LANE_BYTES_PER_PIXEL;
-        let lane_bytes = surface_bytes + context.stage.crowd() * LANE_BYTES_PER_STAMP + LANE_SPARE_BYTES;
+        let surface_bytes = context.scene.view().area() * LANE_BYTES_PER_PIXEL;
+        let lane_bytes = surface_bytes + context.scene.crowd() * LANE_BYTES_PER_STAMP + LANE_SPARE_BYTES;
         let threads = memory::times_available(lane_bytes, threads.min(MAX_THREADS)).max(1);
         let affordable = MAX_LANES_BYTES / surface_bytes;
         // Under a clock each frame depends on how the last one went, so they cannot overlap.

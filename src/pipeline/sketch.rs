@@ -1,6 +1,6 @@
 //! A sample of what a scene shows. It is for statistics, and is never shown itself.
 
-use super::{Moment, Stage};
+use super::{Moment, Paintable};
 use crate::{
     geometry::{Point, Size},
     raster::{Format, Surface},
@@ -13,8 +13,8 @@ const LARGEST_BAND: Size = Size::new(2048, 200);
 
 /// Bands from the top of the view to the bottom, and from early in the scene to late. None is from the first or the
 /// last frame of a long scene, which are often blank.
-pub(super) fn sketch(stage: &dyn Stage, format: &Format, frames: u32) -> Surface {
-    let view = stage.view();
+pub(super) fn sketch(scene: &dyn Paintable, format: &Format, frames: u32) -> Surface {
+    let view = scene.view();
     let bands = BANDS.min(view.height);
     let share = view.height / bands;
     let size = Size::new(view.width.min(LARGEST_BAND.width), share.min(LARGEST_BAND.height));
@@ -24,20 +24,20 @@ pub(super) fn sketch(stage: &dyn Stage, format: &Format, frames: u32) -> Surface
         let frame = (u64::from(frames) * u64::from(2 * band + 1) / u64::from(2 * bands)) as u32;
         let corner =
             Point::new(((view.width - size.width) / 2).into(), (band * share + (share - size.height) / 2).into());
-        paint(stage, frame, stage.camera(frame) + corner, &mut part);
+        paint(scene, frame, scene.camera(frame) + corner, &mut part);
         sample.copy_from(&part, [0, 0], size.rect().translated(0, (band * size.height) as i32));
     }
     sample
 }
 
 /// Paints a frame with its sprites in no particular order.
-fn paint(stage: &dyn Stage, frame: u32, camera: Point, target: &mut Surface) {
+fn paint(scene: &dyn Paintable, frame: u32, camera: Point, target: &mut Surface) {
     let view = target.size().rect();
-    let mut backdrop = stage.backdrop();
+    let mut backdrop = scene.backdrop();
     backdrop.seek(frame);
     backdrop.copy_out(camera, view, target);
     let mut stamps = Vec::new();
     // A layer that fails will do so again in the run, which reports it.
-    _ = stage.layers().iter().try_for_each(|layer| layer.paint(Moment::new(frame, camera, view), &mut stamps));
+    _ = scene.layers().iter().try_for_each(|layer| layer.paint(Moment::new(frame, camera, view), &mut stamps));
     stamps.iter().for_each(|stamp| target.draw(&stamp.placement, view));
 }

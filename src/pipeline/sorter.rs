@@ -175,12 +175,12 @@ impl<'a> Stream<'_, 'a> {
 
     /// Asks a painter about `frame`, unless that is cancelled already.
     fn ask(&self, frame: u32, expiry: Option<Instant>, painter: impl FnOnce(Moment) -> Result<()>) -> Result<()> {
-        let Context { stage, control, .. } = self.context;
+        let Context { scene, control, .. } = self.context;
         let cancelled = &|| control.cancels(expiry);
         if cancelled() {
             return Ok(());
         }
-        match painter(Moment { frame, camera: stage.camera(frame), view: stage.view().rect(), cancelled }) {
+        match painter(Moment { frame, camera: scene.camera(frame), view: scene.view().rect(), cancelled }) {
             Err(Error::Interrupted) if cancelled() => Ok(()),
             outcome => outcome,
         }
@@ -210,7 +210,7 @@ impl<'a> Stream<'_, 'a> {
             return self.context.control.check().map(|()| None);
         }
         // A plugged-in painter may have placed its stamps for some larger view.
-        let view = self.context.stage.view().rect();
+        let view = self.context.scene.view().rect();
         match stamps.iter().find(|stamp| !view.contains(stamp.bounds())) {
             Some(stamp) => Err(Error::Painter(format!("a stamp at {:?} leaves the view", stamp.bounds()).into())),
             None => Ok(Some(stamps)),

@@ -15,7 +15,11 @@ use fearless_simd::{Simd, dispatch};
 impl Placement<'_> {
     /// A box around all that it changes on a surface of this format.
     pub(crate) fn ink(&self, format: &Format) -> Option<Rect> {
-        if self.cell.has_pieces() { Some(self.bounds) } else { self.ink_of(self.plane(format)).intersection(self.bounds) }
+        if self.cell.has_pieces() {
+            Some(self.bounds)
+        } else {
+            self.ink_of(self.plane(format)).intersection(self.bounds)
+        }
     }
 
     #[inline]

@@ -13,14 +13,14 @@ const LARGEST_WHOLE_AREA: u64 = 4 * (PIECE_SIDE * PIECE_SIDE) as u64;
 /// A picture that sprites and tiles show: 8-bit colour with straight alpha.
 pub struct Cell {
     size: Size,
-    source: Source,
+    source: CellPixels,
     /// By form of pixel and by mirroring. Each is made when first drawn, so the unused cells of a sheet cost nothing.
     planes: [[OnceLock<Box<Plane>>; 2]; 2],
     /// Row by row, once a large cell has been drawn.
     pieces: OnceLock<Box<[Cell]>>,
 }
 
-enum Source {
+enum CellPixels {
     Region {
         image: Arc<RgbaImage>,
         rect: Rect,
@@ -39,15 +39,15 @@ impl Cell {
     /// A cell that shows the part of `rect` that lies in a shared sheet.
     pub fn region(image: Arc<RgbaImage>, rect: Rect) -> Self {
         let rect = rect.intersection(Size::new(image.width(), image.height()).rect()).unwrap_or_default();
-        Self::of(rect.size(), Source::Region { image, rect })
+        Self::of(rect.size(), CellPixels::Region { image, rect })
     }
 
     /// A cell of one colour, given as red, green, blue and alpha.
     pub fn solid(size: Size, color: [u8; 4]) -> Self {
-        Self::of(size, Source::Solid(vec![color; size.width as usize]))
+        Self::of(size, CellPixels::Solid(vec![color; size.width as usize]))
     }
 
-    fn of(size: Size, source: Source) -> Self {
+    fn of(size: Size, source: CellPixels) -> Self {
         Self { size, source, planes: Default::default(), pieces: OnceLock::new() }
     }
 
@@ -64,8 +64,8 @@ impl Cell {
 
     pub(crate) fn row(&self, y: u32) -> &[[u8; 4]] {
         match &self.source {
-            Source::Solid(row) => row,
-            Source::Region { image, rect } => {
+            CellPixels::Solid(row) => row,
+            CellPixels::Region { image, rect } => {
                 let start = (rect.top as usize + y as usize) * image.width() as usize + rect.left as usize;
                 &image.as_chunks().0[start..][..self.size.width as usize]
             }
@@ -78,18 +78,18 @@ impl Cell {
     }
 
     pub(super) fn distinct_rows_in(&self, rect: Rect) -> impl ExactSizeIterator<Item = &[[u8; 4]]> + Clone {
-        let bottom = if matches!(self.source, Source::Solid(_)) { rect.top + 1 } else { rect.bottom };
+        let bottom = if matches!(self.source, CellPixels::Solid(_)) { rect.top + 1 } else { rect.bottom };
         (rect.top..bottom).map(move |y| &self.row(y as u32)[rect.left as usize..rect.right as usize])
     }
 
     #[inline]
     pub(super) fn has_pieces(&self) -> bool {
-        self.size.area() > LARGEST_WHOLE_AREA && matches!(self.source, Source::Region { .. })
+        self.size.area() > LARGEST_WHOLE_AREA && matches!(self.source, CellPixels::Region { .. })
     }
 
     /// Visits the pieces that `part` of it touches, each with its rect in the cell.
     pub(super) fn visit_pieces<'a>(&'a self, part: Rect, mut visit: impl FnMut(&'a Self, Rect)) {
-        let Source::Region { image, rect } = &self.source else { return };
+        let CellPixels::Region { image, rect } = &self.source else { return };
         let [columns, rows] = [self.size.width, self.size.height].map(|side| side.div_ceil(PIECE_SIDE as u32) as i32);
         let square = |column: i32, row: i32| {
             let square = Rect::from_xywh(column * PIECE_SIDE, row * PIECE_SIDE, PIECE_SIDE, PIECE_SIDE);

@@ -52,7 +52,12 @@ impl ChangeCounter {
         let [x, y] = self.hidden();
         let rect = rect.translated(x, y).snapped_outward(BLOCK);
         let (width, height) = (BLOCK.width as i32, BLOCK.height as i32);
-        Rect { left: rect.left / width, top: rect.top / height, right: rect.right / width, bottom: rect.bottom / height }
+        Rect {
+            left: rect.left / width,
+            top: rect.top / height,
+            right: rect.right / width,
+            bottom: rect.bottom / height,
+        }
     }
 
     /// How much of the first block lies to the left of the view, and above it.

@@ -33,12 +33,12 @@ pub(crate) struct Decal {
 struct Span {
     left: i32,
     right: i32,
-    kind: Kind,
+    kind: SpanKind,
     start: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+enum SpanKind {
     /// One opaque colour. Its bytes are the first [`SHORTEST_RUN`] pixels.
     Solid,
     /// Its bytes are the pixels.
@@ -51,7 +51,8 @@ impl Decal {
     /// For surfaces of this format.
     pub fn new(placed: &Placement, format: &Format) -> Self {
         let Placement { bounds, coloring, .. } = *placed;
-        let mut decal = Self { bounds, coloring, spans: Vec::new(), rows: vec![0], bytes: Vec::new(), outline: Vec::new() };
+        let mut decal =
+            Self { bounds, coloring, spans: Vec::new(), rows: vec![0], bytes: Vec::new(), outline: Vec::new() };
         let mut outliner = Outliner::new(bounds);
         let mut samples = Vec::new();
         for y in bounds.top..bounds.bottom {
@@ -82,7 +83,7 @@ impl Decal {
             }
             self.add_mixed(left + unspanned.start as i32, &pixels[unspanned.clone()], format);
             if alpha == 255 {
-                self.add_span(left + unspanned.end as i32, run, Kind::Solid, format);
+                self.add_span(left + unspanned.end as i32, run, SpanKind::Solid, format);
             }
             unspanned = unspanned.end + run.len()..unspanned.end + run.len();
         }
@@ -92,18 +93,18 @@ impl Decal {
     fn add_mixed(&mut self, left: i32, pixels: &[[u8; 4]], format: &Format) {
         if pixels.iter().any(|pixel| pixel[3] > 0) {
             let is_opaque = self.coloring == Coloring::PLAIN && pixels.iter().all(|pixel| pixel[3] == 255);
-            self.add_span(left, pixels, if is_opaque { Kind::Opaque } else { Kind::Blended }, format);
+            self.add_span(left, pixels, if is_opaque { SpanKind::Opaque } else { SpanKind::Blended }, format);
         }
     }
 
-    fn add_span(&mut self, left: i32, pixels: &[[u8; 4]], kind: Kind, format: &Format) {
+    fn add_span(&mut self, left: i32, pixels: &[[u8; 4]], kind: SpanKind, format: &Format) {
         self.spans.push(Span { left, right: left + pixels.len() as i32, kind, start: self.bytes.len() });
-        let stored = if kind == Kind::Solid { &pixels[..SHORTEST_RUN] } else { pixels };
+        let stored = if kind == SpanKind::Solid { &pixels[..SHORTEST_RUN] } else { pixels };
         match &format.palette {
             Some(palette) => self.bytes.extend(stored.iter().map(|&pixel| palette.index_if_shown(pixel))),
             None => self.bytes.extend(stored.iter().flat_map(|&[red, green, blue, _]| [red, green, blue])),
         }
-        if kind == Kind::Blended {
+        if kind == SpanKind::Blended {
             self.bytes.extend(pixels.iter().flat_map(|pixel| std::iter::repeat_n(pixel[3], format.pixel_bytes())));
         }
     }
@@ -154,9 +155,9 @@ impl Surface {
                 let length = (right - left) as usize * pixel_bytes;
                 let pixels = span.start + (left - x - span.left) as usize * pixel_bytes;
                 match span.kind {
-                    Kind::Solid => repeat(simd, target, &decal.bytes[span.start..], length, pixel_bytes),
-                    Kind::Opaque => copy_row(simd, target, &decal.bytes[pixels..], length),
-                    Kind::Blended => {
+                    SpanKind::Solid => repeat(simd, target, &decal.bytes[span.start..], length, pixel_bytes),
+                    SpanKind::Opaque => copy_row(simd, target, &decal.bytes[pixels..], length),
+                    SpanKind::Blended => {
                         let alpha = pixels + (span.right - span.left) as usize * pixel_bytes;
                         brush.paint_row(simd, target, &decal.bytes[pixels..], &decal.bytes[alpha..], length);
                     }

@@ -63,11 +63,6 @@ impl PixelMask {
         &self.words[y * self.stride..][..self.stride - 1]
     }
 
-    #[inline(always)]
-    pub fn is_row_empty(&self, y: usize) -> bool {
-        self.row(y).iter().all(|&word| word == 0)
-    }
-
     /// The words of each row.
     pub fn rows(&self) -> impl Iterator<Item = &[u64]> {
         self.words.chunks_exact(self.stride).map(|row| &row[..row.len() - 1])

@@ -11,16 +11,16 @@ pub(crate) struct Palette {
     colors: [[u8; 4]; 256],
     len: usize,
     /// A hash table of the colours.
-    slots: Box<[Slot; SLOTS]>,
+    slots: Box<[ColorSlot; SLOTS]>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Slot {
+struct ColorSlot {
     color: [u8; 4],
     index: u8,
 }
 
-impl Slot {
+impl ColorSlot {
     fn is_vacant(self) -> bool {
         self.color[3] == 0
     }
@@ -35,7 +35,7 @@ impl Palette {
     ///
     /// The background comes last, so the indices that a cell has cached hold for any background.
     pub fn of_parts<'a>(parts: impl IntoIterator<Item = (&'a Cell, Rect)>, background: Rgb) -> Option<Self> {
-        let mut palette = Self { colors: [[0; 4]; 256], len: 0, slots: Box::new([Slot::default(); _]) };
+        let mut palette = Self { colors: [[0; 4]; 256], len: 0, slots: Box::new([ColorSlot::default(); _]) };
         for (cell, rect) in parts {
             for row in cell.distinct_rows_in(rect) {
                 for &pixel in row {
@@ -59,7 +59,7 @@ impl Palette {
         if self.slots[place].is_vacant() {
             let index = u8::try_from(self.len).ok().filter(|_| color[3] == u8::MAX)?;
             self.colors[self.len] = color;
-            self.slots[place] = Slot { color, index };
+            self.slots[place] = ColorSlot { color, index };
             self.len += 1;
         }
         Some(())
@@ -78,7 +78,7 @@ impl Palette {
     }
 
     #[inline]
-    fn slot(&self, color: [u8; 4]) -> Slot {
+    fn slot(&self, color: [u8; 4]) -> ColorSlot {
         self.slots[self.place_of(color)]
     }
 

@@ -145,7 +145,9 @@ impl<'art> Placement<'art> {
     /// A box around the pixels of the cell that land in `rect`, which lies within its bounds.
     pub(crate) fn part_of_cell(&self, rect: Rect) -> Rect {
         match self.mapping {
-            Mapping::Upright { corner: [left, top], flip } => rect.translated(-left, -top).flipped_in(self.cell.size(), flip),
+            Mapping::Upright { corner: [left, top], flip } => {
+                rect.translated(-left, -top).flipped_in(self.cell.size(), flip)
+            }
             Mapping::Affine(_) => self.cell.size().rect(),
         }
     }

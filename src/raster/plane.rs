@@ -15,9 +15,9 @@ pub(super) enum Coverage {
 }
 
 pub(super) struct Plane {
-    pub color: Rows,
+    pub color: PlaneRows,
     /// An alpha byte for each colour byte.
-    pub alpha: Rows,
+    pub alpha: PlaneRows,
     /// The box around the pixels that are not transparent.
     pub ink: Rect,
     /// Of the pixels in `ink`.
@@ -25,18 +25,12 @@ pub(super) struct Plane {
 }
 
 /// Packed rows and slack. A stride of zero repeats one row.
-pub(super) struct Rows {
+pub(super) struct PlaneRows {
     pub bytes: Vec<u8>,
     pub stride: usize,
 }
 
-impl Rows {
-    fn new(mut bytes: Vec<u8>, row_bytes: usize) -> Self {
-        let stride = if bytes.len() == row_bytes { 0 } else { row_bytes };
-        bytes.resize(bytes.len() + SLACK, 0);
-        Self { bytes, stride }
-    }
-
+impl PlaneRows {
     /// Everything from byte `x` of row `y` on.
     #[inline(always)]
     pub fn from(&self, x: usize, y: usize) -> &[u8] {
@@ -53,8 +47,7 @@ impl Plane {
         let row_bytes = width * format.pixel_bytes();
         let lay_out = |convert: ConvertRow| {
             memory::expect(row_bytes * rows.len());
-            let mut bytes = Vec::with_capacity(row_bytes * rows.len() + SLACK);
-            bytes.resize(row_bytes * rows.len(), 0);
+            let mut bytes = vec![0; row_bytes * rows.len() + SLACK];
             for (pixels, row) in rows.clone().zip(bytes.chunks_exact_mut(row_bytes)) {
                 convert(pixels, row);
                 match (mirrored, &format.palette) {
@@ -63,14 +56,14 @@ impl Plane {
                     (true, None) => row.as_chunks_mut::<3>().0.reverse(),
                 }
             }
-            Rows::new(bytes, row_bytes)
+            PlaneRows { bytes, stride: if rows.len() == 1 { 0 } else { row_bytes } }
         };
         let color = match &format.palette {
             Some(palette) => lay_out(&each_pixel(|pixel| [palette.index_if_shown(pixel)])),
             None => lay_out(&each_pixel(|[r, g, b, _]| [r, g, b])),
         };
         let alpha = match (coverage, &format.palette) {
-            (Coverage::Opaque, _) => Rows::new(vec![255; row_bytes], row_bytes),
+            (Coverage::Opaque, _) => PlaneRows { bytes: vec![255; row_bytes + SLACK], stride: 0 },
             (_, Some(_)) => lay_out(&each_pixel(|[.., alpha]| [alpha])),
             (_, None) => lay_out(&each_pixel(|[.., alpha]| [alpha; 3])),
         };

@@ -1,18 +1,19 @@
 //! Asks for the rows of a rect before they are needed. They lie too far apart for the processor to foresee.
 
 use fearless_simd::Simd;
+use std::ops::RangeInclusive;
 
 /// Far enough for memory to answer in time.
 pub(crate) const ROWS_AHEAD: usize = 6;
 const CACHE_LINE: usize = 64;
-/// The processor follows a longer row by itself, once it has started.
-const MOST_BYTES: usize = 8 * CACHE_LINE;
+/// The processor overlaps the waits for shorter rows by itself, and follows a longer one once it has started.
+const LENGTHS: RangeInclusive<usize> = 2 * CACHE_LINE..=16 * CACHE_LINE;
 
 /// Starts to bring the first `length` of `bytes` from `start` on into the cache, where there is an instruction for it.
 #[inline(always)]
 pub(crate) fn prefetch<S: Simd>(simd: S, bytes: &[u8], start: usize, length: usize) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
+    if let Some(sse2) = simd.level().as_sse2().filter(|_| LENGTHS.contains(&length)) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
@@ -21,7 +22,7 @@ pub(crate) fn prefetch<S: Simd>(simd: S, bytes: &[u8], start: usize, length: usi
             }
         );
         // The count is the same for each row of a rect, so the loop's end is predicted.
-        for index in 0..length.min(MOST_BYTES).div_ceil(CACHE_LINE) + 1 {
+        for index in 0..length.div_ceil(CACHE_LINE) + 1 {
             line(sse2, bytes.as_ptr().wrapping_add(start + index * CACHE_LINE));
         }
     }

@@ -172,6 +172,73 @@ proptest! {
     }
 
     #[test]
+    fn a_surface_that_scrolls_keeps_what_stays_in_view(
+        start in picture(any::<u8>()),
+        steps in prop::collection::vec((-69..70i32, -3..4i32), 1..12),
+    ) {
+        let mut scrolled = Surface::scrollable(VIEW, Format::new(None));
+        for (x, y) in steps {
+            scrolled.copy_from(&Surface::from(start.clone()), [0, 0], VIEW.rect());
+            scrolled.scroll([x, y]);
+            for (u, v, pixel) in scrolled.to_image().enumerate_pixels() {
+                let was = start.get_pixel_checked(u.wrapping_add_signed(x), v.wrapping_add_signed(y));
+                prop_assert!(was.is_none_or(|was| was == pixel));
+            }
+        }
+    }
+
+    #[test]
+    fn kept_counts_add_up_to_what_a_whole_comparison_finds(
+        legs in prop::collection::vec(((-70..70i32, -6..7i32), 1..5usize), 1..4),
+        spots in prop::collection::vec([0..200i32, 0..30i32, 1..70i32, 1..6i32], 12),
+        level in prop::sample::select(simd_levels()),
+    ) {
+        let view = Size::new(200, 30).rect();
+        let show = |at: Point, spot: Option<Rect>| {
+            let plane = |x: u32, y: u32| ((at.x + i64::from(x)).div_euclid(9) * (at.y + i64::from(y)).div_euclid(2) % 3) as u8;
+            let mut shown = surface(&RgbImage::from_fn(200, 30, |x, y| [0, plane(x, y), 0].into()), level);
+            spot.into_iter().for_each(|spot| shown.fill(spot, [1, 0, 0]));
+            shown
+        };
+        let mut counter = ChangeCounter::new(view.size());
+        let (mut at, mut old_spot) = (Point::default(), None);
+        let steps = legs.into_iter().flat_map(|(step, frames)| std::iter::repeat_n(step, frames));
+        for ((x, y), [left, top, width, height]) in steps.zip(spots) {
+            let step = Point::new(x.into(), y.into());
+            let spot = Rect::from_xywh(left, top, width, height).intersection(view);
+            let (old, new) = (show(at, old_spot), show(at + step, spot));
+            let wiped = old_spot.and_then(|spot| spot.translated(-x, -y).intersection(view));
+            let painted: Vec<Rect> = view.without(view.kept_after(step).unwrap()).chain(wiped).chain(spot).collect();
+            let expected = new.to_image().pixels().zip(old.to_image().pixels()).filter(|(a, b)| a != b).count();
+            prop_assert_eq!(counter.count(&new, &old, [x, y], &painted), expected as u64);
+            (at, old_spot) = (at + step, spot);
+        }
+    }
+
+    #[test]
+    fn an_outline_holds_every_edge_and_passes_over_flat_colour(
+        (width, height) in (1..90u32, 1..50u32),
+        patch in [0..90u32, 0..50u32, 0..9u32, 0..9u32],
+        alpha in prop_oneof![Just(0), Just(255)],
+    ) {
+        let [left, top, across, down] = patch;
+        let art = RgbaImage::from_fn(width, height, |x, y| {
+            let is_patch = (left..left + across).contains(&x) && (top..top + down).contains(&y);
+            if is_patch { [x as u8, y as u8, 1, alpha] } else { [9, 9, 9, 200] }.into()
+        });
+        let shown = |x: u32, y: u32| art.get_pixel_checked(x, y).filter(|pixel| pixel[3] > 0);
+        let is_edge = |x: u32, y: u32| shown(x, y) != shown(x.wrapping_sub(1), y) || shown(x, y) != shown(x, y.wrapping_sub(1));
+        let cell = Cell::new(art.clone());
+        let placed = Placement::new(&cell, Point::default(), &Transform::IDENTITY, cell.size().rect()).unwrap();
+        let outline = Decal::new(&placed, &Format::new(None)).outline;
+        for (x, y) in (0..=height).flat_map(|y| (0..=width).map(move |x| (x, y))) {
+            let is_held = outline.iter().any(|rect| rect.contains(Rect::from_xywh(x as i32, y as i32, 1, 1)));
+            let is_near_an_edge = || (0..64).any(|index| is_edge(x / 8 * 8 + index % 8, y / 8 * 8 + index / 8));
+            prop_assert!(if is_held { is_near_an_edge() } else { !is_edge(x, y) }, "{x}, {y}");
+        }
+    }
+
+    #[test]
     fn comparing_finds_each_pixel_once(
         (old, new) in (picture(prop_oneof![9 => Just(0), 1 => Just(1)]), picture(Just(0))),
         (left, width) in (0..35i32, 1..36i32),

@@ -15,8 +15,7 @@ mod summary;
 pub use budget::Overrun;
 pub use costs::SpriteCost;
 pub(crate) use costs::SpriteCosts;
-#[doc(hidden)]
-pub use folder::OVERLAY_FOLDER;
+pub(crate) use folder::OVERLAY_FOLDER;
 pub use frames::{Frames, PlayedFrame};
 pub(crate) use pictures::{FrameEncoder, ScaledEncoder};
 pub use run::{Render, RunOptions};

@@ -221,16 +221,14 @@ impl<'a> Render<'a> {
         self.openers.push(Box::new(move |origin| open(OutputFile::create(&path)?).map(|sink| origin.sink(sink))));
     }
 
-    /// Fails if a file that you mean to write yourself is one that the run reads or writes, or holds a scene, a map or a
+    /// Fails if a file that the caller will write itself is one that the run reads or writes, or holds a scene, a map or a
     /// picture.
-    #[doc(hidden)]
-    pub fn reserve(&mut self, path: &Path) -> Result<()> {
+    pub(crate) fn reserve(&mut self, path: &Path) -> Result<()> {
         self.claims.claim_file(path)
     }
 
     /// Fails if another output of the run goes to standard output.
-    #[doc(hidden)]
-    pub fn reserve_standard_output(&mut self) -> Result<()> {
+    pub(crate) fn reserve_standard_output(&mut self) -> Result<()> {
         self.claims.claim_standard_output()
     }
 

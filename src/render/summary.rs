@@ -31,7 +31,7 @@ pub struct Summary {
 }
 
 #[derive(Default)]
-struct State {
+struct SummaryState {
     sums: Sums,
     worst: Option<(u32, u64)>,
     overruns: Vec<Overrun>,
@@ -47,7 +47,7 @@ pub(super) struct SummarySink<'a> {
     /// The number of the frame that has none before it.
     first: u32,
     by_sprite: bool,
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<SummaryState>>,
 }
 
 impl<'a> SummarySink<'a> {
@@ -56,7 +56,7 @@ impl<'a> SummarySink<'a> {
     }
 
     pub fn into_summary(self, metrics: Metrics) -> Summary {
-        let State { sums, worst, mut overruns, costs } = std::mem::take(&mut *lock(&self.state));
+        let SummaryState { sums, worst, mut overruns, costs } = std::mem::take(&mut *lock(&self.state));
         let mut sprites = SpriteCosts::default();
         costs.iter().for_each(|of_lane| sprites.add_all(&lock(of_lane)));
         let sprites = sprites.dearest_first();

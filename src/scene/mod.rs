@@ -6,10 +6,10 @@
 // The model. It knows nothing of files or serde.
 mod budget;
 mod camera;
+mod paintable;
 mod palette;
 mod scenery;
 mod sprites;
-mod stage;
 mod track;
 
 // The file as it is written, the way from that to the model, and the same way for programs.
@@ -17,22 +17,23 @@ mod builder;
 mod format;
 mod load;
 
-#[doc(hidden)]
-pub use crate::input::parse_opaque_color;
 pub(crate) use budget::{Budget, Limits};
 pub use builder::{SceneBuilder, SheetBuilder, SpriteBuilder};
-#[doc(hidden)]
-pub use format::parse_kept_frames;
-pub(crate) use format::{BudgetSpec, DisplayChoice};
-#[doc(hidden)]
-pub use load::load_display;
-pub(crate) use load::{DEFAULT_FPS, Kind, resolve_display};
+#[cfg(feature = "schema")]
+pub use format::schema;
+pub(crate) use format::{BudgetSpec, DisplayChoice, parse_kept_frames};
+pub(crate) use load::{DEFAULT_FPS, Kind, load_display, resolve_display};
 pub(crate) use load::{MapFile, Outline, SheetArt, sheet_of_atlas};
 pub use sprites::Align;
 pub(crate) use sprites::{Animation, Clock, Sheet};
 pub use track::{Ease, Keys, Repeat, Track};
 
-use crate::{engine::Settings, geometry::{Point, Size}, pipeline::Deadline, raster::Rgb};
+use crate::{
+    engine::Settings,
+    geometry::{Point, Size},
+    pipeline::Deadline,
+    raster::Rgb,
+};
 use camera::Camera;
 use scenery::Scenery;
 use sprites::Sprites;
@@ -109,10 +110,4 @@ impl fmt::Debug for Scene {
             .field("sprites", &self.sprites.ids.len())
             .finish_non_exhaustive()
     }
-}
-
-/// A JSON Schema of the scene file, made from the types that parse it. It needs the `schema` feature.
-#[cfg(feature = "schema")]
-pub fn schema() -> serde_json::Value {
-    schemars::schema_for!(format::SceneSpec).to_value()
 }

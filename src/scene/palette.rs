@@ -5,7 +5,7 @@
 use super::{
     Scene,
     scenery::Scenery,
-    sprites::{Animation, Art, Content, Properties, Property, Recording, Sheet, Sprite},
+    sprites::{Animation, Art, Content, Properties, Property, Recording, SceneSprite, Sheet},
 };
 use crate::{
     geometry::{Point, Rect, Size},
@@ -70,7 +70,7 @@ impl<'art> Walk<'art> {
         Some(())
     }
 
-    fn sprite(&mut self, sprite: &'art Sprite) -> Option<()> {
+    fn sprite(&mut self, sprite: &'art SceneSprite) -> Option<()> {
         if sprite.tracks.iter().any(|track| track.any(may_mix_colors)) {
             return None;
         }

@@ -20,7 +20,7 @@ pub enum Track<T> {
 /// Values at rising frames of the scene, and how a track moves between them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keys<T> {
-    pub(crate) keys: Vec<Key<T>>,
+    pub(crate) keys: Vec<Keyframe<T>>,
     pub(crate) ease: Option<Ease>,
     pub(crate) repeat: Repeat,
     /// The frames in a round of a loop, if not those from the first key to the last.
@@ -28,7 +28,7 @@ pub struct Keys<T> {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Key<T> {
+pub(crate) struct Keyframe<T> {
     pub frame: i32,
     pub value: T,
     /// From this key to the next.
@@ -115,7 +115,7 @@ impl Ease {
 impl<T> Keys<T> {
     /// Each key is a frame and a value. The track moves at an even pace between them and rests on the last.
     pub fn new(keys: impl IntoIterator<Item = (i32, T)>) -> Self {
-        let keys = keys.into_iter().map(|(frame, value)| Key { frame, value, ease: None }).collect();
+        let keys = keys.into_iter().map(|(frame, value)| Keyframe { frame, value, ease: None }).collect();
         Self { keys, ease: None, repeat: Repeat::Once, period: None }
     }
 
@@ -148,7 +148,7 @@ impl<T> Keys<T> {
 
     /// The keys from the one in force on `frame`, and how long ago that was passed: below zero before the first.
     #[inline(never)]
-    fn seek(&self, frame: u32) -> (&[Key<T>], i64) {
+    fn seek(&self, frame: u32) -> (&[Keyframe<T>], i64) {
         let since_first = i64::from(frame) - self.first_frame();
         let span = self.span();
         let play_head = self.first_frame()
@@ -202,7 +202,7 @@ impl<T> Track<T> {
 
     /// The values that were given. Any other that it takes lies between two of them.
     pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
-        let (plain, keys): (&[T], &[Key<T>]) = match self {
+        let (plain, keys): (&[T], &[Keyframe<T>]) = match self {
             Self::Constant(value) => (std::slice::from_ref(value), &[]),
             Self::List(values) => (values, &[]),
             Self::Keyed(track) => (&[], &track.keys),
@@ -217,7 +217,7 @@ impl<T> Track<T> {
             Self::List(values) => Track::List(values.into_iter().map(convert).collect()),
             Self::Keyed(track) => {
                 let Keys { keys, ease, repeat, period } = *track;
-                let key = |Key { frame, value, ease }| Key { frame, value: convert(value), ease };
+                let key = |Keyframe { frame, value, ease }| Keyframe { frame, value: convert(value), ease };
                 Keys { keys: keys.into_iter().map(key).collect(), ease, repeat, period }.into()
             }
         }

@@ -1,4 +1,4 @@
 //! Memory and threads, either of which the system may refuse. Containers and CI runners often do.
 
 pub(crate) mod memory;
-pub mod threads;
+pub(crate) mod threads;

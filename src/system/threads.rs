@@ -13,7 +13,7 @@ static HAS_POOL: OnceLock<bool> = OnceLock::new();
 
 /// Starts the shared pool with at most this many threads, and no more than there are cores. It does nothing if the
 /// pool has been started.
-pub fn start_shared_pool(most: Option<NonZeroUsize>) {
+pub(crate) fn start_shared_pool(most: Option<NonZeroUsize>) {
     HAS_POOL.get_or_init(|| {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let wanted = most.map_or(cores, |most| cores.min(most.get()));

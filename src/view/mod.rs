@@ -18,7 +18,6 @@ pub use check_page::check_page;
 pub use junit::junit;
 pub use overlay::add_overlay;
 #[cfg(feature = "html")]
-#[doc(hidden)]
-pub use player::WatchedPlayer;
+pub(crate) use player::WatchedPlayer;
 #[cfg(feature = "html")]
 pub use player::add_player;

@@ -119,7 +119,7 @@ pub fn audit(
     options: &RunOptions,
     add_outputs: impl FnOnce(&mut Render) -> Result<()>,
 ) -> Result<Audit> {
-    let mut found = Findings::default();
+    let mut found = AuditTotals::default();
     let mut render = Render::of_capture(capture, options)?;
     let size = render.size();
     let fps = render.header().fps;
@@ -128,7 +128,7 @@ pub fn audit(
     add_outputs(&mut render)?;
     let over_budget = render.run()?.overruns;
 
-    let Findings { frames, rects, idle_rects, waste } = found;
+    let AuditTotals { frames, rects, idle_rects, waste } = found;
     let nothing = AuditCounts { sent: capture.has_rects().then(SentCounts::default), ..AuditCounts::default() };
     let sent_costs = frames.iter().filter_map(|frame| Some((frame.frame, frame.counts.sent?.cost)));
     let optimal_costs = frames.iter().map(|frame| (frame.frame, frame.counts.optimal_cost));
@@ -148,7 +148,7 @@ pub fn audit(
 }
 
 #[derive(Default)]
-struct Findings {
+struct AuditTotals {
     frames: Vec<AuditedFrame>,
     rects: u64,
     idle_rects: u64,
@@ -159,7 +159,7 @@ struct Auditor<'a> {
     capture: &'a Capture,
     size: Size,
     first: u32,
-    found: &'a mut Findings,
+    found: &'a mut AuditTotals,
 }
 
 impl<'a> Sink<'a> for Auditor<'a> {

@@ -4,7 +4,7 @@ use super::{
     Check, Finding, Pictures, Subject,
     difference::{across_sizes, locate},
     digest::Digest,
-    index::{Entry, Index, PictureKey},
+    index::{Entry, GoldenIndex, PictureKey},
     quota::Quota,
 };
 use crate::{
@@ -82,7 +82,7 @@ pub(super) struct Judge<'a> {
     /// The set's.
     pub folder: &'a Path,
     /// Empty if there is none.
-    pub accepted: &'a Index,
+    pub accepted: &'a GoldenIndex,
     /// How many frames the scene has now; zero for shots.
     pub length: u32,
     /// Where new goldens wait.

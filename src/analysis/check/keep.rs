@@ -2,7 +2,7 @@
 
 use super::{
     Check,
-    index::{Index, PictureKey},
+    index::{GoldenIndex, PictureKey},
 };
 use std::ops::Range;
 
@@ -10,12 +10,12 @@ pub(super) enum Keep<'a> {
     All,
     Chosen(&'a [Range<u32>]),
     /// Those that the index already stores.
-    AsBefore(&'a Index),
+    AsBefore(&'a GoldenIndex),
 }
 
 impl<'a> Keep<'a> {
     /// The command's choice comes first, then the `scene`'s own, and then the one that was accepted.
-    pub fn new(check: &'a Check, scene: Option<&'a [Range<u32>]>, accepted: &'a Index) -> Self {
+    pub fn new(check: &'a Check, scene: Option<&'a [Range<u32>]>, accepted: &'a GoldenIndex) -> Self {
         let asked = check.keep.as_deref().filter(|_| check.update);
         // A broken index may have lost the lines of the frames that it did not store, but not the gaps that they left.
         let has_gaps = accepted.length() as usize > accepted.entries.len();
@@ -27,7 +27,7 @@ impl<'a> Keep<'a> {
     }
 
     /// For the captured run with these `keys`. What was chosen for other runs says nothing about its frames.
-    pub fn of_run(check: &'a Check, mut keys: impl Iterator<Item = PictureKey>, accepted: &'a Index) -> Self {
+    pub fn of_run(check: &'a Check, mut keys: impl Iterator<Item = PictureKey>, accepted: &'a GoldenIndex) -> Self {
         let is_left_out = |key| accepted.entries.get(&key).is_some_and(|entry| !entry.is_stored);
         match Self::new(check, None, accepted) {
             Self::AsBefore(_) if accepted.is_sound() && !keys.any(is_left_out) => Self::All,

@@ -1,6 +1,6 @@
 //! Loads the scene of a case.
 
-use super::{index::Index, search::Target};
+use super::{index::GoldenIndex, search::Target};
 use crate::{
     Result,
     scene::{MapFile, Scene},
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 pub(super) struct Loader(Option<(PathBuf, MapFile)>);
 
 impl Loader {
-    pub fn load(&mut self, target: &Target, accepted: &Index, is_update: bool) -> Result<Scene> {
+    pub fn load(&mut self, target: &Target, accepted: &GoldenIndex, is_update: bool) -> Result<Scene> {
         if !target.is_map {
             return Scene::load(&target.path);
         }

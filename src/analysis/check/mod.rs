@@ -53,7 +53,7 @@ use crate::{
     scene::Scene,
 };
 use cases::{Case, Cases};
-use index::{Index, TargetKind};
+use index::{GoldenIndex, TargetKind};
 use judge::Judge;
 use loader::Loader;
 use review::Review;
@@ -185,7 +185,7 @@ struct CaseRunner<'a> {
 
 impl CaseRunner<'_> {
     fn run(&mut self, case: &Case) -> Result<SceneResult> {
-        let accepted = Index::read(&case.golden)?.unwrap_or_default();
+        let accepted = GoldenIndex::read(&case.golden)?.unwrap_or_default();
         if self.check.update {
             output::remove_abandoned(&case.golden);
         }

@@ -4,7 +4,7 @@
 //! a move, it takes over a set whose target is gone: the one whose path was most like its own.
 
 use super::{
-    index::{Index, TargetKind},
+    index::{GoldenIndex, TargetKind},
     search::{Found, Target},
     sets::GoldenSet,
 };
@@ -37,7 +37,8 @@ impl Pairing {
         pairing.offer(targets, |target| named(&target.name).filter(|&set| sets[set].is_named_for(target)));
         pairing.offer(targets, |target| by_target.get(&(&target.identity, &target.level)).copied());
 
-        let deepest = sets.iter().map(|set| set.recorded.iter().count()).max().unwrap_or(0);
+        let vacant = sets.iter().enumerate().filter(|&(place, set)| pairing.is_vacant(place, set));
+        let deepest = vacant.map(|(_, set)| set.recorded.iter().count()).max().unwrap_or(0);
         (2..deepest).rev().for_each(|length| pairing.offer_by_end(targets, sets, length, |_| true));
         pairing.offer(targets, |target| named(&target.name).filter(|&set| sets[set].may_pass_to(target)));
         pairing.offer(targets, |target| {
@@ -133,7 +134,7 @@ impl GoldenSet {
 
     /// An index that cannot be read is left to fail when it is checked.
     fn shares_a_picture_with(&self, shots: &Path) -> bool {
-        let index = Index::read(&self.folder).ok().flatten();
+        let index = GoldenIndex::read(&self.folder).ok().flatten();
         index.is_none_or(|index| index.pictures().any(|name| shots.join(name).exists()))
     }
 }

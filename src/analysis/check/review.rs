@@ -4,7 +4,7 @@
 use super::{
     Finding, SceneResult, Subject,
     cases::Case,
-    index::{self, Entry, Index, Owner, PictureKey},
+    index::{self, Entry, GoldenIndex, Owner, PictureKey},
     judge::{Judge, Judgement},
 };
 use crate::{
@@ -28,7 +28,7 @@ pub(super) struct Review<'a> {
     case: &'a Case,
     pub result: SceneResult,
     /// With an update: what will be written.
-    pub index: Index,
+    pub index: GoldenIndex,
     /// Whether the accepted counts were made under the same settings, and so apply.
     pub guards_counts: bool,
     /// Each new golden, and its name in the set.
@@ -50,7 +50,7 @@ impl<'a> Review<'a> {
         };
         let mut result = SceneResult::of(case);
         result.failures.extend(index_failure(judge).filter(|_| !judge.check.update));
-        let index = Index { owner, ..Index::default() };
+        let index = GoldenIndex { owner, ..GoldenIndex::default() };
         Self { judge, case, result, index, guards_counts: false, staged: Vec::new(), cheaper: 0 }
     }
 
@@ -200,7 +200,7 @@ fn remove_listed(folder: &Path, names: &[PathBuf], inputs: &Claims) -> Result<u3
 
 /// Fails a set whose scene is gone or, with an update, deletes the files that its index lists.
 pub(super) fn retire(orphan: &Case, update: bool, inputs: &Claims) -> Result<SceneResult> {
-    let index = Index::read(&orphan.golden)?.unwrap_or_default();
+    let index = GoldenIndex::read(&orphan.golden)?.unwrap_or_default();
     let listed: Vec<PathBuf> = index.files().chain([index::FILE_NAME.into()]).collect();
     let mut result = SceneResult::of(orphan);
     if update {

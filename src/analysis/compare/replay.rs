@@ -48,7 +48,7 @@ pub fn compare_capture(capture: &Capture, buffer_rows: &[NonZeroU32], options: &
     let rows = rows(capture, engine, &buffers);
     let twice_as_large = engine.buffer_rows.and_then(|rows| NonZeroU32::new((rows.get() * 2).min(view.height)));
     let other_buffer = buffer_rows.iter().copied().max().or(twice_as_large);
-    let replay = Replay { capture, view, first: render.frames().start, engine, rows: rows.clone(), other_buffer };
+    let replay = RuleReplay { capture, view, first: render.frames().start, engine, rows: rows.clone(), other_buffer };
     let buffer = render.header().engine.buffer;
     let fps = render.header().fps;
     render.add_sink(ReplaySink { replay, results: &mut results });
@@ -57,7 +57,7 @@ pub fn compare_capture(capture: &Capture, buffer_rows: &[NonZeroU32], options: &
     }
     let sprites = render.run()?.sprites.into_iter().take(DEAREST).collect();
 
-    let standing = |(row, sums): (Row, StandingSums)| sums.into_standing(row.setup(), &capture.display, fps);
+    let standing = |(row, sums): (ComparedRow, StandingSums)| sums.into_standing(row.setup(), &capture.display, fps);
     let strategies: Vec<_> = rows.into_iter().zip(results.sums).map(standing).collect();
     let savings = results.savings.into_iter().filter_map(|(change, saves)| change.saving(saves, capture)).collect();
     Ok(Comparison {
@@ -84,12 +84,12 @@ enum Method {
 }
 
 #[derive(Clone, Copy)]
-struct Row {
+struct ComparedRow {
     method: Method,
     buffer_rows: Option<NonZeroU32>,
 }
 
-impl Row {
+impl ComparedRow {
     fn setup(self) -> Setup {
         let name = match self.method {
             Method::Recorded => "recorded",
@@ -101,10 +101,12 @@ impl Row {
     }
 }
 
-fn rows(capture: &Capture, engine: RecordedEngine, buffers: &[Option<NonZeroU32>]) -> Vec<Row> {
-    let recorded = capture.has_rects().then_some(Row { method: Method::Recorded, buffer_rows: engine.buffer_rows });
+fn rows(capture: &Capture, engine: RecordedEngine, buffers: &[Option<NonZeroU32>]) -> Vec<ComparedRow> {
+    let recorded =
+        capture.has_rects().then_some(ComparedRow { method: Method::Recorded, buffer_rows: engine.buffer_rows });
     let methods = strategy::RULES.map(Method::Rule).into_iter().chain([Method::Trim, Method::Optimal]);
-    let replayed = methods.flat_map(|method| buffers.iter().map(move |&buffer_rows| Row { method, buffer_rows }));
+    let replayed =
+        methods.flat_map(|method| buffers.iter().map(move |&buffer_rows| ComparedRow { method, buffer_rows }));
     recorded.into_iter().chain(replayed).collect()
 }
 
@@ -135,13 +137,13 @@ impl Remedy {
 
 /// What the threads need to replay a frame.
 #[derive(Clone)]
-struct Replay<'a> {
+struct RuleReplay<'a> {
     capture: &'a Capture,
     view: Size,
     /// The number that the first frame is played as.
     first: u32,
     engine: RecordedEngine,
-    rows: Vec<Row>,
+    rows: Vec<ComparedRow>,
     other_buffer: Option<NonZeroU32>,
 }
 
@@ -151,7 +153,7 @@ struct ReplayedFrame {
     savings: Vec<(Remedy, i64)>,
 }
 
-impl Replay<'_> {
+impl RuleReplay<'_> {
     fn flusher(&self, buffer_rows: Option<NonZeroU32>) -> Flusher<'_> {
         Flusher { view: self.view, display: &self.capture.display, buffer_rows }
     }
@@ -163,7 +165,7 @@ impl Replay<'_> {
             return Err(InputError::whole(&recorded.path, cause));
         }
         let changed = frame.captured.and_then(|captured| captured.changed);
-        let counts = |row: &Row| {
+        let counts = |row: &ComparedRow| {
             let flusher = self.flusher(row.buffer_rows);
             let flushes = match (row.method, changed) {
                 (Method::Recorded, _) => return frame.update.counts,
@@ -253,7 +255,7 @@ struct Results {
 }
 
 struct ReplaySink<'a> {
-    replay: Replay<'a>,
+    replay: RuleReplay<'a>,
     results: &'a mut Results,
 }
 
@@ -266,7 +268,7 @@ impl<'a> Sink<'a> for ReplaySink<'a> {
     }
 
     fn receive(&mut self, frame: u32, replayed: ReplayedFrame) -> Result<()> {
-        let Replay { capture, first, .. } = self.replay;
+        let RuleReplay { capture, first, .. } = self.replay;
         self.results.sums.resize_with(replayed.counts.len(), StandingSums::default);
         for (sums, counts) in self.results.sums.iter_mut().zip(replayed.counts) {
             sums.add(capture.frame(frame, first).number, frame == first, counts);

@@ -60,7 +60,7 @@ impl Contents {
             return Err(InputError::whole(source, "holds no pictures for a contact sheet"));
         }
         let lettering = Lettering::new();
-        let layout = Layout::of(&sections, &lettering);
+        let layout = ContactLayout::of(&sections, &lettering);
         check_size(layout.size).context("its contact sheet would be too large").at(source)?;
         let scale = Scale::new(factor, layout.size)?;
         let mut signed = Vec::new();
@@ -74,13 +74,13 @@ impl Contents {
 }
 
 /// Where everything goes. Thumbnails run in rows, under their sheet's name.
-struct Layout<'a> {
+struct ContactLayout<'a> {
     size: Size,
     pictures: Vec<(Rect, &'a Cell)>,
     texts: Vec<([i32; 2], &'a str)>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> ContactLayout<'a> {
     fn of(sections: &[&'a SheetContents], lettering: &Lettering) -> Self {
         let line = BuiltIn.line_height();
         let slots: Vec<Vec<Rect>> = sections.iter().map(|section| slots(&section.thumbnails, lettering)).collect();

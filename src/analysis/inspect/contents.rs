@@ -25,7 +25,7 @@ pub struct Contents {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) layers: Vec<LayerEntry>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) levels: Vec<LevelEntry>,
+    pub(super) levels: Vec<LevelContents>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) sprites: Vec<String>,
     /// The file itself comes first.
@@ -88,7 +88,7 @@ pub(super) struct LayerEntry {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct LevelEntry {
+pub(super) struct LevelContents {
     pub name: String,
     pub size: Size,
     pub layers: Vec<LayerEntry>,

@@ -3,7 +3,7 @@
 use super::{
     Contents,
     contact_sheet::Thumbnail,
-    contents::{LayerEntry, LevelEntry, counted},
+    contents::{LayerEntry, LevelContents, counted},
 };
 use crate::{
     Result,
@@ -43,7 +43,7 @@ pub(super) fn contents(path: &Path, with_pictures: bool, files: &Files) -> Resul
         let of_level = Files::default();
         let map = source.read(place, request, &of_level)?;
         contents.inputs.extend(of_level.into_paths());
-        contents.levels.push(LevelEntry { name: name.to_owned(), size: size_of(&map), layers: layers(&map) });
+        contents.levels.push(LevelContents { name: name.to_owned(), size: size_of(&map), layers: layers(&map) });
         if let Some(project) = &project {
             let scene = project.still(Some(name))?;
             let picture = scene.frame(0)?;

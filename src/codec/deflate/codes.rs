@@ -1,6 +1,6 @@
 //! The things that a segment can say, and the bits for each.
 //!
-//! A *token* is a literal byte, or else a match: a [`Source`] and a length in pixels.
+//! A *token* is a literal byte, or else a match: a [`MatchSource`] and a length in pixels.
 
 use super::{
     bits::{BitWriter, Bits},
@@ -15,8 +15,9 @@ use super::{
 use crate::raster::Surface;
 
 /// The number of a place that a match copies from.
-pub(super) type Source = u8;
+pub(super) type MatchSource = u8;
 const SOURCES: usize = 256;
+const TOKENS: usize = SOURCES * MAX_SEGMENT;
 
 /// Tokens below this are literals.
 pub(super) const LITERALS: usize = 256;
@@ -36,7 +37,7 @@ pub(super) const fn shortest_match(pixel_bytes: usize) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn match_token(source: Source, pixels: usize) -> u16 {
+pub(super) fn match_token(source: MatchSource, pixels: usize) -> u16 {
     (usize::from(source) * MAX_SEGMENT + pixels - 1) as u16
 }
 
@@ -80,7 +81,8 @@ impl Tally {
 }
 
 pub(super) struct Codes {
-    pub tokens: Box<[Bits; SOURCES * MAX_SEGMENT]>,
+    /// By token. After those comes a place for each pixel of a row, which [`spell`](Self::spell) fills.
+    pub tokens: Vec<Bits>,
     pub end_of_block: Bits,
     literal_code: Vec<Bits>,
     distance_code: Vec<Bits>,
@@ -88,7 +90,7 @@ pub(super) struct Codes {
 
 impl Codes {
     /// For matches from any of `sources`, in a picture of the size and format of `canvas`.
-    pub fn new(canvas: &Surface, sources: impl Iterator<Item = (Neighbour, Source)>, tally: &Tally) -> Self {
+    pub fn new(canvas: &Surface, sources: impl Iterator<Item = (Neighbour, MatchSource)>, tally: &Tally) -> Self {
         let pixel_bytes = canvas.format().pixel_bytes();
         let lengths = shortest_match(pixel_bytes)..=MAX_SEGMENT;
         let distances: Vec<_> =
@@ -109,15 +111,23 @@ impl Codes {
             let (symbol, extra) = length_symbol(pixels * pixel_bytes);
             length_bits[pixels - 1] = literal_code[symbol].then(extra);
         }
-        let mut tokens = vec![Bits::default(); SOURCES * MAX_SEGMENT];
+        let mut tokens = vec![Bits::default(); TOKENS + canvas.size().width as usize];
         tokens[..LITERALS].copy_from_slice(&literal_code[..LITERALS]);
         for (source, (symbol, extra)) in distances {
             let distance = distance_code[symbol].then(extra);
             let by_length = &mut tokens[usize::from(match_token(source, 1))..];
             by_length.iter_mut().zip(length_bits).for_each(|(token, length)| *token = length.then(distance));
         }
-        let tokens = tokens.try_into().ok().expect("there is a place for each token");
         Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
+    }
+
+    /// A token for the three literals of an RGB pixel, which holds until another pixel at `x` is spelt.
+    #[inline(always)]
+    pub fn spell(&mut self, x: usize, [red, green, blue]: [u8; 3]) -> u16 {
+        let literals = &self.tokens[..LITERALS];
+        let code = |byte: u8| literals[usize::from(byte)];
+        self.tokens[TOKENS + x] = code(red).then(code(green)).then(code(blue));
+        (TOKENS + x) as u16
     }
 
     /// The byte that starts each row.

@@ -81,7 +81,13 @@ impl<'a> Row<'a> {
 
     /// A bit for each pixel of `span` that can be copied from its `neighbour` between these `sides`.
     #[inline(always)]
-    pub fn matches_in<S: Simd, P: Pixel>(self, simd: S, span: &Range<usize>, sides: &Range<usize>, neighbour: Neighbour) -> u64 {
+    pub fn matches_in<S: Simd, P: Pixel>(
+        self,
+        simd: S,
+        span: &Range<usize>,
+        sides: &Range<usize>,
+        neighbour: Neighbour,
+    ) -> u64 {
         let bytes_back = (neighbour.up as usize * self.width).wrapping_add_signed(neighbour.left as isize) * P::BYTES;
         self.matches::<S, P>(simd, span.start, neighbour, bytes_back) & neighbour.within_sides(span, sides)
     }

@@ -6,8 +6,8 @@
 
 use super::{
     bits::BitWriter,
-    codes::{Codes, FIRST_FIXED, LITERALS, Source, Tally, match_token, shortest_match},
-    grid::{MAX_SEGMENT, SegmentGrid},
+    codes::{Codes, FIRST_FIXED, LITERALS, MatchSource, Tally, match_token, shortest_match},
+    grid::{MAX_SEGMENT, SegmentGrid, ones},
     longest::Longest,
     neighbours::{MAX_FIXED, Neighbour, Row},
     repeats::{Findings, Repeats},
@@ -30,12 +30,14 @@ struct Column {
     piece_lasts: u64,
     /// For each fixed neighbour, the pixels that may copy from it.
     allowed: [u64; MAX_FIXED],
+    /// The pixels that nothing matches, in the last of them that was parsed.
+    literals: u64,
 }
 
 /// A neighbour that every segment tries.
 pub(super) struct Fixed {
     pub place: Neighbour,
-    pub source: Source,
+    pub source: MatchSource,
     bytes_back: usize,
 }
 
@@ -50,7 +52,7 @@ pub(super) struct Dependence {
 pub(super) struct Parser {
     pub fixed: Vec<Fixed>,
     /// The source of the first of them that is in another row.
-    first_above: Source,
+    first_above: MatchSource,
     columns: Vec<Column>,
     /// The piece that each pixel of a whole segment is in.
     piece_of: [u8; MAX_SEGMENT],
@@ -66,13 +68,13 @@ impl Parser {
     /// The `neighbours` have the sources from [`FIRST_FIXED`] on, even if some are out of reach in `canvas`.
     pub fn new(canvas: &Surface, grid: &SegmentGrid, neighbours: &[Neighbour]) -> Self {
         let room = grid.view.width as usize + MAX_SEGMENT;
-        let fixed = |(&place, source): (&Neighbour, Source)| {
+        let fixed = |(&place, source): (&Neighbour, MatchSource)| {
             let bytes_back = place.distance(canvas)? - place.up as usize;
             Some(Fixed { place, source, bytes_back })
         };
         let mut parser = Self {
-            fixed: neighbours.iter().zip(FIRST_FIXED as Source..).filter_map(fixed).collect(),
-            first_above: (FIRST_FIXED + neighbours.iter().take_while(|place| place.up == 0).count()) as Source,
+            fixed: neighbours.iter().zip(FIRST_FIXED as MatchSource..).filter_map(fixed).collect(),
+            first_above: (FIRST_FIXED + neighbours.iter().take_while(|place| place.up == 0).count()) as MatchSource,
             columns: Vec::new(),
             piece_of: std::array::from_fn(|pixel| (pixel / grid.piece) as u8),
             tokens: vec![0; room],
@@ -97,7 +99,7 @@ impl Parser {
                 *allowed = fixed.place.within_sides(&span, &sides);
             }
             let piece_lasts = piece_firsts << (grid.piece - 1) & whole;
-            Column { span, sides, hidden, whole, piece_firsts, piece_lasts, allowed }
+            Column { span, sides, hidden, whole, piece_firsts, piece_lasts, allowed, literals: 0 }
         };
         self.columns = (0..grid.columns).map(column).collect();
     }
@@ -118,7 +120,9 @@ impl Parser {
         row: Row,
         column: usize,
     ) -> Dependence {
-        let Column { span, sides, hidden, whole, piece_firsts, piece_lasts, allowed } = &self.columns[column];
+        let Column { span, sides, hidden, whole, piece_firsts, piece_lasts, allowed, literals } =
+            &mut self.columns[column];
+        *literals = 0;
         let x = span.start;
         let pixels = span.end - span.start;
         if pixels == 0 {
@@ -149,20 +153,22 @@ impl Parser {
             matched |= matches;
         }
         // Adding one at the start of a piece carries to its last pixel if all between match.
-        let whole_pieces = |matches: u64| (matches & !piece_lasts).wrapping_add(*piece_firsts) & matches;
-        let mut with_literals = if repeats.is_on() { piece_lasts & !whole_pieces(matched) } else { 0 };
+        let whole_pieces = |matches: u64| (matches & !*piece_lasts).wrapping_add(*piece_firsts) & matches;
+        let mut with_literals = if repeats.is_on() { *piece_lasts & !whole_pieces(matched) } else { 0 };
         let mut findings = 0;
         while with_literals != 0 {
-            let piece = usize::from(self.piece_of[(with_literals.trailing_zeros() as usize + hidden) % MAX_SEGMENT]);
+            let piece = usize::from(self.piece_of[(with_literals.trailing_zeros() as usize + *hidden) % MAX_SEGMENT]);
             with_literals &= with_literals - 1;
             let source = repeats.search(simd, row.y, column * grid.pieces + piece);
             findings |= Findings::from(source) << (8 * piece);
             if let Some(place) = repeats.places[usize::from(source)] {
                 let matches = row.matches_in::<S, P>(simd, span, sides, place);
                 longest.offer(simd, matches, source);
+                matched |= matches;
                 with_literals &= !whole_pieces(matches);
             }
         }
+        *literals = *whole & !matched;
         self.store_tokens::<S, P>(simd, longest, row, x);
         Dependence { findings, looked_up: true }
     }
@@ -182,26 +188,26 @@ impl Parser {
         ((sources.1 << MAX_SEGMENT.ilog2()) + entries.1).store_slice(high);
     }
 
-    /// Writes the parsed segments that take up `span` of a row.
+    /// Writes the parsed segments in these `columns` of a row.
     #[inline(always)]
-    pub fn write<P: Pixel>(&mut self, codes: &Codes, writer: &mut BitWriter, row: Row, span: Range<usize>) {
-        let codes = &*codes.tokens;
+    pub fn write<P: Pixel>(&mut self, codes: &mut Codes, writer: &mut BitWriter, row: Row, columns: Range<usize>) {
+        let span = self.span(columns.start).start..self.span(columns.end - 1).end;
+        if !P::IS_INDEX {
+            let pixels = &row.from::<P>(0).as_chunks().0[..span.end];
+            for Column { span, literals, .. } in &self.columns[columns] {
+                for x in ones(*literals).map(|pixel| span.start + pixel) {
+                    self.tokens[x] = codes.spell(x, pixels[x]);
+                }
+            }
+        }
+        let codes = &codes.tokens[..];
         let tokens = &self.tokens[..span.end];
         let steps = &self.steps[..span.end];
         let positions = &mut self.positions[..span.end];
-        let pixels = &row.from::<P>(0).as_chunks::<3>().0[..if P::IS_INDEX { 0 } else { span.end }];
         let mut x = span.start;
         while x < span.end {
-            let token = usize::from(tokens[x]);
-            let mut bits = codes[token % codes.len()];
-            if !P::IS_INDEX {
-                // A literal is three codes. Which kind comes next cannot be predicted, so both are made.
-                let [red, green, blue] = &pixels[x];
-                let code = |byte: &u8| codes[usize::from(*byte)];
-                bits = select_unpredictable(token < LITERALS, code(red).then(code(green)).then(code(blue)), bits);
-            }
             positions[x] = writer.position as u16;
-            writer.write(bits);
+            writer.write(codes[usize::from(tokens[x])]);
             x += usize::from(steps[x]);
         }
         self.positions[span.end] = writer.position as u16;

@@ -8,25 +8,26 @@
 //! the place that it found have changed.
 
 use super::{
-    codes::{FIRST_REPEAT, Source},
+    codes::{FIRST_REPEAT, MatchSource},
     grid::{SegmentGrid, Slide, ones, slide_table},
     neighbours::{Neighbour, Row},
 };
-use crate::raster::{Pixel, PixelMask, Surface, low_bits};
-use fearless_simd::{Simd, prelude::*, u16x32};
-use std::hint::select_unpredictable;
+use crate::raster::{Pixel, Surface, low_bits};
+use fearless_simd::{Simd, prelude::*, u16x32, u64x8};
 
 /// The keys that one comparison looks through.
 const STRIP: usize = 64;
 /// Keys before the first row and after the last, so that no strip leaves the table.
 const MARGIN: usize = 2 * STRIP;
+/// After the last segment's, so that they can be read a vector at a time.
+const SPARE_FINDINGS: usize = 8;
 /// The key of a piece that the view cuts short. No other piece has it.
 const NO_KEY: u16 = 0;
 
-/// What the searches of a segment found, with a byte for each piece: zero if it made none, or else a [`Source`] or
+/// What the searches of a segment found, with a byte for each piece: zero if it made none, or else a [`MatchSource`] or
 /// [`NOT_FOUND`].
 pub(super) type Findings = u64;
-pub(super) const NOT_FOUND: Source = 1;
+pub(super) const NOT_FOUND: MatchSource = 1;
 
 /// Keys are told apart by this many of their bits in noting which have come or gone.
 const NOTED_BITS: u32 = 11;
@@ -37,7 +38,7 @@ struct Strip {
     up: usize,
     /// How many pieces to the left the last of them is.
     nearest: isize,
-    /// The [`Source`] of that one. Those further left follow.
+    /// The [`MatchSource`] of that one. Those further left follow.
     first_source: usize,
     /// A bit for each that a match can reach, from left to right.
     reachable: u64,
@@ -45,13 +46,13 @@ struct Strip {
 
 pub(super) struct Repeats {
     strips: Vec<Strip>,
-    /// By [`Source`].
+    /// By [`MatchSource`].
     pub places: Box<[Option<Neighbour>; 256]>,
     keys: Vec<u16>,
     keys_in_row: usize,
     /// By segment.
     pub findings: Vec<Findings>,
-    /// By [`Source`], the columns that a segment in column 0 would copy from, as bits that wrap round: those in its own
+    /// By [`MatchSource`], the columns that a segment in column 0 would copy from, as bits that wrap round: those in its own
     /// row, and those in the row above.
     source_columns: Box<[[u64; 2]; 256]>,
     /// For each [`slot_of`] a key, the last row in which one came or went. Rows are numbered on from stream to stream,
@@ -89,9 +90,19 @@ impl Repeats {
         }
         let rows = grid.view.height as usize;
         let keys = vec![NO_KEY; keys_in_row * rows + 2 * MARGIN];
-        let findings = vec![0; grid.len()];
+        let findings = vec![0; grid.len() + SPARE_FINDINGS];
         let rekeyed_in = Box::new([0; _]);
-        Self { strips, places, keys, keys_in_row, findings, source_columns, rekeyed_in, first_row_number: 0, unsure_rows: 0 }
+        Self {
+            strips,
+            places,
+            keys,
+            keys_in_row,
+            findings,
+            source_columns,
+            rekeyed_in,
+            first_row_number: 0,
+            unsure_rows: 0,
+        }
     }
 
     #[inline(always)]
@@ -105,7 +116,7 @@ impl Repeats {
         }
         let end = self.keys.len() - MARGIN;
         slide_table(&mut self.keys[MARGIN..end], slide.segments * grid.pieces as isize);
-        slide_table(&mut self.findings, slide.segments);
+        slide_table(&mut self.findings[..grid.len()], slide.segments);
         if slide.columns != 0 {
             self.unsure_rows = grid.view.height as usize;
         } else if slide.rows > 0 {
@@ -135,20 +146,22 @@ impl Repeats {
         let first = MARGIN + row.y * self.keys_in_row + column * grid.pieces;
         let start = column * grid.segment;
         let row_number = self.row_number(row.y);
+        let rekeyed_in = &mut *self.rekeyed_in;
         for (piece, key) in self.keys[first..first + grid.pieces].iter_mut().enumerate() {
             let x = start + piece * grid.piece;
             let is_whole = x >= grid.hidden && x + grid.piece <= grid.hidden + row.width;
             let new = if is_whole { key_of::<P>(row.from::<P>(x - grid.hidden), grid.piece) } else { NO_KEY };
             let old = std::mem::replace(key, new);
-            for key in [old, new] {
-                self.rekeyed_in[slot_of(select_unpredictable(old == new, NO_KEY, key))] = row_number;
-            }
+            // Keys that stay are noted under one that is never looked for, which costs less than a branch.
+            let is_changed = u16::from(old != new).wrapping_neg();
+            rekeyed_in[slot_of(old & is_changed)] = row_number;
+            rekeyed_in[slot_of(new & is_changed)] = row_number;
         }
     }
 
     /// The nearest earlier piece with the key of this one, which is counted from the start of row `y`.
     #[inline(always)]
-    pub fn search<S: Simd>(&self, simd: S, y: usize, piece: usize) -> Source {
+    pub fn search<S: Simd>(&self, simd: S, y: usize, piece: usize) -> MatchSource {
         let key = u16x32::splat(simd, self.keys[MARGIN + y * self.keys_in_row + piece]);
         for strip in &self.strips {
             let end = piece as isize - strip.nearest + 1;
@@ -162,7 +175,7 @@ impl Repeats {
             let in_row = u64::MAX << STRIP.saturating_sub(end) & u64::MAX >> end.saturating_sub(self.keys_in_row);
             let equal = low.narrow(high).to_bitmask() & in_row & strip.reachable;
             if equal != 0 {
-                return (strip.first_source + equal.leading_zeros() as usize) as Source;
+                return (strip.first_source + equal.leading_zeros() as usize) as MatchSource;
             }
         }
         NOT_FOUND
@@ -170,13 +183,12 @@ impl Repeats {
 
     /// What may have changed the findings in row `y`, if anything has.
     #[inline(always)]
-    pub fn risk(&self, changed: &PixelMask, y: usize) -> Option<Risk> {
+    pub fn risk(&self, changed_columns: &[u64], y: usize) -> Option<Risk> {
         if !self.is_on() {
             return None;
         }
-        let columns = |y: usize| changed.row(y).iter().fold(0, |all, word| all | word);
         let above = y.checked_sub(self.rows_up()).filter(|&above| above < y);
-        let changed = [columns(y), above.map_or(0, columns)];
+        let changed = [changed_columns[y], above.map_or(0, |above| changed_columns[above])];
         let is_unsure = y < self.unsure_rows;
         (is_unsure || changed != [0; 2]).then_some(Risk { y, changed, is_unsure })
     }
@@ -190,16 +202,23 @@ impl Repeats {
         // In its own row a segment looks only to the left.
         let is_own_row_only = changed[1] == 0 && !is_unsure && first == 0;
         let at_risk = if is_own_row_only { changed[0] | changed[0].wrapping_neg() } else { u64::MAX };
-        let searched = ones(kept & at_risk & low_bits(findings.len()));
-        let searched = searched.fold(0, |bits, slot| bits | u64::from(findings[slot] != 0) << slot);
+        let candidates = kept & at_risk & low_bits(findings.len());
+        if candidates == 0 {
+            return 0;
+        }
+        let mut searched = 0;
+        let eights = self.findings[y * grid.columns + first..].as_chunks::<8>().0;
+        for (index, eight) in eights[..findings.len().div_ceil(8)].iter().enumerate() {
+            searched |= u64x8::from_slice(simd, eight).simd_ne(0).to_bitmask() << (8 * index);
+        }
         let mut outdated = 0;
-        for slot in ones(searched) {
+        for slot in ones(candidates & searched) {
             let first_piece = (first + slot) * grid.pieces;
             let keys = &self.keys[MARGIN + y * self.keys_in_row + first_piece..][..grid.pieces];
             let mut copied = [0; 2];
             let mut to_repeat = 0;
             for (piece, &key) in keys.iter().enumerate() {
-                let source = (findings[slot] >> (8 * piece)) as Source;
+                let source = (findings[slot] >> (8 * piece)) as MatchSource;
                 let columns = self.source_columns[usize::from(source)];
                 copied = [copied[0] | columns[0], copied[1] | columns[1]];
                 // A search can only end elsewhere if a piece with its key has come or gone.
@@ -228,10 +247,10 @@ pub(super) struct Risk {
 
 /// The bytes that are not zero, each with its piece.
 #[inline(always)]
-fn each_finding(mut findings: Findings) -> impl Iterator<Item = (usize, Source)> {
+fn each_finding(mut findings: Findings) -> impl Iterator<Item = (usize, MatchSource)> {
     std::iter::from_fn(move || {
         let piece = (findings != 0).then_some(findings.trailing_zeros() as usize / 8)?;
-        let source = (findings >> (8 * piece)) as Source;
+        let source = (findings >> (8 * piece)) as MatchSource;
         findings &= !(0xff << (8 * piece));
         Some((piece, source))
     })

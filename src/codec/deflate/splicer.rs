@@ -122,7 +122,7 @@ impl Splicer {
         let mut old = OldStream::new(old, self.segments.clone());
         let mut written = self.rows_start;
         for y in 0..grid.view.height as usize {
-            let risk = repeats.risk(&staleness.changed, y);
+            let risk = repeats.risk(&staleness.changed_columns, y);
             if risk.is_none() && staleness.is_row_fresh(y) {
                 continue;
             }
@@ -162,8 +162,7 @@ impl Splicer {
                     if columns.start == 0 {
                         writer.write(codes.no_filter());
                     }
-                    let span = parser.span(columns.start).start..parser.span(columns.end - 1).end;
-                    parser.write::<P>(codes, &mut writer, row, span);
+                    parser.write::<P>(codes, &mut writer, row, columns.clone());
                     for column in columns {
                         let end = parser.position(parser.span(column).end);
                         lengths[row_start + column] = end.wrapping_sub(std::mem::replace(&mut start, end));
@@ -194,9 +193,9 @@ fn stretches(mut word: u64) -> impl Iterator<Item = Range<usize>> {
 fn make_room(buffer: &mut Vec<u8>, bytes: usize) {
     let needed = bytes + 2 * OVERSHOOT;
     if buffer.len() < needed {
-        if buffer.capacity() < needed {
-            memory::expect(needed.max(2 * buffer.capacity()));
-        }
-        buffer.resize(needed, 0);
+        // New zeros cost nothing until they are touched.
+        memory::expect(2 * needed);
+        let old = std::mem::replace(buffer, vec![0; 2 * needed]);
+        buffer[..old.len()].copy_from_slice(&old);
     }
 }

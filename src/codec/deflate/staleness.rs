@@ -4,7 +4,11 @@ use super::{
     grid::{SegmentGrid, Slide, ones, slide_table},
     neighbours::Neighbour,
 };
-use crate::{geometry::Rect, raster::PixelMask};
+use crate::{
+    geometry::Rect,
+    raster::{PixelMask, low_bits},
+};
+use std::ops::Range;
 
 /// Neighbours this close are marked together, as one rect that is a little larger than the change.
 const NEAR: i32 = 4;
@@ -13,6 +17,10 @@ const NEAR: i32 = 4;
 pub(super) struct Staleness {
     /// The segments whose own pixels may have changed.
     pub changed: PixelMask,
+    /// For each row, the columns of those, as bits that wrap round.
+    pub changed_columns: Vec<u64>,
+    /// Whether each row has a segment in any of the masks.
+    is_marked: Vec<bool>,
     /// Whether the view's edge has moved within the first column, which no other need notice.
     pub is_first_column_recut: bool,
     /// By segment, whether it looked at the rows above when it was last coded.
@@ -36,16 +44,21 @@ impl Reach {
         Self { spreads, segments: PixelMask::new(grid.size()) }
     }
 
-    fn mark(&mut self, grid: &SegmentGrid, rect: Rect) {
+    fn mark(&mut self, grid: &SegmentGrid, rect: Rect, is_marked: &mut [bool]) {
         for spread in &self.spreads {
             let left = rect.left + spread.left;
             let top = rect.top + spread.top;
             let reached = Rect { left, top, right: rect.right + spread.right, bottom: rect.bottom + spread.bottom };
             if let Some(segments) = grid.segments_in(reached) {
                 self.segments.fill(segments);
+                is_marked[rows(segments)].fill(true);
             }
         }
     }
+}
+
+fn rows(rect: Rect) -> Range<usize> {
+    rect.top as usize..rect.bottom as usize
 }
 
 impl Staleness {
@@ -54,6 +67,8 @@ impl Staleness {
         let (beside, above): (Vec<_>, Vec<_>) = neighbours.partition(|place| place.up == 0);
         let mut staleness = Self {
             changed: PixelMask::new(grid.size()),
+            changed_columns: vec![0; grid.view.height as usize],
+            is_marked: vec![false; grid.view.height as usize],
             is_first_column_recut: false,
             looked_up: vec![false; grid.len()],
             beside: Reach::new(grid, &beside),
@@ -65,11 +80,20 @@ impl Staleness {
 
     pub fn clear(&mut self) {
         [&mut self.changed, &mut self.beside.segments, &mut self.below.segments].into_iter().for_each(PixelMask::clear);
+        self.changed_columns.fill(0);
+        self.is_marked.fill(false);
         self.is_first_column_recut = false;
     }
 
     pub fn mark_all(&mut self) {
-        self.changed.fill(self.changed.size().rect());
+        self.mark_changed(self.changed.size().rect());
+    }
+
+    fn mark_changed(&mut self, segments: Rect) {
+        self.changed.fill(segments);
+        let columns = low_bits(segments.width().min(64) as usize).rotate_left(segments.left as u32);
+        self.changed_columns[rows(segments)].iter_mut().for_each(|changed| *changed |= columns);
+        self.is_marked[rows(segments)].fill(true);
     }
 
     /// Marks the pixels that come into the view or leave it, as it goes from `old` to `grid`.
@@ -109,17 +133,16 @@ impl Staleness {
 
     fn mark(&mut self, grid: &SegmentGrid, rect: Rect) {
         if let Some(segments) = grid.segments_in(rect) {
-            self.changed.fill(segments);
+            self.mark_changed(segments);
         }
-        self.beside.mark(grid, rect);
-        self.below.mark(grid, rect);
+        self.beside.mark(grid, rect, &mut self.is_marked);
+        self.below.mark(grid, rect, &mut self.is_marked);
     }
 
     /// Whether row `y` is sure to have no [`stale`](Self::stale) segment.
     #[inline(always)]
     pub fn is_row_fresh(&self, y: usize) -> bool {
-        let masks = [&self.changed, &self.beside.segments, &self.below.segments];
-        !self.is_first_column_recut && masks.iter().all(|mask| mask.is_row_empty(y))
+        !self.is_first_column_recut && !self.is_marked[y]
     }
 
     /// A bit for each of up to 64 segments of row `y`, from column `first` on, that must be coded again.

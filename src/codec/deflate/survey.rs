@@ -138,7 +138,7 @@ fn tile_above(sample: &Surface, tile_width: i32) -> Option<Neighbour> {
 }
 
 /// A neighbour, and its matches in each segment of a [`Trial`].
-type Candidate = (Neighbour, Vec<u64>);
+type TriedNeighbour = (Neighbour, Vec<u64>);
 
 /// Estimates the tokens that some segments of a sample take with the neighbours chosen so far.
 struct Trial<'a> {
@@ -165,7 +165,7 @@ impl<'a> Trial<'a> {
         trial
     }
 
-    fn candidates(&self, places: &[Neighbour]) -> Vec<Candidate> {
+    fn candidates(&self, places: &[Neighbour]) -> Vec<TriedNeighbour> {
         let width = self.sample.size().width as usize;
         let candidate = |&place: &Neighbour| {
             let mut matches = Vec::with_capacity(self.segments.len());
@@ -179,7 +179,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Chooses the candidate that saves most, if that is at least one token in `one_in`.
-    fn take_best(&mut self, candidates: &[Candidate], one_in: u32) -> Option<Neighbour> {
+    fn take_best(&mut self, candidates: &[TriedNeighbour], one_in: u32) -> Option<Neighbour> {
         let savings = candidates.iter().map(|candidate| (self.saving(&candidate.1), candidate));
         let (saving, (place, matches)) = savings.min_by_key(|&(saving, _)| Reverse(saving))?;
         let cost: u32 = self.literals.iter().chain(&self.breaks).map(|pixels| pixels.count_ones()).sum();

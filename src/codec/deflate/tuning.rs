@@ -18,6 +18,8 @@ const COUNTED_ROWS: usize = 96;
 const SAMPLE_WEIGHT: u32 = 16;
 /// A row of one colour and a few sprites takes fewer symbols than this.
 const BARE_SYMBOLS_PER_ROW: u32 = 64;
+/// Repeats take about a fifth of a run's time, so they have to save one symbol in this many.
+const REPEATS_SAVING: u32 = 6;
 const SMALL_TILES: RangeInclusive<i32> = 8..=64;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
@@ -64,7 +66,7 @@ impl Tuning {
         // A sample that is bare, or of small tiles, says little about what the camera will come to.
         let is_bare = without < BARE_SYMBOLS_PER_ROW * spread_rows(sample, COUNTED_ROWS).count() as u32;
         let has_small_tiles = self.neighbours.iter().any(|place| place.up == 0 && SMALL_TILES.contains(&place.left));
-        is_bare || has_small_tiles || without > with + with / 16
+        is_bare || has_small_tiles || without > with + with / REPEATS_SAVING
     }
 
     /// What finds the matches in pictures of the size and format of `canvas`.

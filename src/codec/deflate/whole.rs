@@ -26,7 +26,7 @@ const GOOD_MATCH_BYTES: usize = 8 * PIXEL;
 const LONGEST_CODE: u32 = 15;
 
 #[derive(Clone, Copy)]
-enum Token {
+enum PixelToken {
     Literal(u8),
     Match { bytes: u16, distance: u16 },
 }
@@ -43,7 +43,7 @@ pub(in crate::codec) fn compress(image: &RgbImage) -> Vec<u8> {
     let row_bytes = image.width() as usize * PIXEL + 1;
     let length = row_bytes * image.height() as usize;
     // The rows, a token for each byte at worst, and the stream.
-    memory::expect(length * (2 + size_of::<Token>()));
+    memory::expect(length * (2 + size_of::<PixelToken>()));
     let mut rows = Vec::with_capacity(length + OVERSHOOT);
     for row in image.chunks_exact(row_bytes - 1) {
         rows.push(0);
@@ -55,7 +55,7 @@ pub(in crate::codec) fn compress(image: &RgbImage) -> Vec<u8> {
     let mut finder = Finder::new(&rows, row_bytes);
     let mut tokens = Vec::new();
     for start in (0..length).step_by(row_bytes) {
-        tokens.push(Token::Literal(0));
+        tokens.push(PixelToken::Literal(0));
         finder.parse_row(start + 1, start + row_bytes, &mut tokens);
     }
     let mut stream = write(&tokens);
@@ -79,7 +79,7 @@ impl<'a> Finder<'a> {
         Self { rows, row_bytes, last_pixel: table.clone(), last_pair: table, earlier: vec![0; WINDOW] }
     }
 
-    fn parse_row(&mut self, mut at: usize, end: usize, tokens: &mut Vec<Token>) {
+    fn parse_row(&mut self, mut at: usize, end: usize, tokens: &mut Vec<PixelToken>) {
         let mut ahead = None;
         while at < end {
             let best = ahead.take().unwrap_or_else(|| self.best_match(at, end));
@@ -89,11 +89,11 @@ impl<'a> Finder<'a> {
                 ahead.take_if(|next| next.worth <= best.worth + 4 * PIXEL * BITS_PER_BYTE);
             }
             if best.bytes == 0 || ahead.is_some() {
-                tokens.extend(self.rows[at..at + PIXEL].iter().map(|&byte| Token::Literal(byte)));
+                tokens.extend(self.rows[at..at + PIXEL].iter().map(|&byte| PixelToken::Literal(byte)));
                 at += PIXEL;
                 continue;
             }
-            tokens.push(Token::Match { bytes: best.bytes as u16, distance: best.distance as u16 });
+            tokens.push(PixelToken::Match { bytes: best.bytes as u16, distance: best.distance as u16 });
             // The inside of a run of one colour would only crowd the chains.
             let from = if best.distance == PIXEL { best.bytes.saturating_sub(2 * PIXEL).max(PIXEL) } else { PIXEL };
             (from..best.bytes).step_by(PIXEL).for_each(|inside| self.remember_unless_in_a_run(at + inside));
@@ -159,14 +159,14 @@ impl<'a> Finder<'a> {
 }
 
 /// The stream, but for its checksum.
-fn write(tokens: &[Token]) -> Vec<u8> {
+fn write(tokens: &[PixelToken]) -> Vec<u8> {
     let mut weights = [0; LITERAL_AND_LENGTH_SYMBOLS];
     let mut distance_weights = [0; DISTANCE_SYMBOLS];
     weights[END_OF_BLOCK] = 1;
     for &token in tokens {
         match token {
-            Token::Literal(byte) => weights[usize::from(byte)] += 1,
-            Token::Match { bytes, distance } => {
+            PixelToken::Literal(byte) => weights[usize::from(byte)] += 1,
+            PixelToken::Match { bytes, distance } => {
                 weights[length_symbol(bytes.into()).0] += 1;
                 distance_weights[distance_symbol(distance.into()).0] += 1;
             }
@@ -175,8 +175,8 @@ fn write(tokens: &[Token]) -> Vec<u8> {
     let literals = huffman::code(&weights, LONGEST_CODE);
     let distances = distance_code(distance_weights, LONGEST_CODE);
     let bits_of = |token| match token {
-        Token::Literal(byte) => literals[usize::from(byte)],
-        Token::Match { bytes, distance } => {
+        PixelToken::Literal(byte) => literals[usize::from(byte)],
+        PixelToken::Match { bytes, distance } => {
             let length = length_symbol(bytes.into());
             let distance = distance_symbol(distance.into());
             literals[length.0].then(length.1).then(distances[distance.0]).then(distance.1)

@@ -1,6 +1,6 @@
 //! The rule of LVGL 9.5. `tests/kits/test_rules.py` holds it to the real library.
 
-use super::{Change, Rule, Strategy};
+use super::{Rule, strategy_by_rule};
 use crate::{
     engine::DisplayModel,
     geometry::{Rect, Size},
@@ -13,15 +13,7 @@ const MAX_AREAS: usize = 32;
 #[derive(Debug)]
 pub struct Lvgl;
 
-impl Strategy for Lvgl {
-    fn name(&self) -> &str {
-        "lvgl"
-    }
-
-    fn damage(&self, change: &Change) -> Vec<Rect> {
-        self.combine(change.dirty_rects(), change.view, change.display)
-    }
-}
+strategy_by_rule!(Lvgl, "lvgl");
 
 impl Rule for Lvgl {
     fn combine(&self, invalidated: Vec<Rect>, view: Size, _: &DisplayModel) -> Vec<Rect> {

@@ -75,6 +75,22 @@ pub(crate) trait Rule: Strategy {
     fn combine(&self, invalidated: Vec<Rect>, view: Size, display: &DisplayModel) -> Vec<Rect>;
 }
 
+/// Makes a [`Rule`] the strategy of this name, whose damage is what the rule makes of a change's dirty rects.
+macro_rules! strategy_by_rule {
+    ($rule:ty, $name:literal) => {
+        impl super::Strategy for $rule {
+            fn name(&self) -> &str {
+                $name
+            }
+
+            fn damage(&self, change: &super::Change) -> Vec<Rect> {
+                self.combine(change.dirty_rects(), change.view, change.display)
+            }
+        }
+    };
+}
+use strategy_by_rule;
+
 /// Those built-in strategies that are rules, in the order of [`all`].
 pub(crate) const RULES: [&dyn Rule; 8] = [&Ronin, &Full, &BoundingBox, &Region, &Grid, &Merge, &Lvgl, &Slint];
 

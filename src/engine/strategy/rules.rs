@@ -1,6 +1,6 @@
 //! The strategies that follow a simple rule.
 
-use super::{Change, Rule, Strategy};
+use super::{Change, Rule, Strategy, strategy_by_rule};
 use crate::{
     engine::{DisplayModel, Stamp},
     geometry::{Rect, Size, disjoint_union, merge_overlapping},
@@ -57,15 +57,7 @@ impl Rule for Full {
 #[derive(Debug)]
 pub struct BoundingBox;
 
-impl Strategy for BoundingBox {
-    fn name(&self) -> &str {
-        "bbox"
-    }
-
-    fn damage(&self, change: &Change) -> Vec<Rect> {
-        self.combine(change.dirty_rects(), change.view, change.display)
-    }
-}
+strategy_by_rule!(BoundingBox, "bbox");
 
 impl Rule for BoundingBox {
     fn combine(&self, invalidated: Vec<Rect>, _: Size, _: &DisplayModel) -> Vec<Rect> {
@@ -77,15 +69,7 @@ impl Rule for BoundingBox {
 #[derive(Debug)]
 pub struct Region;
 
-impl Strategy for Region {
-    fn name(&self) -> &str {
-        "region"
-    }
-
-    fn damage(&self, change: &Change) -> Vec<Rect> {
-        self.combine(change.dirty_rects(), change.view, change.display)
-    }
-}
+strategy_by_rule!(Region, "region");
 
 impl Rule for Region {
     fn combine(&self, invalidated: Vec<Rect>, _: Size, _: &DisplayModel) -> Vec<Rect> {
@@ -97,15 +81,7 @@ impl Rule for Region {
 #[derive(Debug)]
 pub struct Grid;
 
-impl Strategy for Grid {
-    fn name(&self) -> &str {
-        "grid"
-    }
-
-    fn damage(&self, change: &Change) -> Vec<Rect> {
-        self.combine(change.dirty_rects(), change.view, change.display)
-    }
-}
+strategy_by_rule!(Grid, "grid");
 
 impl Rule for Grid {
     fn combine(&self, invalidated: Vec<Rect>, view: Size, display: &DisplayModel) -> Vec<Rect> {
@@ -119,15 +95,7 @@ impl Rule for Grid {
 #[derive(Debug)]
 pub struct Merge;
 
-impl Strategy for Merge {
-    fn name(&self) -> &str {
-        "merge"
-    }
-
-    fn damage(&self, change: &Change) -> Vec<Rect> {
-        self.combine(change.dirty_rects(), change.view, change.display)
-    }
-}
+strategy_by_rule!(Merge, "merge");
 
 impl Rule for Merge {
     fn combine(&self, invalidated: Vec<Rect>, view: Size, _: &DisplayModel) -> Vec<Rect> {

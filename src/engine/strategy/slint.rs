@@ -1,6 +1,6 @@
 //! The rule of Slint 1.18's software renderer. `tests/kits/test_rules.py` holds it to the real crate.
 
-use super::{Change, Rule, Strategy};
+use super::{Rule, strategy_by_rule};
 use crate::{
     engine::DisplayModel,
     geometry::{Rect, Size, disjoint_union},
@@ -13,15 +13,7 @@ const MAX_BOXES: usize = 3;
 #[derive(Debug)]
 pub struct Slint;
 
-impl Strategy for Slint {
-    fn name(&self) -> &str {
-        "slint"
-    }
-
-    fn damage(&self, change: &Change) -> Vec<Rect> {
-        self.combine(change.dirty_rects(), change.view, change.display)
-    }
-}
+strategy_by_rule!(Slint, "slint");
 
 impl Rule for Slint {
     fn combine(&self, invalidated: Vec<Rect>, _: Size, _: &DisplayModel) -> Vec<Rect> {

@@ -4,7 +4,7 @@
 //! rounding, and the way in which a mode fades over a translucent pixel, are Aseprite's, so that frames equal its
 //! exports to the bit.
 
-use super::pixels::Pixel;
+use super::pixels::CelPixel;
 
 const FULL: i32 = u8::MAX as i32;
 
@@ -48,7 +48,7 @@ impl LayerBlend {
         matches!(self, Self::Hue | Self::Saturation | Self::Color | Self::Luminosity)
     }
 
-    pub fn apply(self, under: &mut [Pixel], over: &[Pixel], opacity: u8) {
+    pub fn apply(self, under: &mut [CelPixel], over: &[CelPixel], opacity: u8) {
         for (under, &over) in under.iter_mut().zip(over).filter(|(_, over)| over[3] != 0) {
             let alpha = multiply(over[3].into(), opacity.into());
             let plain = source_over(*under, over, alpha);
@@ -64,7 +64,7 @@ impl LayerBlend {
     }
 
     /// The colour that the mode makes of two, as if both were opaque.
-    fn mix(self, under: Pixel, over: Pixel) -> Pixel {
+    fn mix(self, under: CelPixel, over: CelPixel) -> CelPixel {
         let each = |mix: fn(i32, i32) -> i32| std::array::from_fn(|at| mix(under[at].into(), over[at].into()) as u8);
         let whole = |mix: fn(Shares, Shares) -> Shares| {
             let [under, over] = [under, over].map(|[color @ .., _]| color.map(|channel| f64::from(channel) / 255.0));
@@ -113,7 +113,7 @@ fn divide(a: i32, b: i32) -> i32 {
 
 /// The colour of `over`, with `alpha` for its own, laid on `under`.
 #[inline]
-fn source_over(under: Pixel, [red, green, blue, _]: Pixel, alpha: i32) -> Pixel {
+fn source_over(under: CelPixel, [red, green, blue, _]: CelPixel, alpha: i32) -> CelPixel {
     if under[3] == 0 || alpha == FULL {
         return [red, green, blue, alpha as u8];
     }
@@ -122,7 +122,7 @@ fn source_over(under: Pixel, [red, green, blue, _]: Pixel, alpha: i32) -> Pixel 
     [toward(under[0], red), toward(under[1], green), toward(under[2], blue), total as u8]
 }
 
-fn between(from: Pixel, to: Pixel, share: i32) -> Pixel {
+fn between(from: CelPixel, to: CelPixel, share: i32) -> CelPixel {
     std::array::from_fn(|at| (i32::from(from[at]) + multiply(i32::from(to[at]) - i32::from(from[at]), share)) as u8)
 }
 

@@ -4,7 +4,7 @@ use super::{
     blend::{LayerBlend, multiply},
     file::{AsepriteFile, AsepriteFrame, Cel, LayerKind, TileMasks},
     layers::{DrawStep, LayerChoice},
-    pixels::{ColorMode, Pixel},
+    pixels::{CelPixel, ColorMode},
 };
 use crate::{
     geometry::{Rect, Size},
@@ -72,7 +72,7 @@ impl<'a> Composer<'a> {
         Ok(image)
     }
 
-    fn draw(&self, steps: &[DrawStep], frame: &AsepriteFrame, canvas: &mut [Pixel]) -> Result<(), Cause> {
+    fn draw(&self, steps: &[DrawStep], frame: &AsepriteFrame, canvas: &mut [CelPixel]) -> Result<(), Cause> {
         for step in steps {
             match step {
                 DrawStep::Cel(cel) => {
@@ -89,7 +89,7 @@ impl<'a> Composer<'a> {
         Ok(())
     }
 
-    fn draw_cel(&self, cel: &Cel, frame: &AsepriteFrame, canvas: &mut [Pixel]) -> Result<(), Cause> {
+    fn draw_cel(&self, cel: &Cel, frame: &AsepriteFrame, canvas: &mut [CelPixel]) -> Result<(), Cause> {
         let pixel_bytes = self.file.color_mode.bytes_for_a_pixel();
         let tilemap = match (self.file.layers[cel.layer].kind, cel.tile_masks) {
             (LayerKind::Image, None) => None,
@@ -140,7 +140,7 @@ impl<'a> Composer<'a> {
     }
 
     #[inline]
-    fn color(&self, sample: &[u8], frame: &AsepriteFrame) -> Pixel {
+    fn color(&self, sample: &[u8], frame: &AsepriteFrame) -> CelPixel {
         match *sample {
             [red, green, blue, alpha] => [red, green, blue, alpha],
             [grey, alpha] => [grey, grey, grey, alpha],
@@ -149,7 +149,7 @@ impl<'a> Composer<'a> {
         }
     }
 
-    fn blend(&self, layer: usize, opacity: u8, under: &mut [Pixel], over: &[Pixel]) {
+    fn blend(&self, layer: usize, opacity: u8, under: &mut [CelPixel], over: &[CelPixel]) {
         let layer = &self.file.layers[layer];
         let opacity = multiply(opacity.into(), layer.opacity.into()) as u8;
         match self.file.color_mode {

@@ -51,7 +51,7 @@ pub(in crate::import) fn is_aseprite(bytes: &[u8]) -> bool {
 
 pub(super) fn parse(bytes: &[u8]) -> Result<AsepriteFile<'_>, Cause> {
     let mut rest = Fields(bytes);
-    let mut parser = Parser::of_header(Fields(rest.take(HEADER_BYTES)?), bytes)?;
+    let mut parser = ChunkParser::of_header(Fields(rest.take(HEADER_BYTES)?), bytes)?;
     for number in 0..parser.frame_count {
         let frame = parser.frame(&mut rest).context(format_args!("frame {number}"))?;
         parser.file.frames.push(frame);
@@ -59,7 +59,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<AsepriteFile<'_>, Cause> {
     Ok(parser.file)
 }
 
-struct Parser<'a> {
+struct ChunkParser<'a> {
     file: AsepriteFile<'a>,
     /// The whole file, to say where a fault lies.
     bytes: &'a [u8],
@@ -73,7 +73,7 @@ struct Parser<'a> {
     has_new_palette: bool,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ChunkParser<'a> {
     fn of_header(mut header: Fields, bytes: &'a [u8]) -> Result<Self, Cause> {
         header.skip(6)?;
         let frame_count = header.u16()?;

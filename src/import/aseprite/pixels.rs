@@ -5,10 +5,10 @@ use flate2::bufread::ZlibDecoder;
 use std::io::{BufReader, Read};
 
 /// Red, green, blue and straight alpha.
-pub(super) type Pixel = [u8; 4];
+pub(super) type CelPixel = [u8; 4];
 
 /// The colour of each index.
-pub(super) type ColorTable = [Pixel; 256];
+pub(super) type ColorTable = [CelPixel; 256];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ColorMode {

@@ -29,12 +29,12 @@ struct Bitmap {
 
 /// One line of the file, without the space around it.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct BdfLine<'a> {
     file: &'a TextFile,
     text: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> BdfLine<'a> {
     fn keyword(&self) -> &'a str {
         self.text.split_ascii_whitespace().next().unwrap_or_default()
     }
@@ -59,7 +59,7 @@ impl<'a> Line<'a> {
 
 impl Bdf {
     pub fn read(file: &TextFile) -> Result<Self> {
-        let lines = file.text.split(['\n', '\r']).map(|text| Line { file, text: text.trim_ascii() });
+        let lines = file.text.split(['\n', '\r']).map(|text| BdfLine { file, text: text.trim_ascii() });
         let mut lines = lines.filter(|line| !line.text.is_empty());
         let mut font = Self::default();
         // What a glyph has unless it says otherwise.
@@ -90,8 +90,8 @@ impl Bdf {
 
 /// The code is `None` for a glyph that stands for no character.
 fn read_glyph<'a>(
-    start: Line,
-    lines: &mut impl Iterator<Item = Line<'a>>,
+    start: BdfLine,
+    lines: &mut impl Iterator<Item = BdfLine<'a>>,
     mut bitmap: Bitmap,
 ) -> Result<(Option<u32>, Bitmap)> {
     let mut code = None;

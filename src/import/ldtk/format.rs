@@ -8,9 +8,9 @@ use serde_json::value::RawValue;
 type Coordinate = Whole<{ -limits::MAP_COORDINATE }, { limits::MAP_COORDINATE }>;
 type Uid = Whole<{ i32::MIN as i64 }, { i32::MAX as i64 }>;
 type Length = Whole<1, { limits::MAP_COORDINATE }>;
-type Side = Whole<1, { limits::SIDE }>;
-type Gap = Whole<0, { limits::SIDE }>;
-type Number = Real<{ limits::MAP_COORDINATE }>;
+type LevelSide = Whole<1, { limits::SIDE }>;
+type TileGap = Whole<0, { limits::SIDE }>;
+type LevelNumber = Real<{ limits::MAP_COORDINATE }>;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an LDtk project, which is an object")]
@@ -59,11 +59,11 @@ pub(super) struct TilesetDefinition {
     pub uid: Uid,
     /// The editor's own icons have none.
     pub rel_path: Option<String>,
-    pub tile_grid_size: Side,
+    pub tile_grid_size: LevelSide,
     #[serde(default)]
-    pub spacing: Gap,
+    pub spacing: TileGap,
     #[serde(default)]
-    pub padding: Gap,
+    pub padding: TileGap,
 }
 
 /// Enough of a level to list it.
@@ -95,10 +95,10 @@ pub(super) struct LevelSpec {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BackgroundPlacement {
-    pub top_left_px: [Number; 2],
-    pub scale: [Number; 2],
+    pub top_left_px: [LevelNumber; 2],
+    pub scale: [LevelNumber; 2],
     /// Left, top, width and height, in the image.
-    pub crop_rect: [Number; 4],
+    pub crop_rect: [LevelNumber; 4],
 }
 
 #[derive(Deserialize)]
@@ -107,9 +107,9 @@ pub(super) struct LayerInstance {
     #[serde(rename = "__identifier")]
     pub name: String,
     #[serde(rename = "__gridSize")]
-    pub grid_size: Side,
+    pub grid_size: LevelSide,
     #[serde(rename = "__opacity")]
-    pub opacity: Option<Number>,
+    pub opacity: Option<LevelNumber>,
     #[serde(rename = "__pxTotalOffsetX", default)]
     pub offset_x: Coordinate,
     #[serde(rename = "__pxTotalOffsetY", default)]
@@ -136,5 +136,5 @@ pub(super) struct TileSpec {
     #[serde(rename = "f", default)]
     pub flips: Whole<0, 3>,
     #[serde(rename = "a")]
-    pub alpha: Option<Number>,
+    pub alpha: Option<LevelNumber>,
 }

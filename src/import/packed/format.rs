@@ -15,25 +15,25 @@ use serde_json::Value;
 use std::fmt;
 
 /// Packers that scale an atlas may write fractions of a pixel.
-type Pixels = Real<{ limits::SIDE }>;
-type Index = Whole<0, { u32::MAX as i64 }>;
+type PackedPixels = Real<{ limits::SIDE }>;
+type FrameIndex = Whole<0, { u32::MAX as i64 }>;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an atlas, which is an object with \"frames\" or \"textures\"")]
 pub(super) struct PackSpec {
-    pub frames: Option<Frames>,
+    pub frames: Option<FrameSpecs>,
     pub textures: Option<Vec<TextureSpec>>,
     /// PixiJS's lists of frame names.
     pub animations: Option<Entries<Vec<String>>>,
     pub meta: Option<MetaSpec>,
 }
 
-pub(super) type Frames = OneOrMany<FrameSpec, Entries<FrameSpec>>;
+pub(super) type FrameSpecs = OneOrMany<FrameSpec, Entries<FrameSpec>>;
 
 #[derive(Deserialize)]
 pub(super) struct TextureSpec {
     pub image: Option<String>,
-    pub frames: Frames,
+    pub frames: FrameSpecs,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,7 +51,7 @@ pub(super) struct MetaSpec {
 pub(super) struct FrameSpec {
     /// A name, or from some of Phaser's tools a number.
     pub filename: Option<Value>,
-    pub frame: RectSpec,
+    pub frame: PackedRect,
     pub rotated: Option<bool>,
     pub trimmed: Option<bool>,
     pub sprite_source_size: Option<TrimSpec>,
@@ -65,34 +65,34 @@ pub(super) struct FrameSpec {
 }
 
 #[derive(Deserialize)]
-pub(super) struct RectSpec {
-    x: Pixels,
-    y: Pixels,
-    w: Pixels,
-    h: Pixels,
+pub(super) struct PackedRect {
+    x: PackedPixels,
+    y: PackedPixels,
+    w: PackedPixels,
+    h: PackedPixels,
 }
 
 /// Where what was kept of a frame lay in it.
 #[derive(Deserialize)]
 pub(super) struct TrimSpec {
-    x: Option<Pixels>,
-    y: Option<Pixels>,
-    w: Option<Pixels>,
-    h: Option<Pixels>,
+    x: Option<PackedPixels>,
+    y: Option<PackedPixels>,
+    w: Option<PackedPixels>,
+    h: Option<PackedPixels>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct SizeSpec {
-    w: Pixels,
-    h: Pixels,
+    w: PackedPixels,
+    h: PackedPixels,
 }
 
 /// Rounded down, as PixiJS does.
-fn whole(pixels: Pixels) -> i32 {
+fn whole(pixels: PackedPixels) -> i32 {
     pixels.0.floor() as i32
 }
 
-impl RectSpec {
+impl PackedRect {
     pub fn rect(&self) -> Rect {
         Rect::from_xywh(whole(self.x), whole(self.y), whole(self.w), whole(self.h))
     }
@@ -120,8 +120,8 @@ pub(super) fn point(object: &Value) -> Option<[f64; 2]> {
 #[derive(Deserialize)]
 struct TagSpec {
     name: String,
-    from: Index,
-    to: Index,
+    from: FrameIndex,
+    to: FrameIndex,
     direction: Option<Direction>,
     /// Aseprite writes it as a string.
     repeat: Option<Value>,
@@ -134,7 +134,7 @@ pub(super) fn parse_tag(tag: &Value) -> Result<TimelineTag, Cause> {
     let repeat = match spec.repeat {
         None => Some(0),
         Some(Value::String(text)) => text.trim().parse().ok(),
-        Some(number) => Index::deserialize(number).ok().map(Index::u32),
+        Some(number) => FrameIndex::deserialize(number).ok().map(FrameIndex::u32),
     };
     let repeat = repeat.ok_or_else(|| cause!("its \"repeat\" is not a number of times"))?;
     Ok(TimelineTag { name: spec.name, frames, direction: spec.direction.unwrap_or_default(), repeat })

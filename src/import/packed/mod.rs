@@ -16,7 +16,7 @@ use crate::{
     input::{At, Files, JsonFile, Locate, OneOrMany, cause},
 };
 use ::image::RgbaImage;
-use format::{Entries, FrameSpec, Frames, PackSpec};
+use format::{Entries, FrameSpec, FrameSpecs, PackSpec};
 use std::{
     path::{Path, PathBuf},
     sync::Arc,
@@ -127,7 +127,7 @@ impl PackReader<'_> {
         at.follow(name, |path| image::read(path, self.key, self.files))
     }
 
-    fn add_frames(&mut self, frames: Frames, page: &Arc<RgbaImage>, at: At) -> Result<()> {
+    fn add_frames(&mut self, frames: FrameSpecs, page: &Arc<RgbaImage>, at: At) -> Result<()> {
         match frames {
             OneOrMany::Many(list) => list.iter().enumerate().try_for_each(|(index, spec)| {
                 let name = spec.filename.as_ref().map(|name| name.as_str().map_or(name.to_string(), str::to_owned));

@@ -61,7 +61,7 @@ pub(super) enum ShownBy<'a> {
 }
 
 /// The tiles by number, and the number of each extra tile of the request.
-type Loaded = (Vec<Option<MapTile>>, Vec<Result<u32, Cause>>);
+type LoadedTiles = (Vec<Option<MapTile>>, Vec<Result<u32, Cause>>);
 
 /// The tilesets of a map and of its templates, and the tiles that are wanted of them.
 pub(super) struct Catalog<'a> {
@@ -146,7 +146,7 @@ impl<'a> Catalog<'a> {
     }
 
     /// Opens the tilesets of which any tile is wanted.
-    pub fn load(mut self) -> Result<Loaded> {
+    pub fn load(mut self) -> Result<LoadedTiles> {
         let extra_gids = self.context.request.extra_tiles.iter();
         let extra: Vec<_> = extra_gids.map(|&gid| self.number_of_gid(gid, ShownBy::Request)).collect();
         let mut ids = vec![Vec::new(); self.tilesets.len()];

@@ -52,7 +52,7 @@ impl Name {
     }
 }
 
-pub(crate) struct Line {
+pub(crate) struct TraceLine {
     pub frame: u32,
     pub id: Name,
     /// A bit for each [`Key`] that it has, by number.
@@ -66,7 +66,7 @@ pub(crate) struct Line {
 pub(crate) struct Trace<K: Key> {
     file: JsonFile,
     /// The sprites' lines, in the order of the file.
-    pub lines: Vec<Line>,
+    pub lines: Vec<TraceLine>,
     /// Each frame on which the camera is set, and where to; in the order of the file.
     pub cameras: Vec<(u32, [f64; 2])>,
     /// One more than the last frame named.
@@ -106,7 +106,7 @@ impl<K: Key> Trace<K> {
     fn append(&mut self, slice: Slice<K>) {
         let tokens: Vec<Name> = slice.names.list.iter().map(|name| Name(self.names.token(name).0)).collect();
         let number = self.values.len() as u32;
-        let line = |line: Line| Line { id: tokens[line.id.number()], slice: number, ..line };
+        let line = |line: TraceLine| TraceLine { id: tokens[line.id.number()], slice: number, ..line };
         self.lines.extend(slice.lines.into_iter().map(line));
         self.cameras.extend(slice.cameras);
         self.frames = self.frames.max(slice.frames);
@@ -117,12 +117,12 @@ impl<K: Key> Trace<K> {
         }
     }
 
-    pub fn values(&self, line: &Line) -> &[K::Value] {
+    pub fn values(&self, line: &TraceLine) -> &[K::Value] {
         &self.values[line.slice as usize][line.values.start as usize..line.values.end as usize]
     }
 
     /// The name that a token among the values of `line` stands for.
-    pub fn name(&self, line: &Line, token: Token) -> Name {
+    pub fn name(&self, line: &TraceLine, token: Token) -> Name {
         self.tokens[line.slice as usize][token.0 as usize]
     }
 
@@ -135,12 +135,12 @@ impl<K: Key> Trace<K> {
     }
 
     /// The place of `key` in `line`, or the whole line if it has none.
-    pub fn at<'a>(&'a self, line: &Line, key: &'a str) -> impl Location + use<'a, K> {
+    pub fn at<'a>(&'a self, line: &TraceLine, key: &'a str) -> impl Location + use<'a, K> {
         KeyOfLine { file: &self.file, offset: line.offset as usize, key }
     }
 
     /// Says that `key` is passed over, first on `line`.
-    pub fn note(&self, line: &Line, key: &str, reason: &str) -> String {
+    pub fn note(&self, line: &TraceLine, key: &str, reason: &str) -> String {
         self.note_at(line.offset as usize, key, reason)
     }
 

@@ -1,6 +1,6 @@
 //! Parses some lines of a trace.
 
-use super::{Key, Line, Name, Names, Token};
+use super::{Key, Name, Names, Token, TraceLine};
 use crate::{
     Result,
     input::{JsonFile, Real, Whole, limits, tidy_cause},
@@ -18,7 +18,7 @@ pub(super) const OWN_KEYS: [&str; 3] = ["frame", "id", "camera"];
 
 /// Some lines, with their strings numbered among themselves.
 pub(super) struct Slice<K: Key> {
-    pub lines: Vec<Line>,
+    pub lines: Vec<TraceLine>,
     pub values: Vec<K::Value>,
     pub cameras: Vec<(u32, [f64; 2])>,
     pub frames: u32,
@@ -150,7 +150,7 @@ impl<'de, K: Key> Visitor<'de> for &mut Slice<K> {
         let values = first_value..self.values.len() as u32;
         match id {
             Some(Token(id)) => {
-                self.lines.push(Line { frame, id: Name(id), keys, offset: self.offset as u32, slice: 0, values });
+                self.lines.push(TraceLine { frame, id: Name(id), keys, offset: self.offset as u32, slice: 0, values });
             }
             None if needs_id => return Err(de::Error::missing_field("id")),
             None => {

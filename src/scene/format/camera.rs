@@ -9,7 +9,7 @@ use serde::{
 use std::fmt;
 
 #[derive(Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a camera, which is an object")]
 pub(crate) struct CameraSpec {
     /// The id of a sprite to keep in the middle of the view.

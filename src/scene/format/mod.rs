@@ -5,6 +5,8 @@ mod keep;
 mod offset;
 mod run;
 mod scenery;
+#[cfg(feature = "schema")]
+mod schema;
 mod sheet;
 mod sprite;
 mod track;
@@ -16,6 +18,8 @@ pub use keep::parse_kept_frames;
 pub(super) use offset::OffsetSpec;
 pub(crate) use run::{BudgetSpec, DeadlineSpec, DisplayChoice, DisplaySpec, EngineSpec, LimitsSpec};
 pub(super) use scenery::{LayerSpec, TileRef};
+#[cfg(feature = "schema")]
+pub use schema::schema;
 pub(super) use sheet::{AnimationRepeat, AnimationSpec, ImageRef, SheetSpec, SheetsSpec};
 pub(super) use sprite::{SpriteKey, SpriteSpec, SpriteValue};
 pub(super) use track::TrackSpec;
@@ -38,9 +42,9 @@ pub(super) type Number = Real<{ limits::COORDINATE }>;
 
 /// A ronin-render scene. Paths are relative to this file.
 #[derive(Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a scene, which is an object")]
-#[cfg_attr(feature = "schema", schemars(title = "ronin-render scene"))]
+#[cfg_attr(test, schemars(title = "ronin-render scene"))]
 pub(super) struct SceneSpec<'text> {
     /// For editors; ignored.
     #[serde(rename = "$schema")]
@@ -65,7 +69,7 @@ pub(super) struct SceneSpec<'text> {
     /// The things that move.
     // They are most of a large file, so they are set aside to be parsed in parallel.
     #[serde(default, borrow)]
-    #[cfg_attr(feature = "schema", schemars(with = "Vec<SpriteSpec>"))]
+    #[cfg_attr(test, schemars(with = "Vec<SpriteSpec>"))]
     pub sprites: Vec<&'text RawValue>,
     /// A recorded run in JSON Lines, which adds more sprites.
     pub trace: Option<String>,

@@ -13,7 +13,7 @@ use std::fmt;
 type Count = Whole<0, { 1 << 53 }>;
 
 #[derive(Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object of engine settings")]
 pub(crate) struct EngineSpec {
     /// How many surfaces the engine paints. Default: double.
@@ -21,7 +21,7 @@ pub(crate) struct EngineSpec {
     /// The size of a partial buffer, in rows as wide as the view. Larger rects are cut into strips. Default: no limit.
     pub buffer_rows: Option<Side>,
     /// Which rects it repaints. Default: ronin.
-    #[cfg_attr(feature = "schema", schemars(extend("enum" = ["ronin", "full", "bbox", "region", "grid", "merge", "lvgl", "slint", "trim", "optimal", null])))]
+    #[cfg_attr(test, schemars(extend("enum" = ["ronin", "full", "bbox", "region", "grid", "merge", "lvgl", "slint", "trim", "optimal", null])))]
     pub strategy: Option<String>,
     /// What a rect costs: a preset such as spi-lcd or st7789, the path of a display file, or its content.
     pub display: Option<DisplayChoice>,
@@ -31,7 +31,7 @@ pub(crate) struct EngineSpec {
 
 /// What it costs to send pixels to a screen.
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a display, which is an object")]
 pub(crate) struct DisplaySpec {
     /// What starting a rect costs, in pixels' worth. Default: 128.
@@ -92,7 +92,7 @@ visited_by!([] DeadlineSpec, Self(Deadline::Pixels(0)));
 inline_schema!([] DeadlineSpec, |_| {"type": ["integer", "string"], "minimum": 0, "pattern": "^([0-9]+|[0-9.]+ ?ms)$"});
 
 #[derive(Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object with \"frame\", \"refresh\" or \"total\"")]
 pub(crate) struct BudgetSpec {
     /// Limits for each frame but frame 0.
@@ -104,7 +104,7 @@ pub(crate) struct BudgetSpec {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an object of counts and their limits")]
 pub(crate) struct LimitsSpec {
     /// Pixels copied from the backdrop.

@@ -15,7 +15,7 @@ use std::{fmt, sync::Arc};
 
 /// Scenery, if it has a "sheet" or a "map"; otherwise a layer for sprites.
 #[derive(Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a layer, which is an object")]
 pub(crate) struct LayerSpec {
     /// What sprites and reports call it.
@@ -79,7 +79,7 @@ impl LayerSpec {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Sort {
     /// By z, then by place in the file.
@@ -89,7 +89,7 @@ pub(crate) enum Sort {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an edit, which is an object with \"frame\", \"at\" and \"tile\"")]
 pub(crate) struct EditSpec {
     /// The first frame that shows it.

@@ -54,7 +54,7 @@ inline_schema!([] ImageRef, |_| {"type": "string"});
 
 /// Numbered cells or a font, from exactly one of "image", "images", "color", "atlas" and "font".
 #[derive(Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a sheet, which is an object")]
 pub(crate) struct SheetSpec {
     /// One picture: a single cell, or with "cell" a grid numbered row by row from 0.
@@ -91,7 +91,7 @@ pub(crate) struct SheetSpec {
 }
 
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an animation, which is an object with \"cells\"")]
 pub(crate) struct AnimationSpec {
     /// The cells to show in turn.
@@ -104,7 +104,7 @@ pub(crate) struct AnimationSpec {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum AnimationRepeat {
     /// Start again.

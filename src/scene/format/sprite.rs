@@ -23,9 +23,9 @@ macro_rules! declare {
     ) => {
         /// Something that moves. From "cell" on, each key is a track: a value, a list with one for each frame, or keys.
         #[derive(Clone, Default, Deserialize)]
-        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[cfg_attr(
-            feature = "schema",
+            test,
             schemars(extend("anyOf" = [{"required": ["sheet"]}, {"required": ["text"]}, {"required": ["id"]}]))
         )]
         #[serde(deny_unknown_fields, expecting = "a sprite, which is an object")]

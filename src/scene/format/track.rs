@@ -3,7 +3,7 @@
 use super::{Writable, Written};
 use crate::{
     input::{Whole, inline_schema, visit_plain_values, visited_by},
-    scene::{Ease, Keys, Repeat, Track, track::Key},
+    scene::{Ease, Keys, Repeat, Track, track::Keyframe},
 };
 use serde::{
     Deserialize,
@@ -19,7 +19,7 @@ pub(crate) struct TrackSpec<T>(pub Track<T>);
 
 /// Values at rising scene frames.
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline))]
 #[serde(deny_unknown_fields, expecting = "an object with \"keys\"")]
 pub(super) struct KeysSpec<Form> {
     /// Each is [frame, value], or [frame, value, ease] with the ease from that key to the next.
@@ -47,7 +47,7 @@ inline_schema!([Form: schemars::JsonSchema] KeySpec<Form>, |types| {
 });
 
 #[derive(Clone, Copy, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Ease"))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Ease"))]
 #[serde(rename_all = "kebab-case")]
 enum EaseSpec {
     /// Hold, then jump.
@@ -63,7 +63,7 @@ enum EaseSpec {
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Repeat"))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Repeat"))]
 #[serde(rename_all = "lowercase")]
 enum RepeatSpec {
     /// The last value holds.
@@ -89,7 +89,7 @@ impl EaseSpec {
 
 impl<Form> KeysSpec<Form> {
     pub fn track<T: Writable<Form = Form>>(self) -> Track<T> {
-        let key = |KeySpec(frame, value, ease): KeySpec<Form>| Key {
+        let key = |KeySpec(frame, value, ease): KeySpec<Form>| Keyframe {
             frame: frame.0 as i32,
             value: T::from_form(value),
             ease: ease.map(EaseSpec::ease),

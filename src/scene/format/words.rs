@@ -93,7 +93,7 @@ inline_schema!([] AnchorSpec, |types| {"anyOf": [types.subschema_for::<AnchorPoi
 writable!(Anchor, |form: AnchorSpec| form.0);
 
 #[derive(Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Align"))]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Align"))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum AlignSpec {
     Left,

@@ -44,7 +44,7 @@ use crate::{
 use layers::Layers;
 use materials::Materials;
 use sheets::Sheets;
-use sprites::{Entry, Loaded, SpriteLoader};
+use sprites::{ListedSprite, LoadedSprites, SpriteLoader};
 use std::path::Path;
 
 pub(crate) const DEFAULT_FPS: f64 = 30.0;
@@ -86,7 +86,7 @@ impl Scene {
     }
 
     /// `sprites` stands for those of `spec`.
-    pub(super) fn resolve(spec: SceneSpec, sprites: &[impl Entry], files: &Files, top: At) -> Result<Self> {
+    pub(super) fn resolve(spec: SceneSpec, sprites: &[impl ListedSprite], files: &Files, top: At) -> Result<Self> {
         let size = size_of(spec.size);
         check_size(size).at(top.key("size"))?;
         let fps = spec.fps.map_or(DEFAULT_FPS, |fps| fps.0);
@@ -102,7 +102,7 @@ impl Scene {
         let layers = Layers::load(spec.backdrop.as_ref(), spec.layers.as_deref(), &sheets, materials, top)?;
         let followed = spec.camera.follow.as_deref();
         let loader = SpriteLoader { sheets: &sheets, layers: &layers, materials, followed, top };
-        let Loaded { sprites, followed, camera_moves, notes } =
+        let LoadedSprites { sprites, followed, camera_moves, notes } =
             loader.load(sprites, trace.zip(spec.trace.as_deref()))?;
         let camera = camera::load_camera(spec.camera, followed, &sprites, &layers.backdrop, top.key("camera"))?;
         Ok(Self {

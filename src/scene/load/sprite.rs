@@ -15,7 +15,8 @@ use crate::{
         Track,
         format::{AnimationRef, SpriteSpec, TrackSpec},
         sprites::{
-            Anchor, Art, Content, Cue, Properties, PropertyTrack, Setup, Sheet, Sprite, check_scale, with_properties,
+            Anchor, Art, Content, Cue, Properties, PropertyTrack, SceneSprite, Sheet, SpriteSetup, check_scale,
+            with_properties,
         },
     },
 };
@@ -50,12 +51,12 @@ pub(super) fn load_sprite(
     layers: &Layers,
     frames: u32,
     at: At,
-) -> Result<(Sprite, Links)> {
+) -> Result<(SceneSprite, Links)> {
     let setup = setup(&spec, sheets, layers, at)?;
     let life = spec.from.unwrap_or_default().u32()..spec.until.map_or(u32::MAX, |until| until.u32());
     at.key("until")
         .ensure(life.start <= life.end, format_args!("it is removed before it is added on frame {}", life.start))?;
-    let sprite = Sprite {
+    let sprite = SceneSprite {
         content: content(&mut spec, &setup, at)?,
         x: tracks::or_zero(spec.x.take(), at.key("x"))?,
         y: tracks::or_zero(spec.y.take(), at.key("y"))?,
@@ -68,7 +69,7 @@ pub(super) fn load_sprite(
     Ok((sprite, Links { id, sheet, parent, has_own_start: from.is_some() }))
 }
 
-fn setup(spec: &SpriteSpec, sheets: &Sheets, layers: &Layers, at: At) -> Result<Setup> {
+fn setup(spec: &SpriteSpec, sheets: &Sheets, layers: &Layers, at: At) -> Result<SpriteSetup> {
     let sheet = spec.sheet.as_deref().map(|name| sheets.number(name)).transpose().at(at.key("sheet"))?;
     let layer = layers.sprite_layer(spec.layer.as_deref(), spec.parent.is_some()).at(at.key("layer"))?;
     let align = spec.align.map(|align| align.0).unwrap_or_default();
@@ -81,10 +82,10 @@ fn setup(spec: &SpriteSpec, sheets: &Sheets, layers: &Layers, at: At) -> Result<
     }
     let anchor = spec.anchor.map(|anchor| anchor.0);
     check_anchor(anchor, &art).at(at.key("anchor"))?;
-    Ok(Setup { art, anchor, layer, parent: None })
+    Ok(SpriteSetup { art, anchor, layer, parent: None })
 }
 
-fn content(spec: &mut SpriteSpec, setup: &Setup, at: At) -> Result<Content> {
+fn content(spec: &mut SpriteSpec, setup: &SpriteSetup, at: At) -> Result<Content> {
     if let Some(TrackSpec(texts)) = spec.text.take() {
         return tracks::look_up(texts, at.key("text"), |text| tidy_text(text)).map(Content::Text);
     }
@@ -127,7 +128,7 @@ fn check_pivots(cells: &Track<u32>, cues: Option<&Track<Cue>>, sheet: &Sheet, at
 }
 
 /// Holds the product of `scale` and each of `scale_x` and `scale_y` to the limit on each of `frames`.
-fn check_scales(sprite: &Sprite, frames: Range<u32>, at: At) -> Result<()> {
+fn check_scales(sprite: &SceneSprite, frames: Range<u32>, at: At) -> Result<()> {
     const ONE: &Track<f64> = &Track::Constant(Properties::DEFAULT.scale);
     let mut both = ONE;
     let mut stretches = [ONE; 2];

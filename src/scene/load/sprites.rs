@@ -19,24 +19,24 @@ use crate::{
     input::{At, Locate, limits, try_map},
     scene::{
         format::{SpriteKey, SpriteSpec},
-        sprites::{Art, Content, Part, Recording, Sprite, SpriteNumber, Sprites, parts},
+        sprites::{Art, Content, Part, Recording, SceneSprite, SpriteNumber, Sprites, parts},
     },
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::value::RawValue;
 
 /// One entry of a scene's `sprites`.
-pub(in crate::scene) trait Entry: Sync {
+pub(in crate::scene) trait ListedSprite: Sync {
     fn spec(&self, at: At) -> Result<SpriteSpec>;
 }
 
-impl Entry for &RawValue {
+impl ListedSprite for &RawValue {
     fn spec(&self, at: At) -> Result<SpriteSpec> {
         at.parse(self.get())
     }
 }
 
-impl Entry for SpriteSpec {
+impl ListedSprite for SpriteSpec {
     fn spec(&self, _: At) -> Result<SpriteSpec> {
         Ok(self.clone())
     }
@@ -51,7 +51,7 @@ pub(super) struct SpriteLoader<'a> {
     pub top: At<'a>,
 }
 
-pub(super) struct Loaded {
+pub(super) struct LoadedSprites {
     pub sprites: Sprites,
     pub followed: Option<SpriteNumber>,
     /// From the trace, by rising frame.
@@ -61,11 +61,15 @@ pub(super) struct Loaded {
 
 impl SpriteLoader<'_> {
     /// A trace comes with the path that the scene gives it.
-    pub fn load(&self, entries: &[impl Entry], trace: Option<(Trace<SpriteKey>, &str)>) -> Result<Loaded> {
+    pub fn load(
+        &self,
+        entries: &[impl ListedSprite],
+        trace: Option<(Trace<SpriteKey>, &str)>,
+    ) -> Result<LoadedSprites> {
         let at = self.top.key("sprites");
         let at_trace = self.top.key("trace");
         check_count(entries.len(), limits::SPRITES, "sprites").at(at)?;
-        let load = |index, entry: &dyn Entry| {
+        let load = |index, entry: &dyn ListedSprite| {
             let at = at.index(index);
             load_sprite(entry.spec(at)?, self.sheets, self.layers, self.materials.frames, at)
         };
@@ -93,8 +97,9 @@ impl SpriteLoader<'_> {
         // A sprite with no art is more often a forgotten sheet than meant, unless something has a use for it.
         let setups = listed.iter().map(|sprite| &sprite.setup).chain(&recording.setups);
         let is_used: FxHashSet<SpriteNumber> = setups.filter_map(|setup| setup.parent).chain(followed).collect();
-        let is_idle =
-            |(number, sprite): (_, &Sprite)| matches!(sprite.setup.art, Art::Nothing) && !is_used.contains(&number);
+        let is_idle = |(number, sprite): (_, &SceneSprite)| {
+            matches!(sprite.setup.art, Art::Nothing) && !is_used.contains(&number)
+        };
         if let Some(index) = (0..).zip(&listed).position(is_idle) {
             return Err(at.index(index).error("missing key \"sheet\" or \"text\""));
         }
@@ -110,12 +115,12 @@ impl SpriteLoader<'_> {
             at
         })?;
         let camera_moves = replay.map(|(replay, _)| replay.camera_moves()).unwrap_or_default();
-        Ok(Loaded { sprites, followed, camera_moves, notes })
+        Ok(LoadedSprites { sprites, followed, camera_moves, notes })
     }
 }
 
 /// A sprite that has no id is called after its sheet.
-fn number(listed: &[Sprite], links: &mut [Links], at: At) -> Result<Ids> {
+fn number(listed: &[SceneSprite], links: &mut [Links], at: At) -> Result<Ids> {
     let mut ids = Ids::default();
     let mut counts = FxHashMap::<&str, u32>::default();
     for (index, (sprite, Links { id, sheet, .. })) in listed.iter().zip(links).enumerate() {
@@ -127,7 +132,7 @@ fn number(listed: &[Sprite], links: &mut [Links], at: At) -> Result<Ids> {
     Ok(ids)
 }
 
-fn link_parents(listed: &mut [Sprite], links: &[Links], ids: &Ids, at: At) -> Result<()> {
+fn link_parents(listed: &mut [SceneSprite], links: &[Links], ids: &Ids, at: At) -> Result<()> {
     if links.iter().all(|links| links.parent.is_none()) {
         return Ok(());
     }
@@ -136,7 +141,8 @@ fn link_parents(listed: &mut [Sprite], links: &[Links], ids: &Ids, at: At) -> Re
         sprite.setup.parent = parent.transpose().at(at.index(index).key("parent"))?;
     }
     let count = listed.len();
-    let listed_parent = |sprite: &Sprite| sprite.setup.parent.map(|parent| parent as usize).filter(|&at| at < count);
+    let listed_parent =
+        |sprite: &SceneSprite| sprite.setup.parent.map(|parent| parent as usize).filter(|&at| at < count);
     let order = parents_first(count, |index| listed_parent(&listed[index]).map(|parent| (parent, 1)));
     for index in order.map_err(|(index, fault)| at.index(index).key("parent").error(fault))? {
         if let Some(parent) = listed_parent(&listed[index]).filter(|_| !links[index].has_own_start) {
@@ -146,7 +152,7 @@ fn link_parents(listed: &mut [Sprite], links: &[Links], ids: &Ids, at: At) -> Re
     Ok(())
 }
 
-fn admit_texts(sprite: &Sprite, fonts: &mut Fonts, at: At) -> Result<()> {
+fn admit_texts(sprite: &SceneSprite, fonts: &mut Fonts, at: At) -> Result<()> {
     let (Art::Text(style), Content::Text(texts)) = (&sprite.setup.art, &sprite.content) else { return Ok(()) };
     let number = sprite.number();
     tracks::each_value(texts, at.key("text"), |text| fonts.admit_text(style.font, text, number.is_some()))?;

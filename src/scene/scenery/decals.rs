@@ -19,14 +19,14 @@ const MAX_WEIGHT: usize = 32 << 20;
 #[derive(Default)]
 pub(crate) struct Decals {
     /// By the address of the figure, which outlives them.
-    entries: FxHashMap<usize, Candidate>,
+    entries: FxHashMap<usize, KeptFigure>,
     weight: usize,
     /// How many times it has started again. Each makes a figure wait longer, so that decals always repay themselves.
     restarts: u32,
 }
 
 #[derive(Default)]
-struct Candidate {
+struct KeptFigure {
     pixels_drawn: u64,
     decal: Option<Decal>,
 }

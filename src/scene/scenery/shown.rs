@@ -19,7 +19,9 @@ impl Scenery {
         };
         let mut by_tile = vec![None::<Rect>; self.tiles.len()];
         self.on(0).visit(scroll, seen, |site, tile| {
-            if let Some(part) = self.tiles.reach(tile).clip(seen.origin() - site.corner, seen.far_corner() - site.corner) {
+            if let Some(part) =
+                self.tiles.reach(tile).clip(seen.origin() - site.corner, seen.far_corner() - site.corner)
+            {
                 let shown = &mut by_tile[tile as usize];
                 *shown = Some(shown.map_or(part, |shown| shown.hull(part)));
             }

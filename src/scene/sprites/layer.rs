@@ -68,7 +68,7 @@ impl<'art> Source<'art> for LayerPainter<'art> {
             if sprite.tracks.is_empty() {
                 pass.add(&sprite.plain_pose(number, basics));
             } else {
-                pass.add(&sprite.pose(number, moment.frame));
+                pass.add(&sprite.tracked_pose(number, basics, moment.frame));
             }
         }
         for row in sprites.recording.rows_on(moment.frame, &layer.rows) {

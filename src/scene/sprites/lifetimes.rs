@@ -7,10 +7,10 @@ use super::SpriteNumber;
 use std::ops::Range;
 
 pub(crate) struct Lifetimes {
-    groups: Vec<Group>,
+    groups: Vec<LifeGroup>,
 }
 
-struct Group {
+struct LifeGroup {
     longest: u32,
     /// By rising start.
     lives: Box<[(SpriteNumber, Range<u32>)]>,
@@ -20,7 +20,7 @@ impl Lifetimes {
     pub fn new(mut lives: Vec<(SpriteNumber, Range<u32>)>) -> Self {
         lives.retain(|(_, life)| !life.is_empty());
         lives.sort_by_key(|(_, life)| (life.len().ilog2(), life.start));
-        let group = |lives: &[(SpriteNumber, Range<u32>)]| Group {
+        let group = |lives: &[(SpriteNumber, Range<u32>)]| LifeGroup {
             longest: lives.iter().map(|(_, life)| life.end - life.start).max().unwrap_or(0),
             lives: lives.into(),
         };
@@ -30,7 +30,7 @@ impl Lifetimes {
     /// The sprites that are there on `frame`, by rising number.
     pub fn on(&self, frame: u32) -> Vec<SpriteNumber> {
         let mut present = Vec::new();
-        for Group { longest, lives } in &self.groups {
+        for LifeGroup { longest, lives } in &self.groups {
             let first = lives.partition_point(|(_, life)| life.start.saturating_add(*longest) <= frame);
             let end = lives.partition_point(|(_, life)| life.start <= frame);
             present.reserve(end - first);

@@ -23,11 +23,11 @@ pub(crate) use animation::{Animation, Clock, there_and_back};
 pub(super) use font::{Font, Glyph};
 pub(super) use layer::{LayerStyle, SpriteLayer};
 pub(super) use nine_slice::NineSlice;
-pub(super) use pose::{Anchor, Art, Pose, Setup, check_scale, opacity_byte, scroll};
+pub(super) use pose::{Anchor, Art, Pose, SpriteSetup, check_scale, opacity_byte, scroll};
 pub(super) use properties::{Properties, Property, PropertyTrack, with_properties};
-pub(super) use recording::{Look, Recording, Row};
+pub(super) use recording::{Look, RecordedRow, Recording};
 pub(crate) use sheet::Sheet;
-pub(super) use sprite::{Content, Cue, Sprite};
+pub(super) use sprite::{Content, Cue, SceneSprite};
 pub use text::Align;
 pub(super) use text::{Part, TextStyle, parts};
 
@@ -42,7 +42,7 @@ pub(super) type SpriteNumber = u32;
 pub(crate) struct Sprites {
     /// By sprite.
     pub ids: Vec<Box<str>>,
-    pub listed: Vec<Sprite>,
+    pub listed: Vec<SceneSprite>,
     pub recording: Recording,
     pub fonts: Vec<Font>,
     pub layers: Vec<SpriteLayer>,
@@ -58,7 +58,7 @@ impl Sprites {
     /// Indexes checked sprites by layer, by parent and by frame.
     pub fn new(
         ids: Vec<Box<str>>,
-        listed: Vec<Sprite>,
+        listed: Vec<SceneSprite>,
         recording: Recording,
         fonts: Vec<Font>,
         styles: &[LayerStyle],

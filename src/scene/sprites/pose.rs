@@ -9,7 +9,7 @@ use crate::{
 use std::sync::Arc;
 
 /// What a sprite is made of and where it belongs, which no track changes.
-pub(crate) struct Setup {
+pub(crate) struct SpriteSetup {
     pub art: Art,
     pub anchor: Option<Anchor>,
     /// Among the sprite layers. Only a child has none, and it is then on its parent's.
@@ -34,7 +34,7 @@ pub(crate) enum Anchor {
 #[derive(Clone, Copy)]
 pub(crate) struct Pose<'art> {
     pub sprite: SpriteNumber,
-    pub setup: &'art Setup,
+    pub setup: &'art SpriteSetup,
     pub cell: u32,
     pub text: &'art str,
     pub properties: Properties,

@@ -1,22 +1,22 @@
 //! The sprites of a trace, laid out to be read a frame at a time.
 
-use super::{Art, Pose, Properties, Setup, SpriteNumber, text};
+use super::{Art, Pose, Properties, SpriteNumber, SpriteSetup, text};
 
 #[derive(Default)]
 pub(crate) struct Recording {
     /// By frame, then by sprite.
-    pub rows: Vec<Row>,
+    pub rows: Vec<RecordedRow>,
     /// A sprite's rows share a look for as long as only its cell and position change.
     pub looks: Vec<Look>,
     /// Its looks share these in the same way.
-    pub setups: Vec<Setup>,
+    pub setups: Vec<SpriteSetup>,
     pub texts: Vec<Box<str>>,
     /// The places of the rows that have a parent: by frame, then by parent, then by sprite.
     children: Vec<u32>,
 }
 
 /// One sprite on one frame.
-pub(crate) struct Row {
+pub(crate) struct RecordedRow {
     pub frame: u32,
     pub sprite: SpriteNumber,
     pub look: u32,
@@ -47,12 +47,12 @@ impl Recording {
         (row.frame, self.setup(row).parent)
     }
 
-    pub fn setup(&self, row: &Row) -> &Setup {
+    pub fn setup(&self, row: &RecordedRow) -> &SpriteSetup {
         &self.setups[self.looks[row.look as usize].setup as usize]
     }
 
     #[inline]
-    pub fn pose(&self, row: &Row) -> Pose<'_> {
+    pub fn pose(&self, row: &RecordedRow) -> Pose<'_> {
         let look = &self.looks[row.look as usize];
         let [x, y] = row.position;
         Pose {
@@ -69,17 +69,17 @@ impl Recording {
         self.rows.binary_search_by_key(&(frame, sprite), |row| (row.frame, row.sprite)).ok()
     }
 
-    pub(super) fn find(&self, sprite: SpriteNumber, frame: u32) -> Option<&Row> {
+    pub(super) fn find(&self, sprite: SpriteNumber, frame: u32) -> Option<&RecordedRow> {
         self.place(sprite, frame).map(|place| &self.rows[place])
     }
 
     /// Those of the rows at `places`, which rise, that are for `frame`.
-    pub(super) fn rows_on<'a>(&'a self, frame: u32, places: &'a [u32]) -> impl Iterator<Item = &'a Row> {
+    pub(super) fn rows_on<'a>(&'a self, frame: u32, places: &'a [u32]) -> impl Iterator<Item = &'a RecordedRow> {
         let first = places.partition_point(|&place| self.rows[place as usize].frame < frame);
         places[first..].iter().map(|&place| &self.rows[place as usize]).take_while(move |row| row.frame == frame)
     }
 
-    pub(super) fn children(&self, parent: SpriteNumber, frame: u32) -> impl Iterator<Item = &Row> {
+    pub(super) fn children(&self, parent: SpriteNumber, frame: u32) -> impl Iterator<Item = &RecordedRow> {
         let wanted = (frame, Some(parent));
         let first = self.children.partition_point(|&place| self.frame_and_parent(place) < wanted);
         let places = self.children[first..].iter().take_while(move |&&place| self.frame_and_parent(place) == wanted);

@@ -1,13 +1,13 @@
 //! A sprite that the scene lists, checked and ready to be read at any frame.
 
-use super::{Art, Pose, Properties, PropertyTrack, Setup, SpriteNumber, text};
+use super::{Art, Pose, Properties, PropertyTrack, SpriteNumber, SpriteSetup, text};
 use crate::scene::Track;
 use std::ops::Range;
 
-pub(crate) struct Sprite {
+pub(crate) struct SceneSprite {
     /// The frames on which it is there, if its parent is.
     pub life: Range<u32>,
-    pub setup: Setup,
+    pub setup: SpriteSetup,
     pub content: Content,
     pub x: Track<f64>,
     pub y: Track<f64>,
@@ -38,11 +38,17 @@ pub(super) struct Basics<'art> {
     y: f64,
 }
 
-impl Sprite {
+impl SceneSprite {
     /// How it stands on a frame of its life.
     #[inline]
     pub fn pose(&self, sprite: SpriteNumber, frame: u32) -> Pose<'_> {
-        let mut pose = self.plain_pose(sprite, self.basics(frame));
+        self.tracked_pose(sprite, self.basics(frame), frame)
+    }
+
+    /// The same, given its `basics` on that frame.
+    #[inline]
+    pub(super) fn tracked_pose<'art>(&'art self, sprite: SpriteNumber, basics: Basics<'art>, frame: u32) -> Pose<'art> {
+        let mut pose = self.plain_pose(sprite, basics);
         self.tracks.iter().for_each(|track| track.apply(frame, self.life.start, &mut pose.properties));
         pose
     }

@@ -83,7 +83,7 @@ pub(super) struct Letter<'art> {
     is_space: bool,
 }
 
-struct Line {
+struct TextLine {
     /// One past its last letter.
     end: usize,
     width: i64,
@@ -94,7 +94,7 @@ pub(super) struct TextLayout<'art> {
     /// The width and height of its box.
     pub extent: [i32; 2],
     letters: Vec<Letter<'art>>,
-    lines: Vec<Line>,
+    lines: Vec<TextLine>,
     filled: String,
 }
 
@@ -161,7 +161,7 @@ impl<'art> TextLayout<'art> {
     /// The spaces at which a line was wrapped are no part of its width.
     fn end_line(&mut self, end: usize, is_wrapped: bool) {
         let last = self.letters[self.line_start()..end].iter().rfind(|letter| !(is_wrapped && letter.is_space));
-        self.lines.push(Line { end, width: last.map_or(0, Letter::right) });
+        self.lines.push(TextLine { end, width: last.map_or(0, Letter::right) });
     }
 
     fn align(&mut self, font: &Font, style: &TextStyle) {

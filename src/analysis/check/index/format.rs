@@ -1,6 +1,6 @@
 //! An index as it is written: a header key to a line, and then a picture to a line, so that it diffs and merges well.
 
-use super::{Entry, Index, Owner, PictureKey, Run, TargetKind};
+use super::{Entry, GoldenIndex, Owner, PictureKey, Run, TargetKind};
 use crate::{
     Result,
     analysis::check::digest::Digest,
@@ -16,8 +16,8 @@ use std::{
 
 pub(super) const VERSION: i64 = 2;
 
-type Count = Whole<0, { i64::MAX }>;
-type FrameNumber = Whole<0, { u32::MAX as i64 }>;
+type StoredCount = Whole<0, { i64::MAX }>;
+type StoredFrameNumber = Whole<0, { u32::MAX as i64 }>;
 
 /// Every key may be missing, so that one line of a broken file can be read as one of these too.
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ pub(super) struct IndexFile {
     pub shots: Option<PathText>,
     pub level: Option<String>,
     /// The frames of a scene whose pictures are stored.
-    pub frames: Option<Vec<FrameNumber>>,
+    pub frames: Option<Vec<StoredFrameNumber>>,
     pub engine: Option<EngineRecord>,
     #[serde(default)]
     pub runs: Vec<RunLine>,
@@ -46,14 +46,14 @@ pub(super) struct RunLine {
 
 #[derive(Deserialize)]
 pub(super) struct EntryLine {
-    frame: Option<FrameNumber>,
+    frame: Option<StoredFrameNumber>,
     picture: Option<PathText>,
     digest: Option<Digest>,
     file: Option<Digest>,
-    blitted: Option<Count>,
-    cost: Option<Count>,
+    blitted: Option<StoredCount>,
+    cost: Option<StoredCount>,
     #[serde(default)]
-    who: BTreeMap<String, Count>,
+    who: BTreeMap<String, StoredCount>,
 }
 
 /// A relative path with `/` between its parts, or its bytes if it is not UTF-8.
@@ -90,7 +90,7 @@ impl IndexFile {
         Some(Owner { name: self.name.clone().map(PathBuf::from), kind, way: way.into(), level: self.level.clone() })
     }
 
-    pub fn into_index(self, top: At) -> Result<Index> {
+    pub fn into_index(self, top: At) -> Result<GoldenIndex> {
         let missing = |key: &str| top.error(format_args!("missing key {key:?}"));
         let has_digests = self.version.ok_or_else(|| missing("version"))?.0 > 1;
         let owner = self.owner().ok_or_else(|| missing("scene"))?;
@@ -121,7 +121,13 @@ impl IndexFile {
                 true;
         }
         let run = |RunLine { folder, display, passed }| (folder.into(), Run { display, passed });
-        Ok(Index { owner, engine: self.engine, runs: self.runs.into_iter().map(run).collect(), entries, damage: None })
+        Ok(GoldenIndex {
+            owner,
+            engine: self.engine,
+            runs: self.runs.into_iter().map(run).collect(),
+            entries,
+            damage: None,
+        })
     }
 }
 
@@ -184,7 +190,7 @@ fn entry_line((key, entry): (&PictureKey, &Entry)) -> String {
 }
 
 /// The file for `index`, in the newest version.
-pub(in crate::analysis::check) fn text_of(Index { owner, engine, runs, entries, .. }: &Index) -> String {
+pub(in crate::analysis::check) fn text_of(GoldenIndex { owner, engine, runs, entries, .. }: &GoldenIndex) -> String {
     let list = |lines: Vec<String>| format!("[\n{}\n]", lines.join(",\n"));
     let way = json(PathText::from(&*owner.way));
     let mut keys = vec![("version", json(VERSION)), ("name", json(owner.name.as_deref().map(PathText::from)))];

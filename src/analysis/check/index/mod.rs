@@ -78,7 +78,7 @@ pub(super) struct Run {
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Index {
+pub(super) struct GoldenIndex {
     pub owner: Owner,
     /// For a scene.
     pub engine: Option<EngineRecord>,
@@ -89,7 +89,7 @@ pub(super) struct Index {
     pub damage: Option<String>,
 }
 
-impl Index {
+impl GoldenIndex {
     /// The index in `folder`, if there is one. It is an error if it is from a later release or is somebody else's
     /// file, so that it is not replaced.
     pub fn read(folder: &Path) -> Result<Option<Self>> {

@@ -2,7 +2,7 @@
 //! conflict out of a file that is no longer JSON.
 
 use super::{
-    Entry, FILE_NAME, Index, Owner, PictureKey,
+    Entry, FILE_NAME, GoldenIndex, Owner, PictureKey,
     format::{EntryLine, IndexFile},
 };
 use crate::{
@@ -67,13 +67,13 @@ fn lines(file: &JsonFile) -> impl Iterator<Item = &str> {
 }
 
 /// Every picture that any line of a broken index lists, unless there is no sign that the file is ours.
-pub(super) fn index(file: &JsonFile, folder: &Path) -> Option<Index> {
+pub(super) fn index(file: &JsonFile, folder: &Path) -> Option<GoldenIndex> {
     let owner = owner_in(file);
     let has_conflict = lines(file).any(|line| CONFLICT_MARKERS.iter().any(|marker| line.starts_with(marker)));
     if owner.is_none() && !has_conflict && !file.source.text.trim().is_empty() {
         return None;
     }
-    let mut index = Index { owner: owner.unwrap_or_default(), ..Index::default() };
+    let mut index = GoldenIndex { owner: owner.unwrap_or_default(), ..GoldenIndex::default() };
     let mut note = |key, is_stored| index.entries.entry(key).or_default().is_stored |= is_stored;
 
     let entries = lines(file).filter_map(|line| serde_json::from_str::<EntryLine>(line).ok()?.into_entry());

@@ -31,7 +31,7 @@ pub(crate) fn cheapest_cover(changed: &PixelMask, view: Size, display: &DisplayM
     let unit = display.unit(view);
     let coarse = (unit.area() > 1).then(|| changed.coarsened(unit));
     let prices = Prices { unit: unit.area(), rect: display.rect_cost.into() };
-    let job = Job { mask: coarse.as_ref().unwrap_or(changed), view, unit, display, prices };
+    let job = Covering { mask: coarse.as_ref().unwrap_or(changed), view, unit, display, prices };
 
     let pieces = job.pieces();
     let hull: Vec<Rect> = pieces.iter().copied().reduce(Rect::hull).into_iter().collect();
@@ -46,7 +46,7 @@ pub(crate) fn cheapest_cover(changed: &PixelMask, view: Size, display: &DisplayM
 }
 
 /// One set of pixels to cover.
-struct Job<'a> {
+struct Covering<'a> {
     /// A pixel for each `unit` of the view that holds any.
     mask: &'a PixelMask,
     view: Size,
@@ -55,7 +55,7 @@ struct Job<'a> {
     prices: Prices,
 }
 
-impl Job<'_> {
+impl Covering<'_> {
     /// Fine cutting may take about as long as compressing the view would.
     fn allowance(&self) -> u64 {
         self.view.area() / 4 + 50_000

@@ -11,7 +11,7 @@ use crate::{
     input::{Locate, Location, cause},
     scene::{
         format::SpriteKey,
-        sprites::{Art, Recording, Row, Sprite, SpriteNumber},
+        sprites::{Art, RecordedRow, Recording, SceneSprite, SpriteNumber},
     },
 };
 use row_writer::{Memory, RowWriter};
@@ -46,7 +46,7 @@ impl Replay {
         sheets: &Sheets,
         layers: &Layers,
         ids: &Ids,
-        listed: &[Sprite],
+        listed: &[SceneSprite],
         fonts: &mut Fonts,
     ) -> Result<(Recording, Vec<String>)> {
         let trace = &self.trace;
@@ -69,7 +69,7 @@ impl Replay {
     }
 
     /// Parents may change from frame to frame, and a chain may pass through listed sprites.
-    fn check_parents(&self, recording: &Recording, listed: &[Sprite]) -> Result<()> {
+    fn check_parents(&self, recording: &Recording, listed: &[SceneSprite]) -> Result<()> {
         if recording.setups.iter().all(|setup| setup.parent.is_none()) {
             return Ok(());
         }
@@ -90,7 +90,8 @@ impl Replay {
 
     /// Fails if a sprite has nothing to show, unless it is among those that have another use.
     pub fn check_art(&self, recording: &Recording, is_used: &FxHashSet<SpriteNumber>) -> Result<()> {
-        let is_idle = |row: &Row| matches!(recording.setup(row).art, Art::Nothing) && !is_used.contains(&row.sprite);
+        let is_idle =
+            |row: &RecordedRow| matches!(recording.setup(row).art, Art::Nothing) && !is_used.contains(&row.sprite);
         let Some(line) = recording.rows.iter().position(is_idle).map(|place| &self.trace.lines[place]) else {
             return Ok(());
         };

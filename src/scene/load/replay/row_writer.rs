@@ -3,7 +3,7 @@
 use super::state::{SetupNames, SpriteState};
 use crate::{
     Result,
-    import::trace::{Line, Name, Trace},
+    import::trace::{Name, Trace, TraceLine},
     input::{Cause, Locate},
     scene::{
         format::SpriteKey,
@@ -14,7 +14,7 @@ use crate::{
             layers::Layers,
             sheets::Sheets,
         },
-        sprites::{Anchor, Art, Look, Recording, Row, Setup, Sheet, SpriteNumber, check_scale},
+        sprites::{Anchor, Art, Look, RecordedRow, Recording, Sheet, SpriteNumber, SpriteSetup, check_scale},
     },
 };
 use rustc_hash::FxHashMap;
@@ -59,7 +59,13 @@ pub(super) struct Last {
 
 impl RowWriter<'_, '_> {
     /// `state` has taken in `line`.
-    pub fn add(&mut self, line: &Line, sprite: SpriteNumber, state: &SpriteState, last: Option<Last>) -> Result<Last> {
+    pub fn add(
+        &mut self,
+        line: &TraceLine,
+        sprite: SpriteNumber,
+        state: &SpriteState,
+        last: Option<Last>,
+    ) -> Result<Last> {
         let trace = self.trace;
         let frame = line.frame;
         let is_first = last.is_none_or(|last| last.frame != frame);
@@ -74,11 +80,11 @@ impl RowWriter<'_, '_> {
         };
         let cell = self.cell(line, state, setup)?;
         self.note_meaningless_keys(line, setup);
-        self.recording.rows.push(Row { frame, sprite, look, cell, position: state.position });
+        self.recording.rows.push(RecordedRow { frame, sprite, look, cell, position: state.position });
         Ok(Last { frame, names: state.setup, text: state.text, setup, look })
     }
 
-    fn add_setup(&mut self, line: &Line, names: &SetupNames) -> Result<u32> {
+    fn add_setup(&mut self, line: &TraceLine, names: &SetupNames) -> Result<u32> {
         let trace = self.trace;
         let text = |name: Option<Name>| name.map(|name| trace.text(name));
         let sheet = text(names.sheet).map(|name| self.sheets.number(name)).transpose().at(trace.at(line, "sheet"))?;
@@ -86,12 +92,12 @@ impl RowWriter<'_, '_> {
         let parent = text(names.parent).and_then(|id| self.parent(line, id));
         let layer = self.layers.sprite_layer(text(names.layer), parent.is_some()).at(trace.at(line, "layer"))?;
         check_anchor(names.anchor, &art).at(trace.at(line, "anchor"))?;
-        self.recording.setups.push(Setup { art, anchor: names.anchor, layer, parent });
+        self.recording.setups.push(SpriteSetup { art, anchor: names.anchor, layer, parent });
         Ok(self.recording.setups.len() as u32 - 1)
     }
 
     /// A game may log a `parent` of its own, such as a room, so one that is no sprite is no error.
-    fn parent(&mut self, line: &Line, id: &str) -> Option<SpriteNumber> {
+    fn parent(&mut self, line: &TraceLine, id: &str) -> Option<SpriteNumber> {
         let number = self.ids.find(id);
         if number.is_none() && self.memory.noted & SpriteKey::Parent.bit() == 0 {
             self.memory.noted |= SpriteKey::Parent.bit();
@@ -102,7 +108,7 @@ impl RowWriter<'_, '_> {
     }
 
     /// `last` is given if it had the same setup.
-    fn add_look(&mut self, line: &Line, state: &SpriteState, setup: u32, last: Option<Last>) -> Result<u32> {
+    fn add_look(&mut self, line: &TraceLine, state: &SpriteState, setup: u32, last: Option<Last>) -> Result<u32> {
         let trace = self.trace;
         let properties = state.properties;
         properties.scales().into_iter().try_for_each(check_scale).at(trace.at(line, "scale"))?;
@@ -132,7 +138,7 @@ impl RowWriter<'_, '_> {
         })
     }
 
-    fn cell(&mut self, line: &Line, state: &SpriteState, setup: u32) -> Result<u32> {
+    fn cell(&mut self, line: &TraceLine, state: &SpriteState, setup: u32) -> Result<u32> {
         let trace = self.trace;
         let setup = &self.recording.setups[setup as usize];
         let Art::Cells(sheet) = &setup.art else { return Ok(0) };
@@ -155,7 +161,7 @@ impl RowWriter<'_, '_> {
     }
 
     /// A game may well log a `width` or a `text` of its own, so in a trace such a key is no error.
-    fn note_meaningless_keys(&mut self, line: &Line, setup: u32) {
+    fn note_meaningless_keys(&mut self, line: &TraceLine, setup: u32) {
         let meaningless = art::meaningless_keys(&self.recording.setups[setup as usize].art);
         if let keys @ 1.. = line.keys & meaningless & !self.memory.noted {
             self.memory.noted |= keys;

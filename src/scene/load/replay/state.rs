@@ -1,7 +1,7 @@
 //! A sprite of a trace as its lines so far have left it.
 
 use crate::{
-    import::trace::{Line, Name, Trace},
+    import::trace::{Name, Trace, TraceLine},
     scene::{
         Align,
         format::{SpriteKey, SpriteValue, TracedCell},
@@ -48,7 +48,7 @@ impl SpriteState {
         }
     }
 
-    pub fn take_in(&mut self, line: &Line, trace: &Trace<SpriteKey>) {
+    pub fn take_in(&mut self, line: &TraceLine, trace: &Trace<SpriteKey>) {
         let name = |token| trace.name(line, token);
         for &value in trace.values(line) {
             match value {

@@ -5,12 +5,12 @@ use crate::{
     Result,
     engine::TiledBackdrop,
     geometry::{Point, Rect, Size},
-    pipeline::{Moment, Source, Stage, TimedBackdrop},
+    pipeline::{Moment, Paintable, Source, TimedBackdrop},
     raster::Palette,
 };
 use std::sync::Arc;
 
-impl Stage for Scene {
+impl Paintable for Scene {
     fn view(&self) -> Size {
         self.size
     }
