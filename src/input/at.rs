@@ -83,7 +83,7 @@ impl<'a> At<'a> {
     /// Parses the value here, whose text was set aside as `part`.
     pub fn parse<'t, T: Deserialize<'t>>(&self, part: &'t str) -> Result<T> {
         serde_json::from_str(part).map_err(|error| match self.file {
-            Some(file) => file.explain::<T>(part, &self.steps(), &error),
+            Some(file) => file.explain(part, &self.steps(), &error, &|start| serde_json::from_str::<T>(start).err()),
             None => self.error(error),
         })
     }

@@ -1,9 +1,8 @@
 //! JSON as people write it, with errors in the terms of the file.
 
-use super::{At, TextFile, at::Step, offset_in, unknown};
+use super::{At, TextFile, at::Step, offset_in, trail::Trail, unknown};
 use crate::{Error, Result};
 use serde::Deserialize;
-use serde_path_to_error::Segment;
 use std::ops::Range;
 
 /// A JSON file that may hold comments and trailing commas.
@@ -51,28 +50,28 @@ impl JsonFile {
     }
 
     fn noticed_at(&self, part: &str, error: &serde_json::Error) -> usize {
-        let lines_before = part.split_inclusive('\n').take(error.line().saturating_sub(1));
-        offset_in(&self.strict, part) + lines_before.map(str::len).sum::<usize>() + error.column().saturating_sub(1)
+        offset_in(&self.strict, part) + line_start(part, error) + error.column().saturating_sub(1)
     }
 
-    /// Parses `part`, which `way` leads to, again. Tracking the path is too slow to do before there is an error.
-    pub(super) fn explain<'a, T: Deserialize<'a>>(
+    /// Places an `error` in `part`, which `way` leads to. `parse` tries the start of `part` in the same way.
+    pub(super) fn explain<'a>(
         &self,
         part: &'a str,
         way: &[Step],
         error: &serde_json::Error,
+        parse: &dyn Fn(&'a str) -> Option<serde_json::Error>,
     ) -> Error {
-        let traced = serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(part));
-        let path = traced.err().map(|traced| traced.path().clone());
-        let step = |segment| match segment {
-            &Segment::Seq { index } => Some(Step::Index(index)),
-            Segment::Map { key } => Some(Step::Key(key)),
-            _ => None,
-        };
-        let steps: Vec<Step> = way.iter().copied().chain(path.iter().flatten().map_while(step)).collect();
+        let cause = tidy_cause(error);
+        let mut length = part.len().min(line_start(part, error) + error.column());
+        while !part.is_char_boundary(length) {
+            length -= 1;
+        }
+        let read = &part[..length];
+        let fails_alike = |start| parse(start).is_some_and(|error| tidy_cause(&error) == cause);
+        let trail = if error.is_data() { Trail::to_refused(read, &fails_alike) } else { Trail::to_end(read) };
+        let steps: Vec<Step> = way.iter().copied().chain(trail.steps()).collect();
 
         let noticed = self.noticed_at(part, error);
-        let cause = tidy_cause(error);
         let span = if cause.starts_with("unknown key") || cause.starts_with("duplicate key") {
             let end = self.strict.bytes().take(noticed + 1).rposition(|byte| byte == b'"').unwrap_or(0);
             Some(self.strict[..end].rfind('"').unwrap_or(0)..end + 1)
@@ -81,6 +80,11 @@ impl JsonFile {
         };
         self.source.error(span.unwrap_or(noticed..noticed), Step::path(&steps), cause)
     }
+}
+
+/// Where in `part` the line of `error` starts.
+fn line_start(part: &str, error: &serde_json::Error) -> usize {
+    part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum()
 }
 
 /// The parser's message without its position, in the words that our manual uses.

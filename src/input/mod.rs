@@ -13,6 +13,7 @@ mod missing;
 mod parallel;
 mod suggest;
 mod text;
+mod trail;
 mod values;
 
 pub(crate) use animation::has_several_frames;

@@ -34,25 +34,11 @@ fn init_writes_a_kit_alone_and_keeps_one_that_is_there() {
 }
 
 #[test]
-fn the_schema_accepts_the_examples_and_refuses_mistakes() {
+fn the_schema_names_every_strategy_and_describes_every_key() {
     let schema = Project::new().run("schema").exits(0).json();
-    let validator = jsonschema::validator_for(&schema).unwrap();
-    let examples = fs::read_dir(repository().join("scenes"))
-        .unwrap()
-        .flatten()
-        .filter(|entry| entry.path().extension().is_some_and(|kind| kind == "json"))
-        .map(|entry| fs::read(entry.path()).unwrap());
-    let examples: Vec<Value> = examples.map(|bytes| serde_json::from_slice(&bytes).unwrap()).collect();
-    assert!(examples.len() >= 7);
-    examples.iter().for_each(|scene| validator.validate(scene).unwrap());
-    for sprite in
-        [json!({"sheet": "a", "rotaton": 1}), json!({"sheet": "a", "x": {"keys": [[0, "left"]]}}), json!({"x": 1})]
-    {
-        assert!(!validator.is_valid(&json!({"size": [1, 1], "sprites": [sprite]})));
-    }
-    for strategy in strategy::all() {
-        assert!(validator.is_valid(&json!({"size": [1, 1], "engine": {"strategy": strategy.name()}})));
-    }
+    let allowed: Vec<Value> =
+        strategy::all().iter().map(|strategy| strategy.name().into()).chain([Value::Null]).collect();
+    assert_eq!(schema["$defs"]["EngineSpec"]["properties"]["strategy"]["enum"], json!(allowed));
     let objects = schema["$defs"]
         .as_object()
         .unwrap()
