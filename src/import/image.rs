@@ -4,7 +4,7 @@ use super::{aseprite, unsupported::refusing_by_name};
 use crate::{
     Result,
     geometry::{Rect, Size},
-    input::{Cause, Files, Locate, cause, decode_image},
+    input::{Cause, Files, Locate, cause, decode_rgba},
     raster::{Cell, Rgb},
 };
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT};
@@ -86,11 +86,11 @@ fn decode(bytes: &[u8], files: &Files) -> Result<RgbaImage, Cause> {
         return aseprite::first_frame(bytes, files);
     }
     let mut turn = None;
-    let admit = |size: Size| {
+    let mut admit = |size: Size| {
         turn = (size.area() >= LARGE_PIXELS).then(|| crate::lock(&DECODING_LARGE));
         files.reserve_pixels(size)
     };
-    Ok(decode_image(bytes, admit)?.into_rgba8())
+    decode_rgba(bytes, &mut admit)
 }
 
 /// An image that is shared is copied first.

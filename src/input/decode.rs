@@ -2,13 +2,44 @@
 
 use super::{Cause, Locate, cause};
 use crate::{geometry::Size, system::memory};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 use std::io::Cursor;
 
 const BROKEN: &str = "is a broken image";
 
+type Admit<'a> = &'a mut dyn FnMut(Size) -> Result<(), Cause>;
+
 /// Decodes an image, if `admit` allows the size in its header. A cause reads on from the name of the file.
-pub(crate) fn decode_image(bytes: &[u8], admit: impl FnOnce(Size) -> Result<(), Cause>) -> Result<DynamicImage, Cause> {
+pub(crate) fn decode_image(bytes: &[u8], admit: Admit) -> Result<DynamicImage, Cause> {
+    DynamicImage::from_decoder(open(bytes, admit)?).context(BROKEN)
+}
+
+/// The same as 8-bit RGBA.
+pub(crate) fn decode_rgba(bytes: &[u8], admit: Admit) -> Result<RgbaImage, Cause> {
+    let decoder = open(bytes, admit)?;
+    if decoder.color_type() != ColorType::Rgb8 {
+        return Ok(DynamicImage::from_decoder(decoder).context(BROKEN)?.into_rgba8());
+    }
+    // Painted backgrounds are large and RGB. Touching new memory for a second copy would take longer than decoding.
+    let (width, height) = decoder.dimensions();
+    let mut image = RgbaImage::new(width, height);
+    let area = image.len() / 4;
+    let bytes = &mut *image;
+    decoder.read_image(&mut bytes[area..]).context(BROKEN)?;
+    let width = width as usize;
+    // With a byte to spare, each pixel is read as a word.
+    let mut row = vec![0; 3 * width + 1];
+    for start in (0..area).step_by(width) {
+        row[..3 * width].copy_from_slice(&bytes[area + 3 * start..][..3 * width]);
+        let pixels = bytes[4 * start..][..4 * width].as_chunks_mut().0;
+        for (pixel, word) in pixels.iter_mut().zip(row.windows(4).step_by(3)) {
+            *pixel = (u32::from_le_bytes([word[0], word[1], word[2], word[3]]) | 0xff << 24).to_le_bytes();
+        }
+    }
+    Ok(image)
+}
+
+fn open<'a>(bytes: &'a [u8], admit: Admit) -> Result<impl ImageDecoder + use<'a>, Cause> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = format.ok_or_else(|| cause!("is not a PNG, GIF, BMP, JPEG or WebP image"))?;
     // The JPEG decoder would paint what is missing grey.
@@ -19,9 +50,9 @@ pub(crate) fn decode_image(bytes: &[u8], admit: impl FnOnce(Size) -> Result<(), 
     let size = Size::new(width, height);
     admit(size)?;
     // Whoever asked will convert it to RGBA.
-    let converted_bytes = if decoder.color_type() == image::ColorType::Rgba8 { 0 } else { 4 * size.area() };
+    let converted_bytes = if decoder.color_type() == ColorType::Rgba8 { 0 } else { 4 * size.area() };
     memory::check(decoder.total_bytes() + converted_bytes).context("cannot be decoded")?;
-    DynamicImage::from_decoder(decoder).context(BROKEN)
+    Ok(decoder)
 }
 
 /// Where the marker that ends the image lies. The codes are those of table B.1 of ITU-T T.81.

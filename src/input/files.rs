@@ -62,7 +62,7 @@ impl Files {
 
     /// One image that is not kept, and counts towards no total.
     pub fn lone_image(path: &Path) -> Result<DynamicImage> {
-        decode_image(&read_bytes(path)?, check_size).at(path)
+        decode_image(&read_bytes(path)?, &mut check_size).at(path)
     }
 
     /// Counts an image that is about to be made.

@@ -5,6 +5,9 @@ use crate::{Error, Result};
 use serde::Deserialize;
 use std::ops::Range;
 
+/// No format of ours is nested this deep, so more would only lengthen the message about a broken file.
+const MOST_STEPS: usize = 24;
+
 /// A JSON file that may hold comments and trailing commas.
 pub(crate) struct JsonFile {
     pub source: TextFile,
@@ -62,14 +65,16 @@ impl JsonFile {
         parse: &dyn Fn(&'a str) -> Option<serde_json::Error>,
     ) -> Error {
         let cause = tidy_cause(error);
-        let mut length = part.len().min(line_start(part, error) + error.column());
-        while !part.is_char_boundary(length) {
-            length -= 1;
-        }
-        let read = &part[..length];
+        // The last byte that was read is the one at fault in a syntax error.
+        let length = (line_start(part, error) + error.column()).saturating_sub(error.is_syntax().into());
+        let read = (0..=length).rev().find_map(|length| part.get(..length)).unwrap_or_default();
         let fails_alike = |start| parse(start).is_some_and(|error| tidy_cause(&error) == cause);
         let trail = if error.is_data() { Trail::to_refused(read, &fails_alike) } else { Trail::to_end(read) };
-        let steps: Vec<Step> = way.iter().copied().chain(trail.steps()).collect();
+        let mut steps: Vec<Step> = way.iter().copied().chain(trail.steps().take(MOST_STEPS)).collect();
+        // These are faults of the list or object, not of its last value.
+        if cause.starts_with("duplicate key") || cause.starts_with("expected `,`") {
+            steps.pop();
+        }
 
         let noticed = self.noticed_at(part, error);
         let span = if cause.starts_with("unknown key") || cause.starts_with("duplicate key") {

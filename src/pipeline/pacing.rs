@@ -1,6 +1,6 @@
 //! How many frames go into a batch. Longer batches replay less, but fall out of the cache and hold more memory.
 
-const MAX_BATCH_FRAMES: u64 = 64;
+const MAX_BATCH_FRAMES: u64 = 128;
 /// What a batch's parts may take and still stay near the core that made them.
 const CACHED_BYTES: u64 = 6 << 20;
 /// What the report says of a stamp under the default strategy: an erase, a draw and two presents.
@@ -13,7 +13,7 @@ const MAX_CROWD_FRAMES: u64 = 8;
 /// The most memory that those frames may take.
 const MAX_CROWD_BYTES: u64 = 64 << 20;
 /// Near the end batches grow shorter, so that the lanes finish together, but not below this.
-const MIN_TAPERED_FRAMES: u32 = 4;
+const MIN_TAPERED_FRAMES: u32 = 8;
 
 /// What one frame weighs.
 pub(super) struct Load {
@@ -26,7 +26,7 @@ pub(super) struct Load {
 impl Load {
     pub fn batch_length(&self, remaining: u32, lanes: usize) -> u32 {
         let fair_share = remaining.div_ceil(lanes as u32);
-        fair_share.div_ceil(2).max(MIN_TAPERED_FRAMES).min(fair_share).min(self.longest_batch() as u32)
+        (fair_share - fair_share / 3).max(MIN_TAPERED_FRAMES).min(fair_share).min(self.longest_batch() as u32)
     }
 
     fn longest_batch(&self) -> u64 {

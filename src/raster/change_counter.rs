@@ -3,11 +3,15 @@
 //! While the view moves by the same step, each place in the plane is compared with the same other place on every
 //! frame. So the count of each block of the plane is kept, until either place is painted or the view's edge cuts it.
 
-use super::{Surface, compare::count_unequal, for_format};
+use super::{Pixel, Surface, compare::count_unequal, for_format};
 use crate::geometry::{Point, Rect, Size};
+use fearless_simd::Simd;
+use std::ops::Range;
 
 /// As wide as one comparison. Lower blocks would make the table slower to go through than they save.
 const BLOCK: Size = Size::new(64, 4);
+/// Far enough for memory to answer in time.
+const BLOCKS_AHEAD: usize = 2;
 const UNKNOWN: u16 = u16::MAX;
 
 /// For a run of consecutive pans of one view.
@@ -65,21 +69,23 @@ impl ChangeCounter {
         [self.origin.x.rem_euclid(BLOCK.width.into()) as i32, self.origin.y.rem_euclid(BLOCK.height.into()) as i32]
     }
 
-    #[inline(always)]
-    fn index(&self, column: i32, row: i32) -> usize {
+    /// Where the counts of a row of blocks are in the table: in one stretch, or two if they wrap round.
+    fn places(&self, row: i32, columns: Range<i32>) -> [Range<usize>; 2] {
         let wrap = |origin: i64, block: u32, index: i32, side: u32| {
             (origin.div_euclid(block.into()) + i64::from(index)) as usize & (side as usize - 1)
         };
-        wrap(self.origin.y, BLOCK.height, row, self.table.height) * self.table.width as usize
-            + wrap(self.origin.x, BLOCK.width, column, self.table.width)
+        let width = self.table.width as usize;
+        let row_start = wrap(self.origin.y, BLOCK.height, row, self.table.height) * width;
+        let first = wrap(self.origin.x, BLOCK.width, columns.start, self.table.width);
+        let end = first + columns.len();
+        [row_start + first..row_start + end.min(width), row_start..row_start + end.saturating_sub(width)]
     }
 
     fn forget(&mut self, rect: Rect) {
         let blocks = self.blocks_in(rect);
         for row in blocks.top..blocks.bottom {
-            for column in blocks.left..blocks.right {
-                let index = self.index(column, row);
-                self.counts[index] = UNKNOWN;
+            for places in self.places(row, blocks.left..blocks.right) {
+                self.counts[places].fill(UNKNOWN);
             }
         }
     }
@@ -88,22 +94,40 @@ impl ChangeCounter {
         let blocks = self.blocks_in(self.view);
         let [x, y] = self.hidden();
         let mut total = 0;
-        for_format!(new.format(), simd, P => for row in 0..blocks.bottom {
-            for column in 0..blocks.right {
-                let index = self.index(column, row);
-                if self.counts[index] == UNKNOWN {
-                    let block = BLOCK.rect().translated(column * BLOCK.width as i32 - x, row * BLOCK.height as i32 - y);
-                    let block = block.intersection(self.view).unwrap_or_default();
-                    let mut count = 0;
-                    for y in block.top..block.bottom {
-                        let [new, old] = [new.bytes_from(block.left, y), old.bytes_from(block.left, y)];
-                        count += count_unequal::<_, P>(simd, new, old, block.width() as usize);
+        let mut unknown = Vec::new();
+        for row in 0..blocks.bottom {
+            let mut block = BLOCK.rect().translated(-x, row * BLOCK.height as i32 - y);
+            for places in self.places(row, 0..blocks.right) {
+                for (place, &count) in places.clone().zip(&self.counts[places]) {
+                    match count {
+                        UNKNOWN => unknown.push((place, block.intersection(self.view).unwrap_or_default())),
+                        _ => total += u64::from(count),
                     }
-                    self.counts[index] = count as u16;
+                    block = block.translated(BLOCK.width as i32, 0);
                 }
-                total += u64::from(self.counts[index]);
             }
+        }
+        for_format!(new.format(), simd, P => for (index, &(place, block)) in unknown.iter().enumerate() {
+            if let Some(&(_, later)) = unknown.get(index + BLOCKS_AHEAD) {
+                new.prefetch(simd, later);
+                old.prefetch(simd, later);
+            }
+            let count = count_block::<_, P>(simd, [new, old], block);
+            self.counts[place] = count as u16;
+            total += count;
         });
         total
     }
+}
+
+#[inline(always)]
+fn count_block<S: Simd, P: Pixel>(simd: S, surfaces: [&Surface; 2], block: Rect) -> u64 {
+    let stride = surfaces[0].stride();
+    let new = surfaces[0].bytes_from(block.left, block.top);
+    let old = surfaces[1].bytes_from(block.left, block.top);
+    let mut count = 0;
+    for start in (0..block.height() as usize).map(|row| row * stride) {
+        count += count_unequal::<S, P>(simd, &new[start..], &old[start..], block.width() as usize);
+    }
+    count
 }

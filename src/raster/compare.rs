@@ -54,7 +54,12 @@ pub(super) fn count_unequal<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixe
     let (b, b_rest) = b.split_at(pixels / 64 * step);
     let mut count = 0;
     if !pixels.is_multiple_of(64) {
-        count += u64::from((unequal_pixels::<S, P>(simd, a_rest, b_rest) & low_bits(pixels % 64)).count_ones());
+        let unequal = if P::IS_INDEX {
+            unequal_bytes(simd, a_rest, b_rest) & low_bits(pixels % 64)
+        } else {
+            unequal_triples(simd, a_rest, b_rest) & FIRST_TRIPLES[pixels % 64]
+        };
+        count += u64::from(unequal.count_ones());
     }
     for index in 0..pixels / 64 {
         let a = &a[index * step..][..step];
@@ -65,7 +70,18 @@ pub(super) fn count_unequal<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixe
     count
 }
 
-/// Like [`unequal_pixels`] for RGB, but out of order: pixel `n` has bit `3 * n % 64`.
+/// For each count of pixels, the bits that [`unequal_triples`] gives the first so many.
+static FIRST_TRIPLES: [u64; 64] = {
+    let mut masks = [0; 64];
+    let mut count = 1;
+    while count < 64 {
+        masks[count] = masks[count - 1] | 1 << (3 * (count - 1) % 64);
+        count += 1;
+    }
+    masks
+};
+
+/// Like [`unequal_pixels`] for RGB, but quicker and out of order: pixel `n` has bit `3 * n % 64`.
 #[inline(always)]
 fn unequal_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
     /// Every third bit, from the lowest on.

@@ -1,9 +1,9 @@
-use super::{Index, Palette, Pixel, Rgb};
+use super::{Index, Palette, Pixel, ROWS_AHEAD, Rgb, prefetch};
 use crate::{
     geometry::{Rect, Size},
     system::memory,
 };
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 use image::RgbImage;
 use memmap2::MmapMut;
 use std::{
@@ -151,9 +151,11 @@ impl Surface {
             Some(palette) => first_row.fill(palette.index(color)),
             None => first_row.as_chunks_mut().0.fill(color),
         }
-        for row in 1..rect.height() as usize {
-            self.bytes.copy_within(start..start + length, start + row * stride);
-        }
+        let bytes = &mut self.bytes[start..];
+        dispatch!(self.format.simd, simd => for row in 1..rect.height() as usize {
+            prefetch(simd, bytes, (row + ROWS_AHEAD) * stride, length);
+            bytes.copy_within(..length, row * stride);
+        });
     }
 
     pub(crate) fn format(&self) -> &Format {

@@ -4,7 +4,7 @@
 
 use super::{
     bits::{BitWriter, Bits},
-    grid::{MAX_SEGMENT, SegmentGrid},
+    grid::{MAX_SEGMENT, SegmentGrid, ones},
     huffman,
     neighbours::{MAX_FIXED, Neighbour},
     symbols::{
@@ -111,7 +111,7 @@ impl Codes {
             let (symbol, extra) = length_symbol(pixels * pixel_bytes);
             length_bits[pixels - 1] = literal_code[symbol].then(extra);
         }
-        let mut tokens = vec![Bits::default(); TOKENS + canvas.size().width as usize];
+        let mut tokens = vec![Bits::default(); TOKENS + canvas.size().width as usize + MAX_SEGMENT];
         tokens[..LITERALS].copy_from_slice(&literal_code[..LITERALS]);
         for (source, (symbol, extra)) in distances {
             let distance = distance_code[symbol].then(extra);
@@ -121,13 +121,20 @@ impl Codes {
         Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
     }
 
-    /// A token for the three literals of an RGB pixel, which holds until another pixel at `x` is spelt.
+    /// Gives a token to each RGB pixel that has a bit in `literals`, in the segment that starts at `x`. The token stands
+    /// for its three bytes until another pixel at that place in a row is spelt.
     #[inline(always)]
-    pub fn spell(&mut self, x: usize, [red, green, blue]: [u8; 3]) -> u16 {
-        let literals = &self.tokens[..LITERALS];
-        let code = |byte: u8| literals[usize::from(byte)];
-        self.tokens[TOKENS + x] = code(red).then(code(green)).then(code(blue));
-        (TOKENS + x) as u16
+    pub fn spell(&mut self, x: usize, literals: u64, pixels: &[[u8; 3]], tokens: &mut [u16]) {
+        let (codes, spelt) = self.tokens.split_at_mut(TOKENS + x);
+        let codes = &codes[..LITERALS];
+        let spelt = &mut spelt[..MAX_SEGMENT];
+        let pixels = &pixels[..MAX_SEGMENT];
+        let tokens = &mut tokens[..MAX_SEGMENT];
+        for pixel in ones(literals) {
+            let code = |channel: usize| codes[usize::from(pixels[pixel][channel])];
+            spelt[pixel] = code(0).then(code(1)).then(code(2));
+            tokens[pixel] = (TOKENS + x + pixel) as u16;
+        }
     }
 
     /// The byte that starts each row.

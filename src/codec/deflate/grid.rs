@@ -74,17 +74,24 @@ impl SegmentGrid {
         self.start(column)..self.start(column + 1)
     }
 
-    /// Where in a row the first whole piece starts. Only the first column copies from the pixels before it, so that
-    /// the others need not be coded again each time that the view's edge moves.
-    #[inline(always)]
-    pub fn first_piece(&self) -> usize {
-        self.hidden.next_multiple_of(self.piece) - self.hidden
+    /// The pixels of a row that lie in whole pieces. The rest, at its two ends, are its *fringes*.
+    pub fn inside_fringes(&self) -> Range<usize> {
+        let width = self.view.width as usize;
+        let start = (self.hidden.next_multiple_of(self.piece) - self.hidden).min(width);
+        start..width - (width - start) % self.piece
     }
 
-    /// The pixels of a row that a column may copy from.
-    #[inline(always)]
+    /// The column that holds the last pixel of a row.
+    pub fn last_column(&self) -> usize {
+        (self.hidden + self.view.width as usize - 1) / self.segment
+    }
+
+    /// The pixels of a row that a column may copy from. A fringe is only for the column that holds it, so that the
+    /// others need not be coded again each time that the view's edge moves.
     pub fn sides(&self, column: usize) -> Range<usize> {
-        (if column == 0 { 0 } else { self.first_piece() })..self.view.width as usize
+        let inside = self.inside_fringes();
+        let start = if column == 0 { 0 } else { inside.start };
+        start..if column == self.last_column() { self.view.width as usize } else { inside.end }
     }
 
     /// The columns and rows of the segments that a rect touches, even with their parts that lie outside the view.

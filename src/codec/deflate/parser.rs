@@ -7,7 +7,7 @@
 use super::{
     bits::BitWriter,
     codes::{Codes, FIRST_FIXED, LITERALS, MatchSource, Tally, match_token, shortest_match},
-    grid::{MAX_SEGMENT, SegmentGrid, ones},
+    grid::{MAX_SEGMENT, SegmentGrid},
     longest::Longest,
     neighbours::{MAX_FIXED, Neighbour, Row},
     repeats::{Findings, Repeats},
@@ -193,11 +193,9 @@ impl Parser {
     pub fn write<P: Pixel>(&mut self, codes: &mut Codes, writer: &mut BitWriter, row: Row, columns: Range<usize>) {
         let span = self.span(columns.start).start..self.span(columns.end - 1).end;
         if !P::IS_INDEX {
-            let pixels = &row.from::<P>(0).as_chunks().0[..span.end];
-            for Column { span, literals, .. } in &self.columns[columns] {
-                for x in ones(*literals).map(|pixel| span.start + pixel) {
-                    self.tokens[x] = codes.spell(x, pixels[x]);
-                }
+            for Column { span, literals, .. } in self.columns[columns].iter().filter(|column| column.literals != 0) {
+                let pixels = row.from::<P>(span.start).as_chunks().0;
+                codes.spell(span.start, *literals, pixels, &mut self.tokens[span.start..]);
             }
         }
         let codes = &codes.tokens[..];

@@ -129,8 +129,7 @@ impl Splicer {
             let row = Row::new(canvas, y);
             let row_start = y * grid.columns;
             for (batch, &changed) in staleness.changed.row(y).iter().enumerate() {
-                let recut = u64::from(batch == 0 && staleness.is_first_column_recut);
-                for column in ones(changed | recut).map(|slot| batch * BATCH + slot) {
+                for column in ones(changed | staleness.recut(batch * BATCH)).map(|slot| batch * BATCH + slot) {
                     adler.patch::<S, P>(simd, row, parser.span(column), row_start + column);
                 }
                 for slot in ones(if repeats.is_on() { changed } else { 0 }) {

@@ -21,8 +21,8 @@ pub(super) struct Staleness {
     pub changed_columns: Vec<u64>,
     /// Whether each row has a segment in any of the masks.
     is_marked: Vec<bool>,
-    /// Whether the view's edge has moved within the first column, which no other need notice.
-    pub is_first_column_recut: bool,
+    /// If the view has moved sideways, the columns at the ends of a row, which then have other fringes.
+    recut_ends: Option<[usize; 2]>,
     /// By segment, whether it looked at the rows above when it was last coded.
     pub looked_up: Vec<bool>,
     beside: Reach,
@@ -69,7 +69,7 @@ impl Staleness {
             changed: PixelMask::new(grid.size()),
             changed_columns: vec![0; grid.view.height as usize],
             is_marked: vec![false; grid.view.height as usize],
-            is_first_column_recut: false,
+            recut_ends: None,
             looked_up: vec![false; grid.len()],
             beside: Reach::new(grid, &beside),
             below: Reach::new(grid, &above),
@@ -82,7 +82,7 @@ impl Staleness {
         [&mut self.changed, &mut self.beside.segments, &mut self.below.segments].into_iter().for_each(PixelMask::clear);
         self.changed_columns.fill(0);
         self.is_marked.fill(false);
-        self.is_first_column_recut = false;
+        self.recut_ends = None;
     }
 
     pub fn mark_all(&mut self) {
@@ -103,16 +103,16 @@ impl Staleness {
         let y = (grid.origin.y - old.origin.y) as i32;
         let view = grid.view.rect();
         let wide = Rect { right: view.right + 2 * grid.segment as i32, ..view };
-        let first_pieces = [old.first_piece() as i32 - x, grid.first_piece() as i32];
-        if slide.columns != 0 || first_pieces[0] != first_pieces[1] {
-            // A pixel more than has moved, so that the segments at the sides are marked even if they are whole.
-            let right = first_pieces[0].max(first_pieces[1]) + 1;
-            self.mark(grid, Rect { left: first_pieces[0].min(0), right, ..view });
+        self.recut_ends = (x != 0).then(|| [0, grid.last_column()]);
+        let [was, now] = [old.inside_fringes(), grid.inside_fringes()];
+        // Each takes in a pixel more than has moved, so that the segments at the ends are marked even if they are whole.
+        let starts = [was.start as i32 - x, now.start as i32];
+        if slide.columns != 0 || starts[0] != starts[1] {
+            self.mark(grid, Rect { left: starts[0].min(0), right: starts[0].max(starts[1]) + 1, ..view });
         }
-        if x != 0 {
-            self.is_first_column_recut = true;
-            let right = if slide.columns == 0 { view.right } else { wide.right };
-            self.mark(grid, Rect { left: view.right - x.max(0) - 1, right: right + x.abs(), ..view });
+        let ends = [was.end as i32 - x, now.end as i32];
+        if slide.columns != 0 || ends[0] != ends[1] || old.last_column() != grid.last_column() {
+            self.mark(grid, Rect { left: ends[0].min(ends[1]) - 1, right: wide.right + x.abs(), ..view });
         }
         if y != 0 {
             self.mark(grid, Rect { top: (-y).min(0), bottom: (-y).max(0), ..wide });
@@ -126,8 +126,8 @@ impl Staleness {
         if rects.iter().map(|rect| rect.area()).sum::<u64>() > grid.view.area() / 2 {
             return self.mark_all();
         }
-        let left = if self.is_first_column_recut { grid.first_piece() as i32 } else { 0 };
-        let noticed = Rect { left, ..grid.view.rect() };
+        let noticed = if self.recut_ends.is_some() { grid.inside_fringes() } else { 0..grid.view.width as usize };
+        let noticed = Rect { left: noticed.start as i32, right: noticed.end as i32, ..grid.view.rect() };
         rects.iter().filter_map(|rect| rect.intersection(noticed)).for_each(|rect| self.mark(grid, rect));
     }
 
@@ -142,15 +142,21 @@ impl Staleness {
     /// Whether row `y` is sure to have no [`stale`](Self::stale) segment.
     #[inline(always)]
     pub fn is_row_fresh(&self, y: usize) -> bool {
-        !self.is_first_column_recut && !self.is_marked[y]
+        self.recut_ends.is_none() && !self.is_marked[y]
+    }
+
+    /// A bit for each of up to 64 columns, from `first` on, whose fringe has changed in every row.
+    #[inline(always)]
+    pub fn recut(&self, first: usize) -> u64 {
+        let bit = |column: usize| u64::from(column.wrapping_sub(first) < 64) << (column % 64);
+        self.recut_ends.map_or(0, |[left, right]| bit(left) | bit(right))
     }
 
     /// A bit for each of up to 64 segments of row `y`, from column `first` on, that must be coded again.
     #[inline(always)]
     pub fn stale(&self, y: usize, first: usize) -> u64 {
         let word = |mask: &PixelMask| mask.row(y)[first / 64];
-        let recut = u64::from(first == 0 && self.is_first_column_recut);
-        let sure = word(&self.changed) | word(&self.beside.segments) | recut;
+        let sure = word(&self.changed) | word(&self.beside.segments) | self.recut(first);
         let looked_up = &self.looked_up[y * self.changed.size().width as usize + first..];
         ones(word(&self.below.segments) & !sure).fold(sure, |stale, slot| stale | u64::from(looked_up[slot]) << slot)
     }
