@@ -3,10 +3,10 @@
 use crate::{
     Result,
     geometry::{Rect, Size},
-    input::Files,
+    input::{Files, into_rgba},
     raster::{PixelMask, Surface},
 };
-use image::{DynamicImage, RgbaImage};
+use image::{DynamicImage, RgbaImage, buffer::ConvertBuffer};
 use std::path::Path;
 
 const OPAQUE: u8 = 255;
@@ -28,14 +28,14 @@ impl From<DynamicImage> for Shot {
 impl Shot {
     fn new(image: DynamicImage, spare: Option<Self>) -> Self {
         let spare = spare.map(|spare| spare.color);
-        if !image.has_alpha() {
-            return Self { color: Surface::of_image(&image.into_rgb8(), spare), alpha: None };
+        if let DynamicImage::ImageRgb8(rgb) = &image {
+            return Self { color: Surface::of_image(rgb, spare), alpha: None };
         }
-        let rgba = image.into_rgba8();
+        let rgba = into_rgba(image);
         let alphas = || rgba.as_chunks::<4>().0.iter().map(|pixel| pixel[3]);
         let is_opaque = alphas().fold(OPAQUE, |all, alpha| all & alpha) == OPAQUE;
         let alpha = (!is_opaque).then(|| alphas().collect());
-        Self { color: Surface::of_image(&DynamicImage::from(rgba).into_rgb8(), spare), alpha }
+        Self { color: Surface::of_image(&rgba.convert(), spare), alpha }
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -18,7 +18,7 @@ pub(crate) fn decode_image(bytes: &[u8], admit: Admit) -> Result<DynamicImage, C
 pub(crate) fn decode_rgba(bytes: &[u8], admit: Admit) -> Result<RgbaImage, Cause> {
     let decoder = open(bytes, admit)?;
     if decoder.color_type() != ColorType::Rgb8 {
-        return Ok(DynamicImage::from_decoder(decoder).context(BROKEN)?.into_rgba8());
+        return DynamicImage::from_decoder(decoder).map(into_rgba).context(BROKEN);
     }
     // Painted backgrounds are large and RGB. Touching new memory for a second copy would take longer than decoding.
     let (width, height) = decoder.dimensions();
@@ -37,6 +37,11 @@ pub(crate) fn decode_rgba(bytes: &[u8], admit: Admit) -> Result<RgbaImage, Cause
         }
     }
     Ok(image)
+}
+
+/// The image itself, if it is in that form already. Unlike `into_rgba8`, the conversion is compiled in this crate.
+pub(crate) fn into_rgba(image: DynamicImage) -> RgbaImage {
+    if let DynamicImage::ImageRgba8(image) = image { image } else { image.to() }
 }
 
 fn open<'a>(bytes: &'a [u8], admit: Admit) -> Result<impl ImageDecoder + use<'a>, Cause> {

@@ -19,7 +19,7 @@ mod values;
 pub(crate) use animation::has_several_frames;
 pub(crate) use at::At;
 pub(crate) use cause::{Cause, Locate, Location, cause};
-pub(crate) use decode::{decode_image, decode_rgba};
+pub(crate) use decode::{decode_image, decode_rgba, into_rgba};
 pub(crate) use document::Document;
 pub(crate) use files::{Files, beside, check_size};
 pub(crate) use json::{JsonFile, tidy_cause};

@@ -2,8 +2,13 @@
 //! could not be started.
 
 use super::memory;
+use crate::lock;
 use rayon::{ThreadPoolBuilder, prelude::*};
-use std::{error::Error, num::NonZeroUsize, sync::OnceLock};
+use std::{
+    error::Error,
+    num::NonZeroUsize,
+    sync::{Mutex, OnceLock},
+};
 
 /// The address space to allow a thread: glibc reserves 64 MB for its heap, and twice that while setting it up. The
 /// rest leaves most of a tight limit to the work itself.
@@ -29,10 +34,16 @@ fn start(builder: ThreadPoolBuilder) -> bool {
 
 /// Runs `work` on each item and its index: in parallel, unless the system will start no threads.
 pub(crate) fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(usize, &'a T) -> U + Sync) -> Vec<U> {
-    let work = |(index, item)| work(index, item);
+    let results: Vec<Mutex<Option<U>>> = items.iter().map(|_| Mutex::new(None)).collect();
+    for_each_index(items.len(), &|index| *lock(&results[index]) = Some(work(index, &items[index])));
+    results.into_iter().filter_map(|result| result.into_inner().ok()?).collect()
+}
+
+/// It is not generic, so that rayon's machinery is compiled once.
+fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
     if rayon::current_thread_index().is_some() || *HAS_POOL.get_or_init(|| start(ThreadPoolBuilder::new())) {
-        items.par_iter().enumerate().map(work).collect()
+        (0..count).into_par_iter().for_each(work);
     } else {
-        items.iter().enumerate().map(work).collect()
+        (0..count).for_each(work);
     }
 }
