@@ -72,7 +72,7 @@ impl JsonFile {
         let trail = if error.is_data() { Trail::to_refused(read, &fails_alike) } else { Trail::to_end(read) };
         let mut steps: Vec<Step> = way.iter().copied().chain(trail.steps().take(MOST_STEPS)).collect();
         // These are faults of the list or object, not of its last value.
-        if cause.starts_with("duplicate key") || cause.starts_with("expected `,`") {
+        if ["duplicate key", "expected `,`", "expected `:`"].iter().any(|start| cause.starts_with(start)) {
             steps.pop();
         }
 
@@ -117,5 +117,10 @@ pub(crate) fn tidy_cause(error: &serde_json::Error) -> String {
         ("key must be a string", "a key must be in double quotes"),
     ];
     let reworded = wordings.iter().find_map(|(theirs, ours)| Some(format!("{ours}{}", message.strip_prefix(theirs)?)));
-    reworded.unwrap_or_else(|| message.to_owned()).replace("expected a sequence", "expected a list")
+    let message = reworded.unwrap_or_else(|| message.to_owned()).replace("expected a sequence", "expected a list");
+    // What follows is the name of one of our types.
+    match message.rsplit_once(", expected struct ") {
+        Some((found, _)) => format!("{found}, expected an object"),
+        None => message,
+    }
 }

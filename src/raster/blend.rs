@@ -119,11 +119,15 @@ impl Brush {
             Self::Mixed(mixer) => return mixer.paint_row(simd, target, color, alpha, length),
             Self::Plain(_) | Self::Modulated { .. } => {}
         }
-        let mut at = 0;
-        while at < length {
-            let alpha = load(simd, alpha, at) & leading(simd, length - at);
-            let over = load(simd, color, at);
-            let under = load(simd, target, at);
+        let steps = length.div_ceil(STEP);
+        let target = &mut target.as_chunks_mut::<STEP>().0[..steps];
+        let color = &color.as_chunks::<STEP>().0[..steps];
+        let alpha = &alpha.as_chunks::<STEP>().0[..steps];
+        for step in 0..steps {
+            let at = step * STEP;
+            let alpha = load(simd, &alpha[step], 0) & leading(simd, length - at);
+            let over = load(simd, &color[step], 0);
+            let under = load(simd, &target[step], 0);
             let result = match self {
                 // Testing a cutout's vectors for emptiness would cost more than choosing does.
                 Self::Plain(Coverage::Opaque | Coverage::Cutout) => choose(alpha, over, under),
@@ -135,8 +139,7 @@ impl Brush {
                 }
                 _ => mix(alpha, over, under),
             };
-            result.store_slice(&mut target[at..at + STEP]);
-            at += STEP;
+            result.store_slice(&mut target[step]);
         }
     }
 }

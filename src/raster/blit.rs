@@ -3,7 +3,7 @@
 use super::{
     Format, Pixel, Placement, SLACK, Surface,
     affine::{Affine, FRACTION_BITS},
-    blend::{Brush, copy_row},
+    blend::{Brush, STEP, copy_row},
     for_format,
     placement::Mapping,
     plane::{Coverage, Plane},
@@ -11,6 +11,26 @@ use super::{
 };
 use crate::geometry::Rect;
 use fearless_simd::{Simd, dispatch};
+
+/// The part of a plane that is drawn pixel for pixel.
+#[derive(Clone, Copy)]
+struct UprightRows<'a> {
+    plane: &'a Plane,
+    /// Where it lands.
+    rect: Rect,
+    /// The pixel of the plane that lands at the top-left of that.
+    start: [i32; 2],
+    upside_down: bool,
+}
+
+#[inline(always)]
+fn copy_rows<S: Simd>(simd: S, target: &mut [u8], source: &[u8], strides: [usize; 2], length: usize, rows: usize) {
+    for row in 0..rows {
+        prefetch(simd, target, (row + ROWS_AHEAD) * strides[0], length);
+        prefetch(simd, source, (row + ROWS_AHEAD) * strides[1], length);
+        copy_row(simd, &mut target[row * strides[0]..], &source[row * strides[1]..], length);
+    }
+}
 
 impl Placement<'_> {
     /// A box around all that it changes on a surface of this format.
@@ -42,26 +62,23 @@ impl Surface {
     pub fn copy_from(&mut self, source: &Self, from: [i32; 2], rect: Rect) {
         let taken = Rect::from_xywh(from[0], from[1], rect.width(), rect.height());
         assert!(self.holds(rect) && source.holds(taken), "{rect:?} from {taken:?} leaves a surface");
-        let mut to = self.offset(rect.left, rect.top);
-        let mut from = source.offset(from[0], from[1]);
         let length = self.row_bytes(rect);
-        let stride = self.stride();
-        if self.format().pixel_bytes() != source.format().pixel_bytes() {
-            for (row, y) in self.bytes[to..].chunks_mut(stride).zip(taken.top..taken.bottom) {
+        let strides = [self.stride(), source.stride()];
+        let level = self.format().simd;
+        let is_converted = self.format().pixel_bytes() != source.format().pixel_bytes();
+        let target = self.bytes_from_mut(rect.left, rect.top);
+        if is_converted {
+            for (row, y) in target.chunks_mut(strides[0]).zip(taken.top..taken.bottom) {
                 source.read_rgb(Rect { top: y, bottom: y + 1, ..taken }, &mut row[..length]);
             }
             return;
         }
-        let level = self.format().simd;
-        let source_stride = source.stride();
-        let target = &mut self.bytes[..];
-        let source = &source.bytes[..];
-        dispatch!(level, simd => for _ in 0..rect.height() {
-            prefetch(simd, target, to + ROWS_AHEAD * stride, length);
-            prefetch(simd, source, from + ROWS_AHEAD * source_stride, length);
-            copy_row(simd, &mut target[to..], &source[from..], length);
-            to += stride;
-            from += source_stride;
+        let source = source.bytes_from(taken.left, taken.top);
+        let rows = rect.height() as usize;
+        dispatch!(level, simd => match length {
+            // Knowing that a row is one step long leaves a much tighter loop.
+            length @ ..=STEP => copy_rows(simd, target, source, strides, length, rows),
+            length => copy_rows(simd, target, source, strides, length, rows),
         });
     }
 
@@ -89,10 +106,13 @@ impl Surface {
                 let level = self.format().simd;
                 // Most small sprites are cutouts, and would pay on each call for setting up the other brushes' loops.
                 const CUTOUT: Brush = Brush::Plain(Coverage::Cutout);
-                if matches!(brush, Brush::Plain(Coverage::Cutout)) {
-                    dispatch!(level, simd => self.draw_upright(simd, plane, &CUTOUT, rect, start, upside_down));
-                } else {
-                    dispatch!(level, simd => self.draw_upright(simd, plane, &brush, rect, start, upside_down));
+                let rows = UprightRows { plane, rect, start, upside_down };
+                match (&brush, self.row_bytes(rect)) {
+                    (Brush::Plain(Coverage::Cutout), length) => dispatch!(level, simd => match length {
+                        length @ ..=STEP => self.draw_upright(simd, rows, &CUTOUT, length),
+                        length => self.draw_upright(simd, rows, &CUTOUT, length),
+                    }),
+                    (brush, length) => dispatch!(level, simd => self.draw_upright(simd, rows, brush, length)),
                 }
             }
             Mapping::Affine(affine) => {
@@ -110,29 +130,23 @@ impl Surface {
         });
     }
 
+    /// Each row is `length` bytes long.
     #[inline(always)]
-    fn draw_upright<S: Simd>(
-        &mut self,
-        simd: S,
-        plane: &Plane,
-        brush: &Brush,
-        rect: Rect,
-        start: [i32; 2],
-        upwards: bool,
-    ) {
-        let mut at = self.offset(rect.left, rect.top);
-        let length = self.row_bytes(rect);
+    fn draw_upright<S: Simd>(&mut self, simd: S, rows: UprightRows, brush: &Brush, length: usize) {
+        let UprightRows { plane, rect, start: [u, v], upside_down } = rows;
         let stride = self.stride();
-        let u = start[0] as usize * self.format().pixel_bytes();
-        let mut v = start[1] as usize;
-        let step = if upwards { -1 } else { 1 };
-        let target = &mut self.bytes[..];
+        let u = u as usize * self.format().pixel_bytes();
+        let step = if upside_down { -1 } else { 1 };
+        let target = self.bytes_from_mut(rect.left, rect.top);
+        let (color, color_stride) = (&plane.color.bytes[u..], plane.color.stride);
+        let (alpha, alpha_stride) = (&plane.alpha.bytes[u..], plane.alpha.stride);
         brush.specialise(
             #[inline(always)]
             |brush| {
-                for _ in 0..rect.height() {
-                    brush.paint_row(simd, &mut target[at..], plane.color.from(u, v), plane.alpha.from(u, v), length);
-                    (at, v) = (at + stride, v.wrapping_add_signed(step));
+                for row in 0..rect.height() {
+                    let v = (v + row * step) as usize;
+                    let target = &mut target[row as usize * stride..];
+                    brush.paint_row(simd, target, &color[v * color_stride..], &alpha[v * alpha_stride..], length);
                 }
             },
         );

@@ -53,16 +53,6 @@ impl PixelMask {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.words.fill(0);
-    }
-
-    /// The words of row `y`.
-    #[inline(always)]
-    pub fn row(&self, y: usize) -> &[u64] {
-        &self.words[y * self.stride..][..self.stride - 1]
-    }
-
     /// The words of each row.
     pub fn rows(&self) -> impl Iterator<Item = &[u64]> {
         self.words.chunks_exact(self.stride).map(|row| &row[..row.len() - 1])

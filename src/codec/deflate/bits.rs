@@ -4,7 +4,7 @@ use fearless_simd::{Simd, prelude::*, u8x32, u64x4};
 
 /// A count in the low byte of a word, and that many bits above it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Bits(u64);
+pub(super) struct Bits(pub u64);
 
 impl Bits {
     /// At most 56.

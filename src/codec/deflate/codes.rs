@@ -81,8 +81,9 @@ impl Tally {
 }
 
 pub(super) struct Codes {
-    /// By token. After those comes a place for each pixel of a row, which [`spell`](Self::spell) fills.
-    pub tokens: Vec<Bits>,
+    /// The [`Bits`] of each token. After those comes a place for each pixel of a row, which [`spell`](Self::spell)
+    /// fills. As plain words, those that are never used take no memory.
+    tokens: Box<[u64; 1 << u16::BITS]>,
     pub end_of_block: Bits,
     literal_code: Vec<Bits>,
     distance_code: Vec<Bits>,
@@ -111,14 +112,21 @@ impl Codes {
             let (symbol, extra) = length_symbol(pixels * pixel_bytes);
             length_bits[pixels - 1] = literal_code[symbol].then(extra);
         }
-        let mut tokens = vec![Bits::default(); TOKENS + canvas.size().width as usize + MAX_SEGMENT];
-        tokens[..LITERALS].copy_from_slice(&literal_code[..LITERALS]);
+        let mut tokens = vec![0; 1 << u16::BITS];
+        tokens[..LITERALS].iter_mut().zip(&literal_code).for_each(|(token, literal)| *token = literal.0);
         for (source, (symbol, extra)) in distances {
             let distance = distance_code[symbol].then(extra);
             let by_length = &mut tokens[usize::from(match_token(source, 1))..];
-            by_length.iter_mut().zip(length_bits).for_each(|(token, length)| *token = length.then(distance));
+            by_length.iter_mut().zip(length_bits).for_each(|(token, length)| *token = length.then(distance).0);
         }
+        let tokens = tokens.try_into().expect("there is a place for each token");
         Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
+    }
+
+    #[inline(always)]
+    pub fn by_token(&self) -> impl Fn(u16) -> Bits {
+        let tokens = &*self.tokens;
+        |token| Bits(tokens[usize::from(token)])
     }
 
     /// Gives a token to each RGB pixel that has a bit in `literals`, in the segment that starts at `x`. The token stands
@@ -131,15 +139,15 @@ impl Codes {
         let pixels = &pixels[..MAX_SEGMENT];
         let tokens = &mut tokens[..MAX_SEGMENT];
         for pixel in ones(literals) {
-            let code = |channel: usize| codes[usize::from(pixels[pixel][channel])];
-            spelt[pixel] = code(0).then(code(1)).then(code(2));
+            let code = |channel: usize| Bits(codes[usize::from(pixels[pixel][channel])]);
+            spelt[pixel] = code(0).then(code(1)).then(code(2)).0;
             tokens[pixel] = (TOKENS + x + pixel) as u16;
         }
     }
 
     /// The byte that starts each row.
     pub fn no_filter(&self) -> Bits {
-        self.tokens[0]
+        Bits(self.tokens[0])
     }
 
     pub fn write_header(&self, writer: &mut BitWriter) {

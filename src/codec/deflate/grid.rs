@@ -5,6 +5,8 @@ use std::ops::Range;
 
 /// The most pixels in a segment: one for each bit of a word.
 pub(super) const MAX_SEGMENT: usize = 64;
+/// The most segments of a row that are dealt with together: one for each bit of a word.
+pub(super) const BATCH: usize = 64;
 
 /// The segments of a view, in rows and columns. Tables about them are in that order.
 #[derive(Clone, Copy)]
@@ -41,13 +43,8 @@ impl SegmentGrid {
         Self { view, origin: Point::default(), piece, pieces, segment, columns, hidden: 0 }
     }
 
-    /// The columns and rows.
-    pub fn size(&self) -> Size {
-        Size::new(self.columns as u32, self.view.height)
-    }
-
     pub fn len(&self) -> usize {
-        self.size().area() as usize
+        self.columns * self.view.height as usize
     }
 
     /// Moves the view. Returns `None` if it has nothing in common with the last.
@@ -95,6 +92,7 @@ impl SegmentGrid {
     }
 
     /// The columns and rows of the segments that a rect touches, even with their parts that lie outside the view.
+    #[inline]
     pub fn segments_in(&self, rect: Rect) -> Option<Rect> {
         let all = Size::new((self.columns * self.segment) as u32, self.view.height).rect();
         let rect = rect.translated(self.hidden as i32, 0).intersection(all)?;

@@ -1,27 +1,29 @@
 //! The last stream, from which the segments that are not stale are copied.
 
 use super::bits::BitWriter;
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*, u16x16};
 use std::ops::Range;
 
-/// The most segments of a row that are dealt with together: a word of a mask.
-pub(super) const BATCH: usize = 64;
+const LANES: usize = 16;
+/// Entries after the last segment's length, so that the lengths can be read a vector at a time.
+pub(super) const SPARE_LENGTHS: usize = LANES;
+
+/// A vector's worth of ones, and then one of zeros.
+static EDGE: [[u16; LANES]; 2] = [[u16::MAX; _], [0; _]];
 
 /// It is read from front to back.
 pub(super) struct OldStream<'a> {
     bytes: &'a [u8],
-    /// The bits that have been neither copied nor passed over.
+    /// The bits that have been neither copied nor passed over,
     unused: Range<usize>,
-    /// The segments in hand.
-    batch: Range<usize>,
-    /// The bit at which each of them starts, and the one after the last.
-    starts: [usize; BATCH + 1],
+    /// and the segment that they start with.
+    segment: usize,
 }
 
 impl<'a> OldStream<'a> {
     #[inline(always)]
     pub fn new(bytes: &'a [u8], bits: Range<usize>) -> Self {
-        Self { bytes, starts: [bits.start; _], unused: bits, batch: 0..0 }
+        Self { bytes, unused: bits, segment: 0 }
     }
 
     #[inline(always)]
@@ -29,35 +31,32 @@ impl<'a> OldStream<'a> {
         self.unused.len()
     }
 
-    /// Moves on to a later batch, whose `lengths` are still the old ones.
+    /// Copies all that comes before a later `segment`, given the `lengths` of all in bits.
     #[inline(always)]
-    pub fn locate(&mut self, lengths: &[u16], batch: Range<usize>) {
-        let mut start = self.starts[self.batch.len()] + total_bits(&lengths[self.batch.end..batch.start]);
-        self.starts[0] = start;
-        for (end, &bits) in self.starts[1..].iter_mut().zip(&lengths[batch.clone()]) {
-            start += usize::from(bits);
-            *end = start;
+    pub fn copy_up_to<S: Simd>(&mut self, simd: S, writer: &mut BitWriter, lengths: &[u16], segment: usize) {
+        let mut count = 0;
+        while self.segment < segment {
+            let taken = LANES.min(segment - self.segment);
+            let mask = u16x16::from_slice(simd, &EDGE.as_flattened()[LANES - taken..][..LANES]);
+            // So few segments have fewer bits than a lane can count.
+            count += usize::from((u16x16::from_slice(simd, &lengths[self.segment..][..LANES]) & mask).reduce_sum());
+            self.segment += taken;
         }
-        self.batch = batch;
-    }
-
-    /// Copies all that comes before these `slots` of the batch, and passes over them.
-    #[inline(always)]
-    pub fn copy_up_to<S: Simd>(&mut self, simd: S, writer: &mut BitWriter, slots: Range<usize>) {
-        let count = self.starts[slots.start] - self.unused.start;
         if count > 0 {
             writer.copy(simd, self.bytes, self.unused.start, count);
+            self.unused.start += count;
         }
-        self.unused.start = self.starts[slots.end];
+    }
+
+    /// Passes over the next segment, which has this many `bits`.
+    #[inline(always)]
+    pub fn skip(&mut self, bits: u16) {
+        self.segment += 1;
+        self.unused.start += usize::from(bits);
     }
 
     #[inline(always)]
     pub fn copy_the_rest<S: Simd>(self, simd: S, writer: &mut BitWriter) {
         writer.copy(simd, self.bytes, self.unused.start, self.remaining());
     }
-}
-
-#[inline(always)]
-pub(super) fn total_bits(lengths: &[u16]) -> usize {
-    lengths.iter().map(|&bits| usize::from(bits)).sum()
 }

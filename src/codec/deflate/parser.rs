@@ -198,23 +198,23 @@ impl Parser {
                 codes.spell(span.start, *literals, pixels, &mut self.tokens[span.start..]);
             }
         }
-        let codes = &codes.tokens[..];
+        let codes = codes.by_token();
         let tokens = &self.tokens[..span.end];
         let steps = &self.steps[..span.end];
         let positions = &mut self.positions[..span.end];
         let mut x = span.start;
         while x < span.end {
             positions[x] = writer.position as u16;
-            writer.write(codes[usize::from(tokens[x])]);
+            writer.write(codes(tokens[x]));
             x += usize::from(steps[x]);
         }
         self.positions[span.end] = writer.position as u16;
     }
 
-    /// The low bits of the place in the stream at which the segment that starts at `x`, or ends there, was written.
+    /// For each of these `columns`, the low bits of the place in the stream at which it ended when it was written.
     #[inline(always)]
-    pub fn position(&self, x: usize) -> u16 {
-        self.positions[x]
+    pub fn ends(&self, columns: Range<usize>) -> impl Iterator<Item = u16> {
+        self.columns[columns].iter().map(|column| self.positions[column.span.end])
     }
 
     /// Counts what [`write`](Self::write) would write.

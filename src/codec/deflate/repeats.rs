@@ -135,8 +135,9 @@ impl Repeats {
         self.first_row_number.wrapping_add(y as u16)
     }
 
+    /// How far up the other row is in which pieces look, or zero.
     #[inline(always)]
-    fn rows_up(&self) -> usize {
+    pub fn rows_up(&self) -> usize {
         self.strips.last().map_or(0, |strip| strip.up)
     }
 

@@ -9,10 +9,10 @@ use super::{
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
     codes::{Codes, MAX_SEGMENT_BYTES},
-    grid::{SegmentGrid, ones, slide_table},
+    grid::{BATCH, SegmentGrid, ones, slide_table},
     huffman::HEADER_BYTES,
     neighbours::Row,
-    old_stream::{BATCH, OldStream, total_bits},
+    old_stream::{OldStream, SPARE_LENGTHS},
     parser::Parser,
     repeats::Repeats,
     staleness::Staleness,
@@ -56,11 +56,11 @@ impl Splicer {
 
         Self {
             adler: PatchedAdler::new(&grid, canvas.format().pixel_bytes()),
-            staleness: Staleness::new(&grid, parser.fixed.iter().map(|fixed| fixed.place)),
+            staleness: Staleness::new(&grid, parser.fixed.iter().map(|fixed| fixed.place), repeats.rows_up()),
             buffers: [buffer.clone(), buffer],
             rows_start,
             segments: rows_start..rows_start,
-            lengths: vec![0; grid.len()],
+            lengths: vec![0; grid.len() + SPARE_LENGTHS],
             grid,
             parser,
             repeats,
@@ -100,15 +100,16 @@ impl Splicer {
         self.parser.follow(&self.grid);
         let Some(slide) = slide else {
             self.adler.slide(&self.grid, 0);
-            return self.staleness.mark_all();
+            return self.staleness.mark_all(&self.grid);
         };
-        let lost = slide.segments.unsigned_abs().min(self.lengths.len());
+        let lengths = &mut self.lengths[..self.grid.len()];
+        let lost = slide.segments.unsigned_abs().min(lengths.len());
         if slide.segments > 0 {
-            self.segments.start += total_bits(&self.lengths[..lost]);
+            self.segments.start += total_bits(&lengths[..lost]);
         } else {
-            self.segments.end -= total_bits(&self.lengths[self.lengths.len() - lost..]);
+            self.segments.end -= total_bits(&lengths[lengths.len() - lost..]);
         }
-        slide_table(&mut self.lengths, slide.segments);
+        slide_table(lengths, slide.segments);
         self.adler.slide(&self.grid, slide.segments);
         self.repeats.slide(&self.grid, slide);
         self.staleness.slide(&old, &self.grid, slide);
@@ -117,64 +118,94 @@ impl Splicer {
     /// Codes the stale segments again, and copies the others. Returns the bit after the last.
     #[inline(always)]
     fn splice<S: Simd, P: Pixel>(&mut self, simd: S, canvas: &Surface) -> usize {
-        let Self { grid, parser, repeats, codes, adler, staleness, lengths, buffers: [new, old], .. } = self;
-        let grid = &*grid;
-        let mut old = OldStream::new(old, self.segments.clone());
+        let [mut new, old_bytes] = std::mem::take(&mut self.buffers);
+        let mut old = OldStream::new(&old_bytes, self.segments.clone());
         let mut written = self.rows_start;
-        for y in 0..grid.view.height as usize {
-            let risk = repeats.risk(&staleness.changed_columns, y);
-            if risk.is_none() && staleness.is_row_fresh(y) {
+        for y in 0..self.grid.view.height as usize {
+            if !self.staleness.is_busy[y] {
                 continue;
             }
-            let row = Row::new(canvas, y);
-            let row_start = y * grid.columns;
-            for (batch, &changed) in staleness.changed.row(y).iter().enumerate() {
-                for column in ones(changed | staleness.recut(batch * BATCH)).map(|slot| batch * BATCH + slot) {
-                    adler.patch::<S, P>(simd, row, parser.span(column), row_start + column);
-                }
-                for slot in ones(if repeats.is_on() { changed } else { 0 }) {
-                    repeats.rekey::<P>(grid, row, batch * BATCH + slot);
-                }
-            }
-
-            for first in (0..grid.columns).step_by(BATCH) {
-                let mut stale = staleness.stale(y, first);
+            let risk = self.repeats.risk(&self.staleness.changed_columns, y);
+            for first in (0..self.grid.columns).step_by(BATCH) {
+                let marks = self.staleness.marks(y, first);
+                let recut = self.staleness.recut(first);
+                let batch = Batch { row: Row::new(canvas, y), first, segment: y * self.grid.columns + first };
+                self.take_in::<S, P>(simd, batch, marks.changed, recut);
+                let mut stale = self.staleness.stale(marks, batch.segment) | recut;
                 if let Some(risk) = risk {
-                    stale |= repeats.outdated(simd, grid, risk, first, !stale);
+                    stale |= self.repeats.outdated(simd, &self.grid, risk, first, !stale);
                 }
                 if stale == 0 {
                     continue;
                 }
-                old.locate(lengths, row_start + first..row_start + grid.columns.min(first + BATCH));
-                for column in ones(stale).map(|slot| first + slot) {
-                    let dependence = parser.parse::<S, P>(simd, grid, repeats, row, column);
-                    repeats.findings[row_start + column] = dependence.findings;
-                    staleness.looked_up[row_start + column] = dependence.looked_up;
-                }
+                self.parse::<S, P>(simd, batch, stale);
 
-                make_room(new, (written + old.remaining()) / 8 + BATCH * MAX_SEGMENT_BYTES);
-                let mut writer = BitWriter::resume(new, written);
+                make_room(&mut new, (written + old.remaining()) / 8 + BATCH * MAX_SEGMENT_BYTES);
+                let mut writer = BitWriter::resume(&mut new, written);
                 for slots in stretches(stale) {
-                    old.copy_up_to(simd, &mut writer, slots.clone());
-                    let columns = first + slots.start..first + slots.end;
-                    let mut start = writer.position as u16;
-                    if columns.start == 0 {
-                        writer.write(codes.no_filter());
-                    }
-                    parser.write::<P>(codes, &mut writer, row, columns.clone());
-                    for column in columns {
-                        let end = parser.position(parser.span(column).end);
-                        lengths[row_start + column] = end.wrapping_sub(std::mem::replace(&mut start, end));
-                    }
+                    old.copy_up_to(simd, &mut writer, &self.lengths, batch.segment + slots.start);
+                    self.write::<P>(&mut writer, &mut old, batch, slots);
                 }
                 written = writer.position;
             }
         }
-        make_room(new, (written + old.remaining()) / 8);
-        let mut writer = BitWriter::resume(new, written);
+        make_room(&mut new, (written + old.remaining()) / 8);
+        let mut writer = BitWriter::resume(&mut new, written);
         old.copy_the_rest(simd, &mut writer);
-        writer.position
+        let end = writer.position;
+        self.buffers = [new, old_bytes];
+        end
     }
+
+    /// Takes the sums and keys of the segments that `changed`, and the sums of those that were `recut`.
+    #[inline(always)]
+    fn take_in<S: Simd, P: Pixel>(&mut self, simd: S, batch: Batch, changed: u64, recut: u64) {
+        for slot in ones(changed | recut) {
+            self.adler.patch::<S, P>(simd, batch.row, self.parser.span(batch.first + slot), batch.segment + slot);
+        }
+        for slot in ones(if self.repeats.is_on() { changed } else { 0 }) {
+            self.repeats.rekey::<P>(&self.grid, batch.row, batch.first + slot);
+        }
+    }
+
+    #[inline(always)]
+    fn parse<S: Simd, P: Pixel>(&mut self, simd: S, batch: Batch, stale: u64) {
+        for slot in ones(stale) {
+            let dependence = self.parser.parse::<S, P>(simd, &self.grid, &self.repeats, batch.row, batch.first + slot);
+            self.staleness.looked_up[batch.segment + slot] = dependence.looked_up;
+            if self.repeats.is_on() {
+                self.repeats.findings[batch.segment + slot] = dependence.findings;
+            }
+        }
+    }
+
+    /// Writes the parsed segments in these `slots` of a batch, in place of the next ones of the `old` stream.
+    #[inline(always)]
+    fn write<P: Pixel>(&mut self, writer: &mut BitWriter, old: &mut OldStream, batch: Batch, slots: Range<usize>) {
+        let columns = batch.first + slots.start..batch.first + slots.end;
+        let mut start = writer.position as u16;
+        if columns.start == 0 {
+            writer.write(self.codes.no_filter());
+        }
+        self.parser.write::<P>(&mut self.codes, writer, batch.row, columns.clone());
+        for (length, end) in self.lengths[batch.segment..][slots].iter_mut().zip(self.parser.ends(columns)) {
+            old.skip(*length);
+            *length = end.wrapping_sub(std::mem::replace(&mut start, end));
+        }
+    }
+}
+
+/// Up to [`BATCH`] segments of a row.
+#[derive(Clone, Copy)]
+struct Batch<'a> {
+    row: Row<'a>,
+    /// The column of the first, and its place in the tables.
+    first: usize,
+    segment: usize,
+}
+
+fn total_bits(lengths: &[u16]) -> usize {
+    lengths.iter().map(|&bits| usize::from(bits)).sum()
 }
 
 /// The stretches of set bits in a word, lowest first.

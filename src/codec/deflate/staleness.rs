@@ -1,99 +1,71 @@
 //! Works out which segments a frame's changes and the view's move can reach through the fixed neighbours.
 
 use super::{
-    grid::{SegmentGrid, Slide, ones, slide_table},
+    grid::{BATCH, SegmentGrid, Slide, ones, slide_table},
     neighbours::Neighbour,
 };
-use crate::{
-    geometry::Rect,
-    raster::{PixelMask, low_bits},
-};
+use crate::{geometry::Rect, raster::low_bits};
 use std::ops::Range;
 
 /// Neighbours this close are marked together, as one rect that is a little larger than the change.
 const NEAR: i32 = 4;
 
-/// Its masks have a "pixel" for each segment.
+/// A bit for each segment of one batch of a row.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Marks {
+    /// Its own pixels may have changed.
+    pub changed: u64,
+    /// So may a neighbour's in its row,
+    beside: u64,
+    /// or in a row above.
+    above: u64,
+}
+
 pub(super) struct Staleness {
-    /// The segments whose own pixels may have changed.
-    pub changed: PixelMask,
-    /// For each row, the columns of those, as bits that wrap round.
+    /// For each batch of columns, row by row.
+    marks: Vec<Vec<Marks>>,
+    /// For each row, the columns that changed, as bits that wrap round.
     pub changed_columns: Vec<u64>,
-    /// Whether each row has a segment in any of the masks.
-    is_marked: Vec<bool>,
+    /// For each row, whether it may have a stale segment, by its marks or by a repeat that it found further up.
+    pub is_busy: Vec<bool>,
+    repeat_rows_up: i32,
     /// If the view has moved sideways, the columns at the ends of a row, which then have other fringes.
     recut_ends: Option<[usize; 2]>,
     /// By segment, whether it looked at the rows above when it was last coded.
     pub looked_up: Vec<bool>,
-    beside: Reach,
-    below: Reach,
-}
-
-/// The segments that have a changed pixel as one of some neighbours.
-struct Reach {
-    /// How far the sides of a changed rect move to take in the pixels that copy from it.
-    spreads: Vec<Rect>,
-    segments: PixelMask,
-}
-
-impl Reach {
-    fn new(grid: &SegmentGrid, neighbours: &[Neighbour]) -> Self {
-        let moves = neighbours.iter().map(|place| Rect::default().translated(place.left, place.up));
-        let (near, mut spreads): (Vec<_>, Vec<_>) = moves.partition(|by| by.left.abs() <= NEAR && by.top <= NEAR);
-        spreads.extend(near.into_iter().reduce(Rect::hull));
-        Self { spreads, segments: PixelMask::new(grid.size()) }
-    }
-
-    fn mark(&mut self, grid: &SegmentGrid, rect: Rect, is_marked: &mut [bool]) {
-        for spread in &self.spreads {
-            let left = rect.left + spread.left;
-            let top = rect.top + spread.top;
-            let reached = Rect { left, top, right: rect.right + spread.right, bottom: rect.bottom + spread.bottom };
-            if let Some(segments) = grid.segments_in(reached) {
-                self.segments.fill(segments);
-                is_marked[rows(segments)].fill(true);
-            }
-        }
-    }
-}
-
-fn rows(rect: Rect) -> Range<usize> {
-    rect.top as usize..rect.bottom as usize
+    /// How far the sides of a changed rect move to take in the pixels that copy from it: in its rows, and below.
+    spreads_beside: Vec<Rect>,
+    spreads_below: Vec<Rect>,
 }
 
 impl Staleness {
-    /// With every segment changed.
-    pub fn new(grid: &SegmentGrid, neighbours: impl Iterator<Item = Neighbour>) -> Self {
+    /// With every segment changed. Repeats are looked for in a segment's own row, and `repeat_rows_up` above it.
+    pub fn new(grid: &SegmentGrid, neighbours: impl Iterator<Item = Neighbour>, repeat_rows_up: usize) -> Self {
         let (beside, above): (Vec<_>, Vec<_>) = neighbours.partition(|place| place.up == 0);
+        let rows = grid.view.height as usize;
         let mut staleness = Self {
-            changed: PixelMask::new(grid.size()),
-            changed_columns: vec![0; grid.view.height as usize],
-            is_marked: vec![false; grid.view.height as usize],
+            marks: vec![vec![Marks::default(); rows]; grid.columns.div_ceil(BATCH)],
+            changed_columns: vec![0; rows],
+            is_busy: vec![false; rows],
+            repeat_rows_up: repeat_rows_up as i32,
             recut_ends: None,
             looked_up: vec![false; grid.len()],
-            beside: Reach::new(grid, &beside),
-            below: Reach::new(grid, &above),
+            spreads_beside: spreads(&beside),
+            spreads_below: spreads(&above),
         };
-        staleness.mark_all();
+        staleness.mark_all(grid);
         staleness
     }
 
     pub fn clear(&mut self) {
-        [&mut self.changed, &mut self.beside.segments, &mut self.below.segments].into_iter().for_each(PixelMask::clear);
+        self.marks.iter_mut().for_each(|batch| batch.fill(Marks::default()));
         self.changed_columns.fill(0);
-        self.is_marked.fill(false);
+        self.is_busy.fill(false);
         self.recut_ends = None;
     }
 
-    pub fn mark_all(&mut self) {
-        self.mark_changed(self.changed.size().rect());
-    }
-
-    fn mark_changed(&mut self, segments: Rect) {
-        self.changed.fill(segments);
-        let columns = low_bits(segments.width().min(64) as usize).rotate_left(segments.left as u32);
-        self.changed_columns[rows(segments)].iter_mut().for_each(|changed| *changed |= columns);
-        self.is_marked[rows(segments)].fill(true);
+    pub fn mark_all(&mut self, grid: &SegmentGrid) {
+        self.mark(grid, Rect { right: (grid.columns * grid.segment) as i32, ..grid.view.rect() });
     }
 
     /// Marks the pixels that come into the view or leave it, as it goes from `old` to `grid`.
@@ -104,6 +76,9 @@ impl Staleness {
         let view = grid.view.rect();
         let wide = Rect { right: view.right + 2 * grid.segment as i32, ..view };
         self.recut_ends = (x != 0).then(|| [0, grid.last_column()]);
+        if x != 0 {
+            self.is_busy.fill(true);
+        }
         let [was, now] = [old.inside_fringes(), grid.inside_fringes()];
         // Each takes in a pixel more than has moved, so that the segments at the ends are marked even if they are whole.
         let starts = [was.start as i32 - x, now.start as i32];
@@ -124,7 +99,7 @@ impl Staleness {
     pub fn mark_changes(&mut self, grid: &SegmentGrid, rects: &[Rect]) {
         // Coding a segment that has not changed is harmless, and past this point quicker than finding out.
         if rects.iter().map(|rect| rect.area()).sum::<u64>() > grid.view.area() / 2 {
-            return self.mark_all();
+            return self.mark_all(grid);
         }
         let noticed = if self.recut_ends.is_some() { grid.inside_fringes() } else { 0..grid.view.width as usize };
         let noticed = Rect { left: noticed.start as i32, right: noticed.end as i32, ..grid.view.rect() };
@@ -132,32 +107,68 @@ impl Staleness {
     }
 
     fn mark(&mut self, grid: &SegmentGrid, rect: Rect) {
-        if let Some(segments) = grid.segments_in(rect) {
-            self.mark_changed(segments);
+        let rows_in_view =
+            |rect: Rect| rows(Rect { top: rect.top.max(0), bottom: rect.bottom.min(grid.view.height as i32), ..rect });
+        let own_rows = rows_in_view(rect);
+        self.is_busy[own_rows.clone()].fill(true);
+        self.is_busy[rows_in_view(rect.translated(0, self.repeat_rows_up))].fill(true);
+        for (first, marks) in (0..).step_by(BATCH).zip(&mut self.marks) {
+            // The rows and, in this batch, the columns of the segments that the rect reaches with a spread.
+            let reach = |spread: &Rect| {
+                let [left, right] = [rect.left + spread.left, rect.right + spread.right];
+                let reached = Rect { left, right, top: rect.top + spread.top, bottom: rect.bottom + spread.bottom };
+                grid.segments_in(reached).map_or((0..0, 0), |segments| (rows(segments), bits(segments, first)))
+            };
+            let (_, changed) = reach(&Rect::default());
+            let beside = self.spreads_beside.iter().fold(0, |all, spread| all | reach(spread).1);
+            for (marks, columns) in marks[own_rows.clone()].iter_mut().zip(&mut self.changed_columns[own_rows.clone()])
+            {
+                marks.changed |= changed;
+                marks.beside |= beside;
+                *columns |= changed;
+            }
+            for (rows, above) in self.spreads_below.iter().map(reach) {
+                marks[rows.clone()].iter_mut().for_each(|marks| marks.above |= above);
+                self.is_busy[rows].fill(true);
+            }
         }
-        self.beside.mark(grid, rect, &mut self.is_marked);
-        self.below.mark(grid, rect, &mut self.is_marked);
     }
 
-    /// Whether row `y` is sure to have no [`stale`](Self::stale) segment.
+    /// Those of the batch of row `y` that starts at column `first`.
     #[inline(always)]
-    pub fn is_row_fresh(&self, y: usize) -> bool {
-        self.recut_ends.is_none() && !self.is_marked[y]
+    pub fn marks(&self, y: usize, first: usize) -> Marks {
+        self.marks[first / BATCH][y]
     }
 
-    /// A bit for each of up to 64 columns, from `first` on, whose fringe has changed in every row.
+    /// A bit for each column of the batch from `first` on whose fringe has changed in every row.
     #[inline(always)]
     pub fn recut(&self, first: usize) -> u64 {
-        let bit = |column: usize| u64::from(column.wrapping_sub(first) < 64) << (column % 64);
+        let bit = |column: usize| u64::from(column.wrapping_sub(first) < BATCH) << (column % BATCH);
         self.recut_ends.map_or(0, |[left, right]| bit(left) | bit(right))
     }
 
-    /// A bit for each of up to 64 segments of row `y`, from column `first` on, that must be coded again.
+    /// Those that the `marks` of a batch make stale. The batch starts at this `segment` of the tables.
     #[inline(always)]
-    pub fn stale(&self, y: usize, first: usize) -> u64 {
-        let word = |mask: &PixelMask| mask.row(y)[first / 64];
-        let sure = word(&self.changed) | word(&self.beside.segments) | self.recut(first);
-        let looked_up = &self.looked_up[y * self.changed.size().width as usize + first..];
-        ones(word(&self.below.segments) & !sure).fold(sure, |stale, slot| stale | u64::from(looked_up[slot]) << slot)
+    pub fn stale(&self, marks: Marks, segment: usize) -> u64 {
+        let sure = marks.changed | marks.beside;
+        ones(marks.above & !sure).fold(sure, |stale, slot| stale | u64::from(self.looked_up[segment + slot]) << slot)
     }
+}
+
+fn spreads(neighbours: &[Neighbour]) -> Vec<Rect> {
+    let moves = neighbours.iter().map(|place| Rect::default().translated(place.left, place.up));
+    let (near, mut spreads): (Vec<_>, Vec<_>) = moves.partition(|by| by.left.abs() <= NEAR && by.top <= NEAR);
+    spreads.extend(near.into_iter().reduce(Rect::hull));
+    spreads
+}
+
+/// The rows of a rect, which are none if it lies wholly above or below the view that it was cut to.
+fn rows(rect: Rect) -> Range<usize> {
+    if rect.top < rect.bottom { rect.top as usize..rect.bottom as usize } else { 0..0 }
+}
+
+/// A bit for each column of `segments` in the batch from `first` on.
+fn bits(segments: Rect, first: i32) -> u64 {
+    let [from, to] = [segments.left, segments.right].map(|column| (column - first).clamp(0, BATCH as i32));
+    if from < to { low_bits((to - from) as usize) << from } else { 0 }
 }
