@@ -3,7 +3,7 @@
 //! While the view moves by the same step, each place in the plane is compared with the same other place on every
 //! frame. So the count of each block of the plane is kept, until either place is painted or the view's edge cuts it.
 
-use super::{Pixel, Surface, compare::count_unequal, for_format};
+use super::{Pixel, Surface, compare::count_in_step, for_format, prefetch};
 use crate::geometry::{Point, Rect, Size};
 use fearless_simd::Simd;
 use std::ops::Range;
@@ -107,27 +107,28 @@ impl ChangeCounter {
                 }
             }
         }
-        for_format!(new.format(), simd, P => for (index, &(place, block)) in unknown.iter().enumerate() {
-            if let Some(&(_, later)) = unknown.get(index + BLOCKS_AHEAD) {
-                new.prefetch(simd, later);
-                old.prefetch(simd, later);
+        total + for_format!(new.format(), simd, P => self.count_blocks::<_, P>(simd, [new, old], &unknown))
+    }
+
+    /// Counts each of `blocks`, and keeps the count at its place in the table.
+    #[inline(always)]
+    fn count_blocks<S: Simd, P: Pixel>(&mut self, simd: S, surfaces: [&Surface; 2], blocks: &[(usize, Rect)]) -> u64 {
+        let stride = surfaces[0].stride();
+        let [new, old] = [surfaces[0].bytes_from(0, 0), surfaces[1].bytes_from(0, 0)];
+        let start_of = |block: Rect| block.top as usize * stride + block.left as usize * P::BYTES;
+        let mut total = 0;
+        for (index, &(place, block)) in blocks.iter().enumerate() {
+            let later = blocks.get(index + BLOCKS_AHEAD).map_or(0, |&(_, later)| start_of(later));
+            let mut count = 0;
+            for row in (0..block.height() as usize).map(|row| row * stride) {
+                prefetch(simd, new, later + row, BLOCK.width as usize * P::BYTES);
+                prefetch(simd, old, later + row, BLOCK.width as usize * P::BYTES);
+                let start = start_of(block) + row;
+                count += count_in_step::<S, P>(simd, &new[start..], &old[start..], block.width() as usize);
             }
-            let count = count_block::<_, P>(simd, [new, old], block);
             self.counts[place] = count as u16;
             total += count;
-        });
+        }
         total
     }
-}
-
-#[inline(always)]
-fn count_block<S: Simd, P: Pixel>(simd: S, surfaces: [&Surface; 2], block: Rect) -> u64 {
-    let stride = surfaces[0].stride();
-    let new = surfaces[0].bytes_from(block.left, block.top);
-    let old = surfaces[1].bytes_from(block.left, block.top);
-    let mut count = 0;
-    for start in (0..block.height() as usize).map(|row| row * stride) {
-        count += count_unequal::<S, P>(simd, &new[start..], &old[start..], block.width() as usize);
-    }
-    count
 }

@@ -49,32 +49,29 @@ fn channel<S: Simd, const CHANNEL: usize>(simd: S, first: u8x32<S>, second: u8x3
 /// How many of the first `pixels` differ between `a` and `b`, which both run on for 64 pixels more.
 #[inline(always)]
 pub(super) fn count_unequal<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixels: usize) -> u64 {
-    let step = 64 * P::BYTES;
-    let (a, a_rest) = a.split_at(pixels / 64 * step);
-    let (b, b_rest) = b.split_at(pixels / 64 * step);
     let mut count = 0;
-    if !pixels.is_multiple_of(64) {
-        let unequal = if P::IS_INDEX {
-            unequal_bytes(simd, a_rest, b_rest) & low_bits(pixels % 64)
-        } else {
-            unequal_triples(simd, a_rest, b_rest) & FIRST_TRIPLES[pixels % 64]
-        };
-        count += u64::from(unequal.count_ones());
-    }
-    for index in 0..pixels / 64 {
-        let a = &a[index * step..][..step];
-        let b = &b[index * step..][..step];
-        let unequal = if P::IS_INDEX { unequal_bytes(simd, a, b) } else { unequal_triples(simd, a, b) };
-        count += u64::from(unequal.count_ones());
+    for done in (0..pixels).step_by(64) {
+        count += count_in_step::<S, P>(simd, &a[done * P::BYTES..], &b[done * P::BYTES..], 64.min(pixels - done));
     }
     count
 }
 
+/// The same for 1 to 64 pixels.
+#[inline(always)]
+pub(super) fn count_in_step<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8], pixels: usize) -> u64 {
+    let unequal = if P::IS_INDEX {
+        unequal_bytes(simd, a, b) & low_bits(pixels)
+    } else {
+        unequal_triples(simd, a, b) & FIRST_TRIPLES[pixels]
+    };
+    unequal.count_ones().into()
+}
+
 /// For each count of pixels, the bits that [`unequal_triples`] gives the first so many.
-static FIRST_TRIPLES: [u64; 64] = {
-    let mut masks = [0; 64];
+static FIRST_TRIPLES: [u64; 65] = {
+    let mut masks = [0; 65];
     let mut count = 1;
-    while count < 64 {
+    while count <= 64 {
         masks[count] = masks[count - 1] | 1 << (3 * (count - 1) % 64);
         count += 1;
     }

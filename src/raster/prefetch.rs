@@ -1,7 +1,5 @@
 //! Asks for the rows of a rect before they are needed. They lie too far apart for the processor to foresee.
 
-use super::Surface;
-use crate::geometry::Rect;
 use fearless_simd::Simd;
 use std::ops::RangeInclusive;
 
@@ -11,18 +9,7 @@ const CACHE_LINE: usize = 64;
 /// The processor overlaps the waits for shorter rows by itself, and follows a longer one once it has started.
 const LENGTHS: RangeInclusive<usize> = 2 * CACHE_LINE..=16 * CACHE_LINE;
 
-impl Surface {
-    /// Starts to bring a few rows into the cache.
-    #[inline(always)]
-    pub(super) fn prefetch<S: Simd>(&self, simd: S, rect: Rect) {
-        let bytes = self.bytes_from(rect.left, rect.top);
-        for row in 0..rect.height() as usize {
-            prefetch(simd, bytes, row * self.stride(), self.row_bytes(rect));
-        }
-    }
-}
-
-/// Starts to bring the first `length` of `bytes` from `start` on into the cache, where there is an instruction for it.
+/// Starts to bring `length` of `bytes`, from `start` on, into the cache, where there is an instruction for it.
 #[inline(always)]
 pub(crate) fn prefetch<S: Simd>(simd: S, bytes: &[u8], start: usize, length: usize) {
     #[cfg(target_arch = "x86_64")]
