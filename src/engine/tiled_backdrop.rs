@@ -39,7 +39,8 @@ pub trait TileLayer {
     }
 
     /// Adds rects around the pixels of `view` that it would paint differently if `scroll` were `slide` further on, with
-    /// its tiles as they were when changes were last taken. Tight ones spare the other layers when it slides against them.
+    /// its tiles as they were when changes were last taken. Tight ones spare the other layers when it slides against
+    /// them.
     fn sweep(&self, _scroll: Point, _slide: [i32; 2], view: Rect, rects: &mut Vec<Rect>) {
         rects.push(view);
     }

@@ -117,9 +117,12 @@ mod tests {
         #[test]
         fn it_finds_the_value_that_tracking_the_parser_would(
             pointer in prop::sample::select(vec![
-                "/c", "/b", "/b/0", "/b/1/c", "/b/1/b", "/a\"],", "/a\"],/0", "/a\"],/1/0", "/a\"],/1/1", "/b/0/a\"],/1/1",
+                "/c", "/b", "/b/0", "/b/1/c", "/b/1/b",
+                "/a\"],", "/a\"],/0", "/a\"],/1/0", "/a\"],/1/1", "/b/0/a\"],/1/1",
             ]),
-            wrong in prop::sample::select(vec![json!(1), json!("}\\"), json!(null), json!({}), json!({"z": 1}), json!([[1]]), json!([{}])]),
+            wrong in prop::sample::select(vec![
+                json!(1), json!("}\\"), json!(null), json!({}), json!({"z": 1}), json!([[1]]), json!([{}]),
+            ]),
             is_spaced: bool,
         ) {
             let leaf = json!({"a\"],": [[], [2, 4]], "b": [], "c": 2});

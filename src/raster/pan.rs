@@ -37,7 +37,8 @@ impl Surface {
         let mut pixels = 0;
         for_format!(self.format(), simd, P => for top in (0..view.bottom).step_by(BAND) {
             let band = Rect { top, bottom: view.bottom.min(top + BAND as i32), ..view };
-            pixels += count_unequal::<_, P>(simd, self.bytes_from(0, top), old.bytes_from(0, top), band.area() as usize);
+            let [ours, theirs] = [self.bytes_from(0, top), old.bytes_from(0, top)];
+            pixels += count_unequal::<_, P>(simd, ours, theirs, band.area() as usize);
             if let Some(rect) = band.intersection(kept) {
                 self.find_differences::<_, P>(simd, rect, old, [moved.x as i32, moved.y as i32], &mut in_plane);
             }

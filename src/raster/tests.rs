@@ -195,7 +195,8 @@ proptest! {
     ) {
         let view = Size::new(200, 30).rect();
         let show = |at: Point, spot: Option<Rect>| {
-            let plane = |x: u32, y: u32| ((at.x + i64::from(x)).div_euclid(9) * (at.y + i64::from(y)).div_euclid(2) % 3) as u8;
+            let shade = |place: Point| (place.x.div_euclid(9) * place.y.div_euclid(2) % 3) as u8;
+            let plane = |x: u32, y: u32| shade(at + Point::new(x.into(), y.into()));
             let mut shown = surface(&RgbImage::from_fn(200, 30, |x, y| [0, plane(x, y), 0].into()), level);
             spot.into_iter().for_each(|spot| shown.fill(spot, [1, 0, 0]));
             shown
@@ -227,7 +228,7 @@ proptest! {
             if is_patch { [x as u8, y as u8, 1, alpha] } else { [9, 9, 9, 200] }.into()
         });
         let shown = |x: u32, y: u32| art.get_pixel_checked(x, y).filter(|pixel| pixel[3] > 0);
-        let is_edge = |x: u32, y: u32| shown(x, y) != shown(x.wrapping_sub(1), y) || shown(x, y) != shown(x, y.wrapping_sub(1));
+        let is_edge = |x: u32, y: u32| [shown(x.wrapping_sub(1), y), shown(x, y.wrapping_sub(1))] != [shown(x, y); 2];
         let cell = Cell::new(art.clone());
         let placed = Placement::new(&cell, Point::default(), &Transform::IDENTITY, cell.size().rect()).unwrap();
         let outline = Decal::new(&placed, &Format::new(None)).outline;

@@ -221,8 +221,8 @@ impl<'a> Render<'a> {
         self.openers.push(Box::new(move |origin| open(OutputFile::create(&path)?).map(|sink| origin.sink(sink))));
     }
 
-    /// Fails if a file that the caller will write itself is one that the run reads or writes, or holds a scene, a map or a
-    /// picture.
+    /// Fails if a file that the caller will write itself is one that the run reads or writes, or holds a scene, a map
+    /// or a picture.
     pub(crate) fn reserve(&mut self, path: &Path) -> Result<()> {
         self.claims.claim_file(path)
     }

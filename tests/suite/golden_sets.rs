@@ -225,13 +225,30 @@ fn a_name_that_is_not_utf8_keeps_its_goldens() {
     project.run("check s --golden g").exits(1).says(r"caf\xe9").says("2 passed, 1 failed");
 }
 
-#[test]
-fn what_version_1_stored_passes_and_is_carried_over() {
+/// A copy of what a release wrote.
+fn stored_by(version: &str) -> Project {
     let project = Project::new();
-    let fixture = repository().join("tests/fixtures/version-1");
+    let fixture = repository().join("tests/fixtures").join(version);
     for file in walkdir::WalkDir::new(&fixture).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
         project.write(file.path().strip_prefix(&fixture).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
     }
+    project
+}
+
+#[test]
+fn what_version_2_stored_passes_and_still_guards_every_frame() {
+    let project = stored_by("version-2");
+    for check in ["check scenes --golden golden", "check --shots shots --golden golden"] {
+        project.run(check).exits(0).says("1 passed");
+    }
+    let scene = fs::read_to_string(project.path("scenes/run.json")).unwrap();
+    project.write("scenes/run.json", scene.replace("[0, 1, 2]", "[0, 1, 3]"));
+    project.run("check scenes --golden golden").exits(1).says("frame 2");
+}
+
+#[test]
+fn what_version_1_stored_passes_and_is_carried_over() {
+    let project = stored_by("version-1");
     let checks =
         ["scenes --golden golden", "scenes/town --golden golden", "scenes --golden golden/spi --display spi-lcd"];
     checks.iter().for_each(|check| _ = project.run(&format!("check {check}")).exits(0));

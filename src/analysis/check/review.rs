@@ -1,5 +1,5 @@
-//! Takes the judgements of one set in order. It holds their counts to the accepted ones and, with an update, changes the
-//! folder once all are in, so that a set which fails half way is left as it was.
+//! Takes the judgements of one set in order. It holds their counts to the accepted ones and, with an update, changes
+//! the folder once all are in, so that a set which fails half way is left as it was.
 
 use super::{
     Finding, SceneResult, Subject,

@@ -129,8 +129,8 @@ impl Codes {
         |token| Bits(tokens[usize::from(token)])
     }
 
-    /// Gives a token to each RGB pixel that has a bit in `literals`, in the segment that starts at `x`. The token stands
-    /// for its three bytes until another pixel at that place in a row is spelt.
+    /// Gives a token to each RGB pixel that has a bit in `literals`, in the segment that starts at `x`. The token
+    /// stands for its three bytes until another pixel at that place in a row is spelt.
     #[inline(always)]
     pub fn spell(&mut self, x: usize, literals: u64, pixels: &[[u8; 3]], tokens: &mut [u16]) {
         let (codes, spelt) = self.tokens.split_at_mut(TOKENS + x);

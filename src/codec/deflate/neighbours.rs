@@ -31,8 +31,8 @@ impl Neighbour {
         (is_in_view && (1..=WINDOW as isize).contains(&distance)).then_some(distance as usize)
     }
 
-    /// A bit for each pixel of `span` for which it lies between these `sides` of its row. A match that ran on into another
-    /// row would take in a filter byte.
+    /// A bit for each pixel of `span` for which it lies between these `sides` of its row. A match that ran on into
+    /// another row would take in a filter byte.
     #[inline(always)]
     pub fn within_sides(self, span: &Range<usize>, sides: &Range<usize>) -> u64 {
         let first = (self.left as isize + sides.start as isize - span.start as isize).max(0);

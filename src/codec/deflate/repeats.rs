@@ -1,15 +1,15 @@
 //! Finds where a piece of a row has come before, such as the same tile some way back.
 //!
 //! Each piece that lies whole in the view has a key, a hash of some of its bytes. A piece in which the fixed
-//! neighbours leave a literal looks for the nearest earlier piece with its key, and that place becomes one more neighbour of its
-//! segment. Keys only propose: the pixels are compared as any neighbour's are.
+//! neighbours leave a literal looks for the nearest earlier piece with its key, and that place becomes one more
+//! neighbour of its segment. Keys only propose: the pixels are compared as any neighbour's are.
 //!
 //! Each search's result is kept. A segment goes stale when a search would now end elsewhere, or when the pixels at
 //! the place that it found have changed.
 
 use super::{
     codes::{FIRST_REPEAT, MatchSource},
-    grid::{SegmentGrid, Slide, ones, slide_table},
+    grid::{BATCH, SegmentGrid, Slide, ones, slide_table},
     neighbours::{Neighbour, Row},
 };
 use crate::raster::{Pixel, Surface, low_bits};
@@ -52,8 +52,8 @@ pub(super) struct Repeats {
     keys_in_row: usize,
     /// By segment.
     pub findings: Vec<Findings>,
-    /// By [`MatchSource`], the columns that a segment in column 0 would copy from, as bits that wrap round: those in its own
-    /// row, and those in the row above.
+    /// By [`MatchSource`], the columns that a segment in column 0 would copy from, as bits that wrap round: those in
+    /// its own row, and those in the row above.
     source_columns: Box<[[u64; 2]; 256]>,
     /// For each [`slot_of`] a key, the last row in which one came or went. Rows are numbered on from stream to stream,
     /// and when the numbers wrap round, that only makes for a needless search.
@@ -153,7 +153,7 @@ impl Repeats {
             let is_whole = x >= grid.hidden && x + grid.piece <= grid.hidden + row.width;
             let new = if is_whole { key_of::<P>(row.from::<P>(x - grid.hidden), grid.piece) } else { NO_KEY };
             let old = std::mem::replace(key, new);
-            // Keys that stay are noted under one that is never looked for, which costs less than a branch.
+            // A key that stays is noted in the first slot, which costs less than a branch and at worst a search.
             let is_changed = u16::from(old != new).wrapping_neg();
             rekeyed_in[slot_of(old & is_changed)] = row_number;
             rekeyed_in[slot_of(new & is_changed)] = row_number;
@@ -199,7 +199,7 @@ impl Repeats {
     #[inline(always)]
     pub fn outdated<S: Simd>(&self, simd: S, grid: &SegmentGrid, risk: Risk, first: usize, kept: u64) -> u64 {
         let Risk { y, changed, is_unsure } = risk;
-        let findings = &self.findings[y * grid.columns..][first..grid.columns.min(first + 64)];
+        let findings = &self.findings[y * grid.columns..][first..grid.columns.min(first + BATCH)];
         // In its own row a segment looks only to the left.
         let is_own_row_only = changed[1] == 0 && !is_unsure && first == 0;
         let at_risk = if is_own_row_only { changed[0] | changed[0].wrapping_neg() } else { u64::MAX };

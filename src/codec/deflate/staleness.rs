@@ -80,7 +80,8 @@ impl Staleness {
             self.is_busy.fill(true);
         }
         let [was, now] = [old.inside_fringes(), grid.inside_fringes()];
-        // Each takes in a pixel more than has moved, so that the segments at the ends are marked even if they are whole.
+        // Each takes in a pixel more than has moved, so that the segments at the ends are marked even if they are
+        // whole.
         let starts = [was.start as i32 - x, now.start as i32];
         if slide.columns != 0 || starts[0] != starts[1] {
             self.mark(grid, Rect { left: starts[0].min(0), right: starts[0].max(starts[1]) + 1, ..view });
