@@ -1,6 +1,6 @@
 //! Finds the pixels in which surfaces of one size and format differ.
 
-use super::{Index, Pixel, PixelMask, ROWS_AHEAD, Surface, for_format, prefetch};
+use super::{Index, Pixel, PixelMask, ROWS_AHEAD, Surface, for_format, lanes, prefetch};
 use crate::geometry::Rect;
 use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u8x64};
 
@@ -40,10 +40,10 @@ fn blocks<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
 /// One channel of each pixel, in order. Its bytes fall on other places in each of the three blocks, so they fit in one.
 #[inline(always)]
 fn channel<S: Simd, const CHANNEL: usize>(simd: S, first: u8x32<S>, second: u8x32<S>, third: u8x32<S>) -> u8x32<S> {
-    let in_first = u8x32::from_fn(simd, |place| (place % 16 % 3) as u8).simd_eq(CHANNEL as u8);
-    let in_second = u8x32::from_fn(simd, |place| ((place % 16 + 1) % 3) as u8).simd_eq(CHANNEL as u8);
+    let in_first = u8x32::from_slice(simd, lanes!(32, |place| (place % 16 % 3) as u8)).simd_eq(CHANNEL as u8);
+    let in_second = u8x32::from_slice(simd, lanes!(32, |place| ((place % 16 + 1) % 3) as u8)).simd_eq(CHANNEL as u8);
     let gathered = in_first.select(first, in_second.select(second, third));
-    gathered.swizzle_dyn_within_blocks(u8x32::from_fn(simd, |pixel| ((3 * pixel + CHANNEL) % 16) as u8))
+    gathered.swizzle_dyn_within_blocks(u8x32::from_slice(simd, lanes!(32, |pixel| ((3 * pixel + CHANNEL) % 16) as u8)))
 }
 
 /// How many of the first `pixels` differ between `a` and `b`, which both run on for 64 pixels more.

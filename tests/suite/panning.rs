@@ -5,7 +5,7 @@ use crate::{
     oracle::Oracle,
     support::{Project, record_with},
 };
-use image::RgbaImage;
+use image::{RgbImage, RgbaImage};
 use ronin_render::{
     Buffering, Rect, RunOptions, Settings,
     engine::strategy::{Change, Strategy},
@@ -71,18 +71,21 @@ fn walk(other: &Value) -> Project {
     project
 }
 
-/// Each file in `folder` shows a full redraw, and the report counts the pixels that differ between those.
-fn assert_redrawn(project: &Project, folder: &str, what: &dyn std::fmt::Display) {
+/// The oracle's picture of each frame.
+fn redrawn(project: &Project) -> Vec<RgbImage> {
     let oracle = Oracle::load(&project.path("scene.json"));
+    (0..project.json("scene.json")["frames"].as_i64().unwrap()).map(|frame| oracle.picture(frame)).collect()
+}
+
+/// Each file in `folder` shows its picture, and the report counts the pixels that differ between those.
+fn assert_shows(project: &Project, folder: &str, pictures: &[RgbImage], what: &dyn std::fmt::Display) {
     let report = project.json(&format!("{folder}/report.json"));
-    let mut before = None::<image::RgbImage>;
-    for (frame, entry) in report["frames"].as_array().unwrap().iter().enumerate() {
-        let expected = oracle.picture(frame as i64);
-        assert!(project.picture(&format!("{folder}/frame_{frame:04}.png")) == expected, "frame {frame} of {what}");
-        let is_new = |&(x, y, now): &(u32, u32, _)| before.as_ref().is_none_or(|before| &before[(x, y)] != now);
+    for (frame, expected) in pictures.iter().enumerate() {
+        assert!(project.picture(&format!("{folder}/frame_{frame:04}.png")) == *expected, "frame {frame} of {what}");
+        let before = pictures[..frame].last();
+        let is_new = |&(x, y, now): &(u32, u32, _)| before.is_none_or(|before| &before[(x, y)] != now);
         let changed = expected.enumerate_pixels().filter(is_new).count();
-        assert_eq!(entry["pixels"]["changed"], changed, "frame {frame} of {what}");
-        before = Some(expected);
+        assert_eq!(report["frames"][frame]["pixels"]["changed"], changed, "frame {frame} of {what}");
     }
 }
 
@@ -95,7 +98,7 @@ fn every_file_of_a_walk_shows_a_full_redraw_and_is_the_same_when_made_alone() {
     for other in [sparse, large, drifting, rigid] {
         let project = walk(&other);
         project.run("scene.json --out all --threads 1").exits(0);
-        assert_redrawn(&project, "all", &other);
+        assert_shows(&project, "all", &redrawn(&project), &other);
         let all = project.files("all");
         for frame in (3..frame_count()).step_by(5) {
             let name = format!("frame_{frame:04}.png");
@@ -108,9 +111,10 @@ fn every_file_of_a_walk_shows_a_full_redraw_and_is_the_same_when_made_alone() {
 #[test]
 fn a_walk_is_the_same_in_every_buffer_mode_and_with_a_strategy_that_looks_at_pixels() {
     let project = walk(&json!({"sheet": "cloud", "offset": [20, 30], "parallax": 0.5}));
+    let pictures = redrawn(&project);
     for (folder, flags) in [("a", "--buffer single"), ("b", "--buffer triple"), ("c", "--strategy trim")] {
         project.run(&format!("scene.json --out {folder} --threads 2 {flags}")).exits(0);
-        assert_redrawn(&project, folder, &flags);
+        assert_shows(&project, folder, &pictures, &flags);
     }
 }
 
@@ -133,12 +137,12 @@ fn a_pan_wipes_whatever_a_careless_strategy_left() {
     }
 
     let project = walk(&json!({"sheet": "cloud"}));
-    let oracle = Oracle::load(&project.path("scene.json"));
+    let pictures = redrawn(&project);
     let mut scene = project.scene();
     for buffering in [Buffering::Single, Buffering::Double] {
         scene.settings = Settings { buffering, strategy: Arc::new(Idle), ..Settings::default() };
         for shot in record_with(&scene, &RunOptions { threads: Some(NonZeroUsize::MIN), ..RunOptions::default() }) {
-            assert_eq!(shot.picture == oracle.picture(shot.number.into()), shot.refresh, "frame {}", shot.number);
+            assert_eq!(shot.picture == pictures[shot.number as usize], shot.refresh, "frame {}", shot.number);
         }
     }
 }
@@ -182,7 +186,7 @@ fn colours_that_the_camera_never_comes_to_cost_no_palette() {
         }));
         painting.save(project.path("painting.png")).unwrap();
         project.run("scene.json --out out").exits(0);
-        assert_redrawn(&project, "out", backdrop);
+        assert_shows(&project, "out", &redrawn(&project), backdrop);
         assert_eq!(has_palette(&project.files("out")["frame_0000.png"]), fits, "{backdrop} up to {x}, {y}");
     }
 }
@@ -206,5 +210,5 @@ fn a_large_sprite_is_drawn_whole_however_it_is_flipped() {
     });
     poster.save(project.path("poster.png")).unwrap();
     project.run("scene.json --out out").exits(0);
-    assert_redrawn(&project, "out", &"the poster");
+    assert_shows(&project, "out", &redrawn(&project), &"the poster");
 }

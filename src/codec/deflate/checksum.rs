@@ -8,7 +8,7 @@ use super::{
     grid::{MAX_SEGMENT, SegmentGrid, slide_table},
     neighbours::Row,
 };
-use crate::raster::Pixel;
+use crate::raster::{Pixel, lanes};
 use fearless_simd::{Simd, i16x16, i32x8, prelude::*, u8x32, u16x16};
 use std::ops::Range;
 
@@ -100,9 +100,9 @@ fn sum<S: Simd>(simd: S, bytes: &[u8], length: usize) -> SegmentSums {
         let at = 32 * index..32 * index + 32;
         let chunk = u8x32::from_slice(simd, &bytes[at.clone()]) & u8x32::from_slice(simd, &mask[at]);
         let pair = chunk.pairwise_widening_add();
-        let places = i16x16::from_fn(simd, |lane| (32 * index + 2 * lane) as i16);
+        let places = i16x16::from_slice(simd, lanes!(16, |lane| 2 * lane as i16)) + 32 * index as i16;
         pairs += pair;
-        seconds += (chunk & u8x32::from_fn(simd, |lane| (lane % 2 * 255) as u8)).pairwise_widening_add();
+        seconds += (chunk & u8x32::from_slice(simd, lanes!(32, |lane| (lane % 2 * 255) as u8))).pairwise_widening_add();
         weighted += pair.bitcast::<i16x16<S>>().pairwise_dot_product(places);
     }
     weighted += seconds.bitcast::<i16x16<S>>().pairwise_widening_add();

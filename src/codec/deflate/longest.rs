@@ -5,6 +5,7 @@
 //! hold the first pixel of every group, then the second of every group, and so on, until the results are taken.
 
 use super::grid::MAX_SEGMENT;
+use crate::raster::lanes;
 use fearless_simd::{Simd, prelude::*, u8x16, u8x64, u16x8, u64x2};
 
 const END: u8 = MAX_SEGMENT as u8;
@@ -42,7 +43,7 @@ impl<S: Simd> Longest<S> {
     pub fn offer(&mut self, simd: S, matches: u64, source: u8) {
         let bytes = u64x2::splat(simd, matches.to_le()).bitcast::<u8x16<S>>();
         let patterns = bytes.zip_low((bytes.bitcast::<u16x8<S>>() >> 4).bitcast::<u8x16<S>>()) & 0xf;
-        let groups = u8x16::from_fn(simd, |group| 4 * group as u8);
+        let groups = u8x16::from_slice(simd, lanes!(16, |group| 4 * group as u8));
 
         let in_group = u8x16::from_slice(simd, &FIRST_MISS[..16]).swizzle_dyn_within_blocks(patterns) | groups;
         let mut beyond = in_group.shift_elements_left::<1>(END);
@@ -61,7 +62,7 @@ impl<S: Simd> Longest<S> {
     /// For each pixel in order, the length of its longest match and the number of that neighbour.
     #[inline(always)]
     pub fn finish(self, simd: S) -> (u8x64<S>, u8x64<S>) {
-        (in_order(self.ends) - u8x64::from_fn(simd, |pixel| pixel as u8), in_order(self.sources))
+        (in_order(self.ends) - u8x64::from_slice(simd, lanes!(64, |pixel| pixel as u8)), in_order(self.sources))
     }
 }
 
