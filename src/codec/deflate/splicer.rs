@@ -129,7 +129,7 @@ impl Splicer {
             for first in (0..self.grid.columns).step_by(BATCH) {
                 let marks = self.staleness.marks(y, first);
                 let recut = self.staleness.recut(first);
-                let batch = Batch { row: Row::new(canvas, y), first, segment: y * self.grid.columns + first };
+                let batch = RowBatch { row: Row::new(canvas, y), first, segment: y * self.grid.columns + first };
                 self.take_in::<S, P>(simd, batch, marks.changed, recut);
                 let mut stale = self.staleness.stale(marks, batch.segment) | recut;
                 if let Some(risk) = risk {
@@ -159,7 +159,7 @@ impl Splicer {
 
     /// Takes the sums and keys of the segments that `changed`, and the sums of those that were `recut`.
     #[inline(always)]
-    fn take_in<S: Simd, P: Pixel>(&mut self, simd: S, batch: Batch, changed: u64, recut: u64) {
+    fn take_in<S: Simd, P: Pixel>(&mut self, simd: S, batch: RowBatch, changed: u64, recut: u64) {
         for slot in ones(changed | recut) {
             self.adler.patch::<S, P>(simd, batch.row, self.parser.span(batch.first + slot), batch.segment + slot);
         }
@@ -169,7 +169,7 @@ impl Splicer {
     }
 
     #[inline(always)]
-    fn parse<S: Simd, P: Pixel>(&mut self, simd: S, batch: Batch, stale: u64) {
+    fn parse<S: Simd, P: Pixel>(&mut self, simd: S, batch: RowBatch, stale: u64) {
         for slot in ones(stale) {
             let dependence = self.parser.parse::<S, P>(simd, &self.grid, &self.repeats, batch.row, batch.first + slot);
             self.staleness.looked_up[batch.segment + slot] = dependence.looked_up;
@@ -181,7 +181,7 @@ impl Splicer {
 
     /// Writes the parsed segments in these `slots` of a batch, in place of the next ones of the `old` stream.
     #[inline(always)]
-    fn write<P: Pixel>(&mut self, writer: &mut BitWriter, old: &mut OldStream, batch: Batch, slots: Range<usize>) {
+    fn write<P: Pixel>(&mut self, writer: &mut BitWriter, old: &mut OldStream, batch: RowBatch, slots: Range<usize>) {
         let columns = batch.first + slots.start..batch.first + slots.end;
         let mut start = writer.position as u16;
         if columns.start == 0 {
@@ -197,7 +197,7 @@ impl Splicer {
 
 /// Up to [`BATCH`] segments of a row.
 #[derive(Clone, Copy)]
-struct Batch<'a> {
+struct RowBatch<'a> {
     row: Row<'a>,
     /// The column of the first, and its place in the tables.
     first: usize,
