@@ -1,26 +1,16 @@
 //! Puts one row of a cell over one row of a surface, a vector at a time.
 
-use super::{Rgb, SLACK, mixer::Mixer, placement::Coloring, plane::Coverage};
+use super::{Rgb, leading_ones, mixer::Mixer, placement::Coloring, plane::Coverage};
 use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
 
 /// Bytes in a step. Most sprites are narrower than the widest vectors, which would only straddle more cache lines.
 pub(super) const STEP: usize = 32;
-
-/// A vector's worth of `255` and then one of `0`.
-static EDGE: [u8; 2 * SLACK] = {
-    let mut edge = [0; 2 * SLACK];
-    let mut index = 0;
-    while index < SLACK {
-        edge[index] = 255;
-        index += 1;
-    }
-    edge
-};
+const LONGEST_LIBRARY_COPY: usize = 1024;
 
 /// A vector that is `255` in its first `count` bytes and `0` in the rest.
 #[inline(always)]
 pub(super) fn leading<S: Simd>(simd: S, count: usize) -> u8x32<S> {
-    load(simd, &EDGE, SLACK - count.min(STEP))
+    u8x32::from_slice(simd, leading_ones(count, STEP))
 }
 
 #[inline(always)]
@@ -31,22 +21,21 @@ pub(super) fn load<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
 /// Copies `length` bytes. Both slices run on past them, into the next row or the slack.
 #[inline(always)]
 pub(super) fn copy_row<S: Simd>(simd: S, target: &mut [u8], source: &[u8], length: usize) {
-    let mut at = 0;
-    // The C library copies a long row with `rep movsb`, which on AMD's processors takes longer than this.
-    while at + 4 * STEP < length {
-        let target = &mut target[at..at + 4 * STEP];
-        let source = &source[at..at + 4 * STEP];
+    if length <= STEP {
+        return choose(leading(simd, length), load(simd, source, 0), load(simd, target, 0))
+            .store_slice(&mut target[..STEP]);
+    }
+    let (target, source) = (&mut target[..length], &source[..length]);
+    // The C library copies a longer row with `rep movsb`, which on AMD's processors takes longer than this.
+    let done = if length > LONGEST_LIBRARY_COPY { length / (4 * STEP) * (4 * STEP) } else { 0 };
+    for (to, from) in
+        target[..done].as_chunks_mut::<{ 4 * STEP }>().0.iter_mut().zip(source.as_chunks::<{ 4 * STEP }>().0)
+    {
         for part in 0..4 {
-            load(simd, source, part * STEP).store_slice(&mut target[part * STEP..][..STEP]);
+            load(simd, from, part * STEP).store_slice(&mut to[part * STEP..][..STEP]);
         }
-        at += 4 * STEP;
     }
-    while at + STEP < length {
-        load(simd, source, at).store_slice(&mut target[at..at + STEP]);
-        at += STEP;
-    }
-    choose(leading(simd, length - at), load(simd, source, at), load(simd, target, at))
-        .store_slice(&mut target[at..at + STEP]);
+    target[done..].copy_from_slice(&source[done..]);
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Finds the pixels in which surfaces of one size and format differ.
 
-use super::{Index, Pixel, PixelMask, ROWS_AHEAD, Surface, for_format, lanes, prefetch};
+use super::{Index, Pixel, PixelMask, ROWS_AHEAD, Surface, for_format, lanes, leading_ones, prefetch};
 use crate::geometry::Rect;
 use fearless_simd::{Simd, prelude::*, u8x16, u8x32, u8x64};
 
@@ -10,31 +10,42 @@ fn unequal_bytes<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
     u8x64::from_slice(simd, &a[..64]).simd_ne(u8x64::from_slice(simd, &b[..64])).to_bitmask()
 }
 
-/// A bit for each of the first 64 pixels, set where `a` and `b` differ.
+/// For each of the first 64 pixels of `ours`, a bit for each of up to eight `others` that has the same colour there.
+///
+/// Bytes are compared as they lie, and the three of a pixel are brought together only once, for all the others.
 #[inline(always)]
-pub(crate) fn unequal_pixels<S: Simd, P: Pixel>(simd: S, a: &[u8], b: &[u8]) -> u64 {
-    if P::IS_INDEX {
-        return unequal_bytes(simd, a, b);
+pub(crate) fn equal_pixels<'a, S: Simd, P: Pixel>(
+    simd: S,
+    ours: &[u8],
+    others: impl DoubleEndedIterator<Item = &'a [u8]>,
+) -> u8x64<S> {
+    let part = |bytes: &[u8], part: usize| u8x64::from_slice(simd, &bytes[64 * (part % P::BYTES)..][..64]);
+    let ours = [part(ours, 0), part(ours, 1), part(ours, 2)];
+    let mut equal = [u8x64::splat(simd, 0); 3];
+    for other in others.rev() {
+        let other = &other[..64 * P::BYTES];
+        for (index, equal) in equal[..P::BYTES].iter_mut().enumerate() {
+            let is_equal = ours[index].simd_eq(part(other, index));
+            // A true lane is minus one.
+            *equal = *equal + *equal - is_equal.to_vector().bitcast::<u8x64<S>>();
+        }
     }
-    let (a, b) = (&a[..192], &b[..192]);
-    unequal_32_triples(simd, a, b) | unequal_32_triples(simd, &a[96..], &b[96..]) << 32
+    if P::IS_INDEX {
+        return equal[0];
+    }
+    let (first, second, third) = (equal[0].split(), equal[1].split(), equal[2].split());
+    in_all_channels(simd, first.0, first.1, second.0).combine(in_all_channels(simd, second.1, third.0, third.1))
 }
 
-/// Each half of a vector deals with 16 pixels, which are three blocks of 16 bytes.
+/// The bits that all three bytes of a pixel have, for 32 pixels. Each half of a vector deals with 16 of them, which are
+/// three blocks of 16 bytes.
 #[inline(always)]
-fn unequal_32_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
-    let first = blocks(simd, a, 0) ^ blocks(simd, b, 0);
-    let second = blocks(simd, a, 16) ^ blocks(simd, b, 16);
-    let third = blocks(simd, a, 32) ^ blocks(simd, b, 32);
-    let differences = channel::<S, 0>(simd, first, second, third)
-        | channel::<S, 1>(simd, first, second, third)
-        | channel::<S, 2>(simd, first, second, third);
-    u64::from(!(differences.simd_eq(0).to_bitmask() as u32))
-}
-
-#[inline(always)]
-fn blocks<S: Simd>(simd: S, bytes: &[u8], at: usize) -> u8x32<S> {
-    u8x16::from_slice(simd, &bytes[at..at + 16]).combine(u8x16::from_slice(simd, &bytes[at + 48..at + 64]))
+fn in_all_channels<S: Simd>(simd: S, first: u8x32<S>, second: u8x32<S>, third: u8x32<S>) -> u8x32<S> {
+    let (first, second, third) = (first.split(), second.split(), third.split());
+    let (first, second, third) = (first.0.combine(second.1), first.1.combine(third.0), second.0.combine(third.1));
+    channel::<S, 0>(simd, first, second, third)
+        & channel::<S, 1>(simd, first, second, third)
+        & channel::<S, 2>(simd, first, second, third)
 }
 
 /// One channel of each pixel, in order. Its bytes fall on other places in each of the three blocks, so they fit in one.
@@ -78,7 +89,7 @@ static FIRST_TRIPLES: [u64; 65] = {
     masks
 };
 
-/// Like [`unequal_pixels`] for RGB, but quicker and out of order: pixel `n` has bit `3 * n % 64`.
+/// A bit for each of 64 RGB pixels that differs, found quickly but out of order: pixel `n` has bit `3 * n % 64`.
 #[inline(always)]
 fn unequal_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
     /// Every third bit, from the lowest on.
@@ -95,12 +106,25 @@ fn unequal_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
     red | green.rotate_right(1) | blue.rotate_right(2)
 }
 
-/// The first bit of each of 21 triples.
-const PIXEL_STARTS: u64 = 0x1249_2492_4924_9249;
+/// The first bit of each of 32 triples.
+const PIXEL_STARTS: u128 = 0x2492_4924_9249_2492_4924_9249;
 
-/// Turns a bit for each byte into one at the first byte of each pixel.
+/// Copies one step's pixels where the `mask` is set, if there is one. Returns a bit at the first byte of each that differed.
 #[inline(always)]
-fn whole_pixels<P: Pixel>(bytes: u64) -> u64 {
+fn update_step<S: Simd, V: SimdBase<S, Element = u8>, P: Pixel>(
+    simd: S,
+    to: &mut [u8],
+    from: &[u8],
+    masks: Option<&[V::Mask; 3]>,
+) -> u128 {
+    let mut bytes = 0;
+    for part in 0..P::BYTES {
+        let at = part * V::LEN..(part + 1) * V::LEN;
+        let (old, new) = (V::from_slice(simd, &to[at.clone()]), V::from_slice(simd, &from[at.clone()]));
+        let new = if let Some(masks) = masks { masks[part].select(new, old) } else { new };
+        bytes |= u128::from(old.simd_ne(new).to_bitmask()) << at.start;
+        new.store_slice(&mut to[at]);
+    }
     if P::IS_INDEX { bytes } else { (bytes | bytes >> 1 | bytes >> 2) & PIXEL_STARTS }
 }
 
@@ -112,6 +136,8 @@ pub(crate) fn low_bits(count: usize) -> u64 {
 
 /// The most steps across a rect in which changes are located from side to side, too.
 const NARROW: usize = 16;
+/// Past this many, a row is first compared whole.
+const WIDE: usize = 6;
 
 impl Surface {
     /// Copies `rect` from `source`. Returns how many pixels that changed and, if any, a rect around them.
@@ -119,8 +145,8 @@ impl Surface {
         for_format!(self.format(), simd, P => match self.row_bytes(rect) {
             // Each arm knows more about the length of a row than the next, and so has a tighter loop.
             length @ ..=16 if P::IS_INDEX => self.update_rows::<_, u8x16<_>, Index>(simd, source, rect, length),
-            length @ ..=32 if P::IS_INDEX => self.update_rows::<_, u8x32<_>, Index>(simd, source, rect, length),
-            length => self.update_rows::<_, u8x64<_>, P>(simd, source, rect, length),
+            length if length <= 32 * P::BYTES => self.update_rows::<_, u8x32<_>, P>(simd, source, rect, length),
+            length => self.update_rows::<_, u8x32<_>, P>(simd, source, rect, length),
         })
     }
 
@@ -133,9 +159,11 @@ impl Surface {
         length: usize,
     ) -> Option<(u64, Rect)> {
         let stride = self.stride();
-        let step = V::LEN / P::BYTES * P::BYTES;
+        let step = V::LEN * P::BYTES;
         let last = length.saturating_sub(1) / step * step;
-        let last_bytes = V::Mask::from_bitmask(simd, low_bits(length - last));
+        let in_last = |part: usize| (length - last).saturating_sub(part * V::LEN);
+        let mask = |part| V::from_slice(simd, leading_ones(in_last(part), V::LEN)).simd_ne(V::splat(simd, 0));
+        let last_masks = [mask(0), mask(1), mask(2)];
         let mut count = 0;
         let mut top = i32::MAX;
         let mut bottom = 0;
@@ -147,33 +175,23 @@ impl Surface {
         for y in rect.top..rect.bottom {
             prefetch(simd, target, start + ROWS_AHEAD * stride, length);
             prefetch(simd, source, start + ROWS_AHEAD * stride, length);
-            let row = start..start + last + V::LEN;
+            let row = start..start + last + step;
             let to = &mut target[row.clone()];
             let from = &source[row];
             start += stride;
-            // Much of a large sprite's rect is often as it was, and need not be written or counted.
-            if last > 0 && to[..length] == from[..length] {
+            // Much of a wide rect is often as it was, and need not be written or counted.
+            if last >= WIDE * step && to[..length] == from[..length] {
                 continue;
             }
-            let mut at = 0;
-            let mut column = 0;
             let mut in_row = 0;
-            let mut old = V::from_slice(simd, &to[..V::LEN]);
-            while at < last {
-                let new = V::from_slice(simd, &from[at..at + V::LEN]);
-                let pixels = whole_pixels::<P>(old.simd_ne(new).to_bitmask());
+            for (column, (to, from)) in to[..last].chunks_exact_mut(step).zip(from.chunks_exact(step)).enumerate() {
+                let pixels = update_step::<S, V, P>(simd, to, from, None);
                 in_row += pixels.count_ones();
                 columns[column % NARROW] |= pixels;
-                // RGB steps overlap by a byte, which must be read before it is written.
-                old = V::from_slice(simd, &to[at + step..at + step + V::LEN]);
-                new.store_slice(&mut to[at..at + V::LEN]);
-                (at, column) = (at + step, column + 1);
             }
-            let new = last_bytes.select(V::from_slice(simd, &from[last..]), old);
-            let pixels = whole_pixels::<P>(old.simd_ne(new).to_bitmask());
+            let pixels = update_step::<S, V, P>(simd, &mut to[last..], &from[last..], Some(&last_masks));
             in_row += pixels.count_ones();
-            columns[column % NARROW] |= pixels;
-            new.store_slice(&mut to[last..]);
+            columns[last / step % NARROW] |= pixels;
 
             count += u64::from(in_row);
             top = top.min(if in_row > 0 { y } else { i32::MAX });
@@ -196,10 +214,9 @@ impl Surface {
         let mut marked = 0;
         for_format!(self.format(), simd, P => for y in rect.top..rect.bottom {
             for x in (rect.left..rect.right).step_by(64) {
-                let mut pixels = low_bits((rect.right - x).min(64) as usize);
-                for other in others {
-                    pixels &= unequal_pixels::<_, P>(simd, self.bytes_from(x, y), other.bytes_from(x, y));
-                }
+                let theirs = others.iter().map(|other| other.bytes_from(x, y));
+                let equal = equal_pixels::<_, P>(simd, self.bytes_from(x, y), theirs);
+                let pixels = equal.simd_eq(0).to_bitmask() & low_bits((rect.right - x).min(64) as usize);
                 if pixels != 0 {
                     marked += u64::from(mask.insert(x as usize, y, pixels));
                 }

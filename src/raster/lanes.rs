@@ -16,3 +16,13 @@ macro_rules! lanes {
     };
 }
 pub(crate) use lanes;
+
+/// The bytes of 64 RGB pixels.
+const LONGEST_MASK: usize = 192;
+static EDGE: [[u8; LONGEST_MASK]; 2] = [[u8::MAX; _], [0; _]];
+
+/// A mask of `length` bytes, of which the first `count` are all ones and the rest are zero.
+#[inline(always)]
+pub(crate) fn leading_ones(count: usize, length: usize) -> &'static [u8] {
+    &EDGE.as_flattened()[LONGEST_MASK - count.min(length)..][..length]
+}

@@ -29,16 +29,16 @@ pub(crate) mod tests;
 
 pub use cell::Cell;
 pub(crate) use change_counter::ChangeCounter;
-pub(crate) use compare::{low_bits, unequal_pixels};
+pub(crate) use compare::{equal_pixels, low_bits};
 pub(crate) use decal::Decal;
-pub(crate) use lanes::lanes;
+pub(crate) use lanes::{lanes, leading_ones};
 pub(crate) use mask::PixelMask;
 pub use mode::Blend;
 pub(crate) use palette::Palette;
 pub(crate) use pan::Changes;
 pub(crate) use pixel::{Index, Pixel, for_format};
 pub use placement::{Placement, Transform};
-pub(crate) use prefetch::{ROWS_AHEAD, prefetch};
+pub(crate) use prefetch::{ROWS_AHEAD, prefetch, prefetch_entry};
 pub(crate) use surface::Format;
 pub use surface::Surface;
 

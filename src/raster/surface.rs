@@ -11,8 +11,8 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-/// Spare bytes before the first row and after the last: enough to compare 64 RGB pixels of which one is in the picture.
-const SLACK: usize = 3 * super::SLACK;
+/// Spare bytes before the first row and after the last: the encoder reads this far from the start of an empty segment.
+const SLACK: usize = 9 * super::SLACK;
 /// The most rows of room at each end of a surface that scrolls. A camera takes a second or two to use them up.
 const MAX_ROOM_ROWS: u32 = 128;
 

@@ -1,6 +1,6 @@
 //! Writing bits, lowest first, and copying stretches of them at any alignment.
 
-use fearless_simd::{Simd, prelude::*, u8x32, u64x4};
+use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 
 /// A count in the low byte of a word, and that many bits above it.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +38,7 @@ pub(super) struct BitWriter<'a> {
     partial: u64,
 }
 
-pub(super) const OVERSHOOT: usize = 64;
+pub(super) const OVERSHOOT: usize = 80;
 
 impl<'a> BitWriter<'a> {
     /// Carries on after the first `position` bits of `bytes`.
@@ -65,13 +65,15 @@ impl<'a> BitWriter<'a> {
         let used = self.position % 8;
         let read = (from - used) / 8;
         let shift = (from - used) as u32 % 8;
-        let length = ((used + count) / 8 + 1).next_multiple_of(32);
-        let target = &mut self.bytes[first..first + length];
-        let source = &source[read..read + length + 1];
-        let words = |at: usize| u8x32::from_slice(simd, &source[at..at + 32]).bitcast::<u64x4<S>>();
-        for (index, chunk) in target.chunks_exact_mut(32).enumerate() {
-            let shifted = words(index * 32) >> shift | words(index * 32 + 1) << (8 - shift);
-            shifted.bitcast::<u8x32<S>>().store_slice(chunk);
+        let steps = (used + count) / 8 / 64 + 1;
+        let target = &mut self.bytes[first..][..64 * steps];
+        let source = &source[read..][..64 * steps + 1];
+        let words = |bytes: &[u8; 64]| u8x64::from_slice(simd, bytes).bitcast::<u64x8<S>>();
+        let (low, high) = (&source.as_chunks().0[..steps], &source[1..].as_chunks().0[..steps]);
+        let chunks = &mut target.as_chunks_mut::<64>().0[..steps];
+        for step in 0..steps {
+            let shifted = words(&low[step]) >> shift | words(&high[step]) << (8 - shift);
+            shifted.bitcast::<u8x64<S>>().store_slice(&mut chunks[step]);
         }
         target[0] = target[0] & u8::MAX << used | self.partial as u8;
         self.position += count;

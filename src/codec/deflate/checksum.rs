@@ -5,18 +5,14 @@
 //! when it moves. Filter bytes are zero, and only take up room.
 
 use super::{
-    grid::{MAX_SEGMENT, SegmentGrid, slide_table},
-    neighbours::Row,
+    columns::Column,
+    grid::{Segment, SegmentGrid, TABLE_ROWS_AHEAD, slide_table},
+    neighbours::Picture,
 };
-use crate::raster::{Pixel, lanes};
+use crate::raster::{Pixel, Surface, for_format, lanes, leading_ones, prefetch_entry};
 use fearless_simd::{Simd, i16x16, i32x8, prelude::*, u8x32, u16x16};
-use std::ops::Range;
 
 const MODULUS: u64 = 65_521;
-const MOST_BYTES: usize = 3 * MAX_SEGMENT;
-
-/// A segment's worth of `255`, and then one of `0`.
-static EDGE: [[u8; MOST_BYTES]; 2] = [[255; _], [0; _]];
 
 #[derive(Clone, Copy, Default)]
 struct SegmentSums {
@@ -70,15 +66,22 @@ impl PatchedAdler {
         (self.plain, self.weighted) = (plain, weighted);
     }
 
-    /// Takes in the pixels that a segment now has, which are `span` of `row`.
-    #[inline(always)]
-    pub fn patch<S: Simd, P: Pixel>(&mut self, simd: S, row: Row, span: &Range<usize>, segment: usize) {
-        let bytes = &row.from::<P>(span.start)[..MAX_SEGMENT * P::BYTES];
-        let new = sum(simd, bytes, (span.end - span.start) * P::BYTES);
-        let old = std::mem::replace(&mut self.by_segment[segment], new);
-        let start = self.row_starts[row.y] + (span.start * P::BYTES) as u32;
-        self.plain = self.plain + u64::from(new.plain) - u64::from(old.plain);
-        self.weighted = self.weighted + new.weighted_from(start) - old.weighted_from(start);
+    /// Takes in the pixels that some segments now have.
+    pub fn patch(&mut self, canvas: &Surface, columns: &[Column], segments: &[Segment]) {
+        let picture = Picture::of(canvas);
+        let (mut plain, mut weighted) = (self.plain, self.weighted);
+        for_format!(canvas.format(), simd, P => for segment in segments {
+            let span = &columns[segment.column()].span;
+            let offset = picture.offset::<P>(span.start, segment.y());
+            picture.prefetch_below::<_, P>(simd, offset);
+            prefetch_entry(simd, &self.by_segment, segment.index() + TABLE_ROWS_AHEAD * columns.len());
+            let new = sum(simd, picture.segment::<P>(offset), (span.end - span.start) * P::BYTES);
+            let old = std::mem::replace(&mut self.by_segment[segment.index()], new);
+            let start = self.row_starts[segment.y()] + (span.start * P::BYTES) as u32;
+            plain = plain + u64::from(new.plain) - u64::from(old.plain);
+            weighted = weighted + new.weighted_from(start) - old.weighted_from(start);
+        });
+        (self.plain, self.weighted) = (plain, weighted);
     }
 
     pub fn value(&self) -> u32 {
@@ -95,7 +98,7 @@ fn sum<S: Simd>(simd: S, bytes: &[u8], length: usize) -> SegmentSums {
     let mut pairs = u16x16::splat(simd, 0);
     let mut seconds = u16x16::splat(simd, 0);
     let mut weighted = i32x8::splat(simd, 0);
-    let mask = &EDGE.as_flattened()[MOST_BYTES - length..][..bytes.len()];
+    let mask = leading_ones(length, bytes.len());
     for index in 0..bytes.len() / 32 {
         let at = 32 * index..32 * index + 32;
         let chunk = u8x32::from_slice(simd, &bytes[at.clone()]) & u8x32::from_slice(simd, &mask[at]);

@@ -1,6 +1,4 @@
 //! The things that a segment can say, and the bits for each.
-//!
-//! A *token* is a literal byte, or else a match: a [`MatchSource`] and a length in pixels.
 
 use super::{
     bits::{BitWriter, Bits},
@@ -14,16 +12,31 @@ use super::{
 };
 use crate::raster::Surface;
 
-/// The number of a place that a match copies from.
+/// The number of a place that a match copies from. The fixed neighbours come first, and then the repeats.
 pub(super) type MatchSource = u8;
-const SOURCES: usize = 256;
-const TOKENS: usize = SOURCES * MAX_SEGMENT;
+pub(super) const FIRST_REPEAT: usize = MAX_FIXED;
+pub(super) const SOURCES: usize = 256;
+const LITERALS: usize = 256;
 
-/// Tokens below this are literals.
-pub(super) const LITERALS: usize = 256;
-/// Each source has a token for each length, so the lowest numbers would clash with the literals.
-pub(super) const FIRST_FIXED: usize = LITERALS / MAX_SEGMENT;
-pub(super) const FIRST_REPEAT: usize = FIRST_FIXED + MAX_FIXED;
+/// A place in a table whose rows have an entry for each length. The literals take the first rows, each by its index or,
+/// for RGB, by its place in the segment. Then comes a row for each [`MatchSource`].
+#[derive(Clone, Copy)]
+pub(super) struct Token(pub u16);
+
+impl Token {
+    pub const ROW_BITS: u32 = MAX_SEGMENT.ilog2();
+    pub const FIRST_MATCH_ROW: u8 = (LITERALS / MAX_SEGMENT) as u8;
+
+    fn of_match(source: MatchSource, pixels: usize) -> Self {
+        Self((LITERALS + usize::from(source) * MAX_SEGMENT + pixels - 1) as u16)
+    }
+
+    /// Its source and its length in pixels. A literal has a source beyond all others.
+    #[inline(always)]
+    pub fn parts(self) -> (usize, usize) {
+        (usize::from(self.0).wrapping_sub(LITERALS) / MAX_SEGMENT, usize::from(self.0) % MAX_SEGMENT + 1)
+    }
+}
 
 /// With these limits any token fits one [`Bits`].
 const LONGEST_LITERAL_CODE: u32 = 13;
@@ -34,11 +47,6 @@ pub(super) const MAX_SEGMENT_BYTES: usize = 6 * MAX_SEGMENT;
 /// In pixels.
 pub(super) const fn shortest_match(pixel_bytes: usize) -> usize {
     SHORTEST_MATCH_BYTES.div_ceil(pixel_bytes)
-}
-
-#[inline(always)]
-pub(super) fn match_token(source: MatchSource, pixels: usize) -> u16 {
-    (usize::from(source) * MAX_SEGMENT + pixels - 1) as u16
 }
 
 /// How often each part of a token comes.
@@ -63,9 +71,22 @@ impl Tally {
             tally.lengths[pixels] = 1500 / (pixels as u32 + 1);
         }
         tally.lengths[grid.segment] = 1500;
-        tally.sources[FIRST_FIXED..FIRST_REPEAT].fill(1200);
+        tally.sources[..FIRST_REPEAT].fill(1200);
         tally.sources[FIRST_REPEAT..].fill(4);
         tally
+    }
+
+    /// Counts a token of a segment that has these `pixels`, of this many bytes each.
+    pub fn count(&mut self, token: Token, pixels: &[u8], pixel_bytes: usize) {
+        match usize::from(token.0) {
+            LITERALS.. => {
+                let (source, length) = token.parts();
+                self.sources[source] += 1;
+                self.lengths[length] += 1;
+            }
+            index if pixel_bytes == 1 => self.literals[index] += 1,
+            place => pixels[3 * place..][..3].iter().for_each(|&byte| self.literals[usize::from(byte)] += 1),
+        }
     }
 
     /// How many literals and matches it has counted.
@@ -81,9 +102,9 @@ impl Tally {
 }
 
 pub(super) struct Codes {
-    /// The [`Bits`] of each token. After those comes a place for each pixel of a row, which [`spell`](Self::spell)
-    /// fills. As plain words, those that are never used take no memory.
+    /// The [`Bits`] of each token. As plain words, those that are never used take no memory.
     tokens: Box<[u64; 1 << u16::BITS]>,
+    literals: [Bits; LITERALS],
     pub end_of_block: Bits,
     literal_code: Vec<Bits>,
     distance_code: Vec<Bits>,
@@ -107,47 +128,39 @@ impl Codes {
         distances.iter().for_each(|&(source, (symbol, _))| weights[symbol] += tally.sources[usize::from(source)]);
         let distance_code = distance_code(weights, LONGEST_DISTANCE_CODE);
 
-        let mut length_bits = [Bits::default(); MAX_SEGMENT];
+        let literals: [Bits; LITERALS] = std::array::from_fn(|byte| literal_code[byte]);
+        let mut tokens = vec![0; 1 << u16::BITS];
+        tokens.iter_mut().zip(literals).for_each(|(token, literal)| *token = literal.0);
         for pixels in lengths {
             let (symbol, extra) = length_symbol(pixels * pixel_bytes);
-            length_bits[pixels - 1] = literal_code[symbol].then(extra);
-        }
-        let mut tokens = vec![0; 1 << u16::BITS];
-        tokens[..LITERALS].iter_mut().zip(&literal_code).for_each(|(token, literal)| *token = literal.0);
-        for (source, (symbol, extra)) in distances {
-            let distance = distance_code[symbol].then(extra);
-            let by_length = &mut tokens[usize::from(match_token(source, 1))..];
-            by_length.iter_mut().zip(length_bits).for_each(|(token, length)| *token = length.then(distance).0);
+            let length = literal_code[symbol].then(extra);
+            for &(source, (symbol, extra)) in &distances {
+                tokens[usize::from(Token::of_match(source, pixels).0)] =
+                    length.then(distance_code[symbol]).then(extra).0;
+            }
         }
         let tokens = tokens.try_into().expect("there is a place for each token");
-        Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
+        Self { tokens, literals, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
     }
 
     #[inline(always)]
-    pub fn by_token(&self) -> impl Fn(u16) -> Bits {
-        let tokens = &*self.tokens;
-        |token| Bits(tokens[usize::from(token)])
+    pub fn of(&self, token: Token) -> Bits {
+        Bits(self.tokens[usize::from(token.0)])
     }
 
-    /// Gives a token to each RGB pixel that has a bit in `literals`, in the segment that starts at `x`. The token
-    /// stands for its three bytes until another pixel at that place in a row is spelt.
+    /// Has the literal tokens stand for those RGB `pixels` of a segment that have a bit in `literals`.
     #[inline(always)]
-    pub fn spell(&mut self, x: usize, literals: u64, pixels: &[[u8; 3]], tokens: &mut [u16]) {
-        let (codes, spelt) = self.tokens.split_at_mut(TOKENS + x);
-        let codes = &codes[..LITERALS];
-        let spelt = &mut spelt[..MAX_SEGMENT];
-        let pixels = &pixels[..MAX_SEGMENT];
-        let tokens = &mut tokens[..MAX_SEGMENT];
-        for pixel in ones(literals) {
-            let code = |channel: usize| Bits(codes[usize::from(pixels[pixel][channel])]);
-            spelt[pixel] = code(0).then(code(1)).then(code(2)).0;
-            tokens[pixel] = (TOKENS + x + pixel) as u16;
+    pub fn spell(&mut self, literals: u64, pixels: &[u8]) {
+        let pixels = &pixels.as_chunks::<3>().0[..MAX_SEGMENT];
+        for place in ones(literals) {
+            let code = |channel: usize| self.literals[usize::from(pixels[place][channel])];
+            self.tokens[place] = code(0).then(code(1)).then(code(2)).0;
         }
     }
 
     /// The byte that starts each row.
     pub fn no_filter(&self) -> Bits {
-        Bits(self.tokens[0])
+        self.literals[0]
     }
 
     pub fn write_header(&self, writer: &mut BitWriter) {

@@ -5,8 +5,12 @@ use std::ops::Range;
 
 /// The most pixels in a segment: one for each bit of a word.
 pub(super) const MAX_SEGMENT: usize = 64;
+/// The most pieces in a segment: one for each byte of a word.
+pub(super) const MAX_PIECES: usize = 8;
 /// The most segments of a row that are dealt with together: one for each bit of a word.
 pub(super) const BATCH: usize = 64;
+/// Changes are most often taller than this, so a table is asked for so far ahead of the row in hand.
+pub(super) const TABLE_ROWS_AHEAD: usize = 3;
 
 /// The segments of a view, in rows and columns. Tables about them are in that order.
 #[derive(Clone, Copy)]
@@ -24,6 +28,38 @@ pub(super) struct SegmentGrid {
     pub columns: usize,
     /// How many pixels of the first column lie to the left of the view.
     pub hidden: usize,
+}
+
+/// Which segment of a grid.
+#[derive(Clone, Copy)]
+pub(super) struct Segment {
+    y: u32,
+    column: u32,
+    index: u32,
+}
+
+impl Segment {
+    #[inline(always)]
+    pub fn y(self) -> usize {
+        self.y as usize
+    }
+
+    #[inline(always)]
+    pub fn column(self) -> usize {
+        self.column as usize
+    }
+
+    /// Its place in a table.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.index as usize
+    }
+
+    /// The one that is this many columns to its right.
+    #[inline(always)]
+    pub fn further(self, columns: usize) -> Self {
+        Self { y: self.y, column: self.column + columns as u32, index: self.index + columns as u32 }
+    }
 }
 
 /// How the segments change places when a view moves.
@@ -45,6 +81,11 @@ impl SegmentGrid {
 
     pub fn len(&self) -> usize {
         self.columns * self.view.height as usize
+    }
+
+    #[inline(always)]
+    pub fn segment(&self, y: usize, column: usize) -> Segment {
+        Segment { y: y as u32, column: column as u32, index: (y * self.columns + column) as u32 }
     }
 
     /// Moves the view. Returns `None` if it has nothing in common with the last.

@@ -15,9 +15,11 @@
 mod bits;
 mod checksum;
 mod codes;
+mod columns;
 mod grid;
 mod huffman;
-mod longest;
+mod keys;
+mod matcher;
 mod neighbours;
 mod old_stream;
 mod parser;
@@ -26,6 +28,8 @@ mod splicer;
 mod staleness;
 mod survey;
 mod symbols;
+mod tokeniser;
+mod transpose;
 mod tuning;
 pub(super) mod whole;
 

@@ -1,15 +1,18 @@
 //! The places that a segment may copy from.
 
-use super::{grid::MAX_SEGMENT, symbols::WINDOW};
-use crate::raster::{Pixel, Surface, low_bits, prefetch, unequal_pixels};
-use fearless_simd::Simd;
+use super::{
+    grid::{MAX_SEGMENT, TABLE_ROWS_AHEAD},
+    symbols::WINDOW,
+};
+use crate::raster::{Pixel, Surface, equal_pixels, low_bits, prefetch};
+use fearless_simd::{Simd, u8x64};
 use std::ops::Range;
 
 /// The most neighbours that every segment tries. Each costs time, and a seventh saves few bytes.
 pub(super) const MAX_FIXED: usize = 6;
 
 /// A place counted back from the pixel being written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Neighbour {
     pub left: i32,
     pub up: i32,
@@ -31,64 +34,65 @@ impl Neighbour {
         (is_in_view && (1..=WINDOW as isize).contains(&distance)).then_some(distance as usize)
     }
 
-    /// A bit for each pixel of `span` for which it lies between these `sides` of its row. A match that ran on into
-    /// another row would take in a filter byte.
+    /// How far back it lies in the surface, which has no filter bytes.
+    pub fn bytes_back(self, canvas: &Surface) -> usize {
+        (self.up as usize * canvas.stride())
+            .wrapping_add_signed(self.left as isize * canvas.format().pixel_bytes() as isize)
+    }
+
+    /// The pixels of `span`, counted from its start, for which it lies between these `sides` of its row. A match that
+    /// ran on into another row would take in a filter byte.
     #[inline(always)]
-    pub fn within_sides(self, span: &Range<usize>, sides: &Range<usize>) -> u64 {
+    pub fn within_sides(self, span: &Range<usize>, sides: &Range<usize>) -> Range<usize> {
         let first = (self.left as isize + sides.start as isize - span.start as isize).max(0);
         let end = (self.left as isize + sides.end as isize).min(span.end as isize) - span.start as isize;
-        if first < end { low_bits(end as usize) & u64::MAX << first } else { 0 }
+        if first < end { first as usize..end as usize } else { 0..0 }
+    }
+
+    /// A bit for each of those.
+    #[inline(always)]
+    pub fn bits_within_sides(self, span: &Range<usize>, sides: &Range<usize>) -> u64 {
+        let within = self.within_sides(span, sides);
+        if within.is_empty() { 0 } else { low_bits(within.end) & u64::MAX << within.start }
     }
 }
 
-/// One row of a surface, and the way to those above it.
+/// The bytes of a surface, with the slack around its rows.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
-    surface: &'a [u8],
-    start: usize,
-    pub width: usize,
-    pub y: usize,
+pub(super) struct Picture<'a> {
+    pub bytes: &'a [u8],
+    first_row: usize,
+    stride: usize,
 }
 
-impl<'a> Row<'a> {
-    #[inline(always)]
-    pub fn new(canvas: &'a Surface, y: usize) -> Self {
-        let width = canvas.size().width as usize;
-        Self { surface: canvas.padded_bytes(), start: canvas.offset(0, y as i32), width, y }
+impl<'a> Picture<'a> {
+    pub fn of(canvas: &'a Surface) -> Self {
+        Self { bytes: canvas.padded_bytes(), first_row: canvas.offset(0, 0), stride: canvas.stride() }
     }
 
-    /// The bytes from pixel `x` on, which run on into the next rows or the surface's slack.
     #[inline(always)]
-    pub fn from<P: Pixel>(self, x: usize) -> &'a [u8] {
-        &self.surface[self.start + x * P::BYTES..]
+    pub fn offset<P: Pixel>(self, x: usize, y: usize) -> usize {
+        self.first_row + y * self.stride + x * P::BYTES
     }
 
-    /// Asks for `span` of a row further down, as changes are most often taller than one row.
+    /// As many bytes from `start` on as any segment has. They may run on into the next rows or the slack.
     #[inline(always)]
-    pub fn prefetch_below<S: Simd, P: Pixel>(self, simd: S, span: &Range<usize>) {
-        prefetch(simd, self.surface, self.start + (2 * self.width + span.start) * P::BYTES, MAX_SEGMENT * P::BYTES);
+    pub fn segment<P: Pixel>(self, start: usize) -> &'a [u8] {
+        &self.bytes[start..][..MAX_SEGMENT * P::BYTES]
     }
 
-    /// A bit for each pixel from `x` on that equals its `neighbour`, which lies `bytes_back` in the surface. Only those
-    /// [within the sides](Neighbour::within_sides) mean anything.
+    /// Asks for the segment some rows below the one at `start`, as changes are most often taller than one row.
     #[inline(always)]
-    pub fn matches<S: Simd, P: Pixel>(self, simd: S, x: usize, neighbour: Neighbour, bytes_back: usize) -> u64 {
+    pub fn prefetch_below<S: Simd, P: Pixel>(self, simd: S, start: usize) {
+        prefetch(simd, self.bytes, start + TABLE_ROWS_AHEAD * self.stride, MAX_SEGMENT * P::BYTES);
+    }
+
+    /// For each pixel of the segment at `start`, a bit for each distance in `bytes_back` at which the colour is the
+    /// same. Only those for places in the view, and [within the sides](Neighbour::within_sides), mean anything.
+    #[inline(always)]
+    pub fn equal_places<S: Simd, P: Pixel>(self, simd: S, start: usize, bytes_back: &[usize]) -> u8x64<S> {
         // If any pixel means something, the others reach no further than the slack.
-        let theirs = (self.start + x * P::BYTES).saturating_sub(bytes_back);
-        let equal = !unequal_pixels::<S, P>(simd, self.from::<P>(x), &self.surface[theirs..]);
-        if self.y < neighbour.up as usize { 0 } else { equal }
-    }
-
-    /// A bit for each pixel of `span` that can be copied from its `neighbour` between these `sides`.
-    #[inline(always)]
-    pub fn matches_in<S: Simd, P: Pixel>(
-        self,
-        simd: S,
-        span: &Range<usize>,
-        sides: &Range<usize>,
-        neighbour: Neighbour,
-    ) -> u64 {
-        let bytes_back = (neighbour.up as usize * self.width).wrapping_add_signed(neighbour.left as isize) * P::BYTES;
-        self.matches::<S, P>(simd, span.start, neighbour, bytes_back) & neighbour.within_sides(span, sides)
+        let theirs = bytes_back.iter().map(|&back| &self.bytes[start.saturating_sub(back)..]);
+        equal_pixels::<S, P>(simd, self.segment::<P>(start), theirs)
     }
 }

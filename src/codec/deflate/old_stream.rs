@@ -1,17 +1,54 @@
 //! The last stream, from which the segments that are not stale are copied.
 
-use super::bits::BitWriter;
-use fearless_simd::{Simd, prelude::*, u16x16};
+use super::{bits::BitWriter, grid::slide_table};
+use crate::raster::leading_ones;
+use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
 use std::ops::Range;
 
 const LANES: usize = 16;
-/// Entries after the last segment's length, so that the lengths can be read a vector at a time.
-pub(super) const SPARE_LENGTHS: usize = LANES;
 
-/// A vector's worth of ones, and then one of zeros.
-static EDGE: [[u16; LANES]; 2] = [[u16::MAX; _], [0; _]];
+/// The bits in each segment of a stream. The first of a row has the filter byte too.
+///
+/// It has [`LANES`] entries to spare, so that it can be read a vector at a time.
+pub(super) struct Lengths(Vec<u16>);
+
+impl Lengths {
+    pub fn new(segments: usize) -> Self {
+        Self(vec![0; segments + LANES])
+    }
+
+    #[inline(always)]
+    pub fn replace(&mut self, segment: usize, bits: usize) -> usize {
+        std::mem::replace(&mut self.0[segment], bits as u16).into()
+    }
+
+    /// Moves each entry this many `places` earlier. Returns the part of the stream's `bits` that still has entries.
+    pub fn slide(&mut self, places: isize, bits: Range<usize>) -> Range<usize> {
+        let segments = self.0.len() - LANES;
+        let lengths = &mut self.0[..segments];
+        let count = places.unsigned_abs().min(segments);
+        let lost = if places > 0 { &lengths[..count] } else { &lengths[segments - count..] };
+        let lost: usize = lost.iter().map(|&bits| usize::from(bits)).sum();
+        slide_table(lengths, places);
+        if places > 0 { bits.start + lost..bits.end } else { bits.start..bits.end - lost }
+    }
+
+    /// The bits in some segments.
+    #[inline(always)]
+    fn sum<S: Simd>(&self, simd: S, segments: Range<usize>) -> usize {
+        let whole = (segments.end - segments.start) / LANES;
+        let (last, vectors) = self.0[segments.start..].as_chunks::<LANES>().0[..=whole].split_last().unwrap();
+        let mask = u8x32::from_slice(simd, leading_ones(2 * ((segments.end - segments.start) % LANES), 32));
+        let mut sums = (u16x16::from_slice(simd, last) & mask.bitcast::<u16x16<S>>()).pairwise_widening_add();
+        for vector in vectors {
+            sums += u16x16::from_slice(simd, vector).pairwise_widening_add();
+        }
+        sums.reduce_sum() as usize
+    }
+}
 
 /// It is read from front to back.
+#[derive(Clone)]
 pub(super) struct OldStream<'a> {
     bytes: &'a [u8],
     /// The bits that have been neither copied nor passed over,
@@ -31,28 +68,22 @@ impl<'a> OldStream<'a> {
         self.unused.len()
     }
 
-    /// Copies all that comes before a later `segment`, given the `lengths` of all in bits.
+    /// Copies all that comes before a later `segment`.
     #[inline(always)]
-    pub fn copy_up_to<S: Simd>(&mut self, simd: S, writer: &mut BitWriter, lengths: &[u16], segment: usize) {
-        let mut count = 0;
-        while self.segment < segment {
-            let taken = LANES.min(segment - self.segment);
-            let mask = u16x16::from_slice(simd, &EDGE.as_flattened()[LANES - taken..][..LANES]);
-            // So few segments have fewer bits than a lane can count.
-            count += usize::from((u16x16::from_slice(simd, &lengths[self.segment..][..LANES]) & mask).reduce_sum());
-            self.segment += taken;
-        }
-        if count > 0 {
+    pub fn copy_up_to<S: Simd>(&mut self, simd: S, writer: &mut BitWriter, lengths: &Lengths, segment: usize) {
+        if self.segment < segment {
+            let count = lengths.sum(simd, self.segment..segment);
             writer.copy(simd, self.bytes, self.unused.start, count);
             self.unused.start += count;
+            self.segment = segment;
         }
     }
 
     /// Passes over the next segment, which has this many `bits`.
     #[inline(always)]
-    pub fn skip(&mut self, bits: u16) {
+    pub fn skip(&mut self, bits: usize) {
         self.segment += 1;
-        self.unused.start += usize::from(bits);
+        self.unused.start += bits;
     }
 
     #[inline(always)]

@@ -1,289 +1,244 @@
 //! Finds where a piece of a row has come before, such as the same tile some way back.
 //!
-//! Each piece that lies whole in the view has a key, a hash of some of its bytes. A piece in which the fixed
-//! neighbours leave a literal looks for the nearest earlier piece with its key, and that place becomes one more
-//! neighbour of its segment. Keys only propose: the pixels are compared as any neighbour's are.
+//! Each piece that lies whole in the view has a [key](super::keys). A piece in which the fixed neighbours leave a
+//! literal looks for the nearest earlier piece with its key, and that place becomes one more neighbour of its segment.
+//! Keys only propose: the pixels are compared as any neighbour's are.
 //!
 //! Each search's result is kept. A segment goes stale when a search would now end elsewhere, or when the pixels at
 //! the place that it found have changed.
 
 use super::{
-    codes::{FIRST_REPEAT, MatchSource},
-    grid::{BATCH, SegmentGrid, Slide, ones, slide_table},
-    neighbours::{Neighbour, Row},
+    codes::{MatchSource, SOURCES},
+    columns::Column,
+    grid::{BATCH, Segment, SegmentGrid, Slide, ones, slide_table},
+    keys::{Keys, key_bit},
+    neighbours::{Neighbour, Picture},
 };
 use crate::raster::{Pixel, Surface, low_bits};
-use fearless_simd::{Simd, prelude::*, u16x32, u64x8};
+use fearless_simd::{Simd, dispatch, prelude::*, u32x8, u64x8};
 
-/// The keys that one comparison looks through.
-const STRIP: usize = 64;
-/// Keys before the first row and after the last, so that no strip leaves the table.
-const MARGIN: usize = 2 * STRIP;
-/// After the last segment's, so that they can be read a vector at a time.
-const SPARE_FINDINGS: usize = 8;
-/// The key of a piece that the view cuts short. No other piece has it.
-const NO_KEY: u16 = 0;
+/// The segments whose findings are tested together. The tables have as many entries to spare.
+const LANES: usize = 8;
 
-/// What the searches of a segment found, with a byte for each piece: zero if it made none, or else a [`MatchSource`] or
-/// [`NOT_FOUND`].
-pub(super) type Findings = u64;
-pub(super) const NOT_FOUND: MatchSource = 1;
+/// A place that a search can find.
+#[derive(Clone, Copy, Default)]
+struct Repeat {
+    place: Neighbour,
+    bytes_back: usize,
+    /// The columns that a segment in column 0 would copy from, as bits that wrap round.
+    columns: u32,
+}
 
-/// Keys are told apart by this many of their bits in noting which have come or gone.
-const NOTED_BITS: u32 = 11;
-
-/// [`STRIP`] pieces running, counted back from the one that searches.
-#[derive(Clone, Copy)]
-struct Strip {
-    up: usize,
-    /// How many pieces to the left the last of them is.
-    nearest: isize,
-    /// The [`MatchSource`] of that one. Those further left follow.
-    first_source: usize,
-    /// A bit for each that a match can reach, from left to right.
-    reachable: u64,
+/// What the searches of a segment found.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Findings {
+    /// A byte for each piece: zero if it made none, or else a [`MatchSource`] or [`NOT_FOUND`](super::keys::NOT_FOUND).
+    sources: u64,
+    /// The [`key_bit`] of each piece that made one.
+    keys: u64,
+    /// The [`Repeat::columns`] of all that were found.
+    columns: u32,
 }
 
 pub(super) struct Repeats {
-    strips: Vec<Strip>,
-    /// By [`MatchSource`].
-    pub places: Box<[Option<Neighbour>; 256]>,
-    keys: Vec<u16>,
-    keys_in_row: usize,
-    /// By segment.
-    pub findings: Vec<Findings>,
-    /// By [`MatchSource`], the columns that a segment in column 0 would copy from, as bits that wrap round: those in
-    /// its own row, and those in the row above.
-    source_columns: Box<[[u64; 2]; 256]>,
-    /// For each [`slot_of`] a key, the last row in which one came or went. Rows are numbered on from stream to stream,
-    /// and when the numbers wrap round, that only makes for a needless search.
-    rekeyed_in: Box<[u16; 1 << NOTED_BITS]>,
-    first_row_number: u16,
+    keys: Keys,
+    /// Every place that can be found.
+    pub places: Vec<(Neighbour, MatchSource)>,
+    by_source: Box<[Repeat; SOURCES]>,
+    /// How far up the other row is in which pieces look, or zero.
+    pub rows_up: usize,
+    /// The parts of each segment's [`Findings`]. Here the columns are those of the plane, so that a pan leaves them right.
+    found_sources: Vec<u64>,
+    sought_keys: Vec<u64>,
+    copied_columns: Vec<u32>,
+    /// The column of the plane that is the view's first.
+    first_column: u32,
+    /// For each row, the [`key_bit`] of each key that is new since the last stream.
+    new_keys: Vec<u64>,
     /// So many rows from the top have lost keys that they looked at, which left the table as it slid.
     unsure_rows: usize,
+    /// Segments that have to search again, each with its batch, its slot in that, and what it found before.
+    doubtful: Vec<(usize, usize, u64)>,
 }
 
 impl Repeats {
     /// Pieces look in the rows that are these distances above: none at all, their own, or their own and another.
     pub fn new(canvas: &Surface, grid: &SegmentGrid, rows_up: &[usize]) -> Self {
-        let keys_in_row = grid.columns * grid.pieces;
-        let mut places = Box::new([None; 256]);
-        let mut source_columns = Box::new([[0; 2]; 256]);
-        let mut strips = Vec::new();
-        let starts = rows_up.iter().flat_map(|&up| match up {
-            0 => vec![(up, 1), (up, 1 + STRIP as isize)],
-            _ => vec![(up, -(STRIP as isize) / 2)],
-        });
-        for ((up, nearest), first_source) in starts.zip((FIRST_REPEAT..).step_by(STRIP)) {
-            let mut reachable = 0;
-            for further in 0..STRIP {
-                let place = Neighbour::new((nearest + further as isize) as i32 * grid.piece as i32, up as i32);
-                if place.distance(canvas).is_some() {
-                    places[first_source + further] = Some(place);
-                    let bit = |x: i32| 1 << x.div_euclid(grid.segment as i32).rem_euclid(64);
-                    let columns = bit(-place.left) | bit(grid.segment as i32 - 1 - place.left);
-                    source_columns[first_source + further][usize::from(up > 0)] = columns;
-                    reachable |= 1 << (STRIP - 1 - further);
-                }
-            }
-            strips.extend((reachable != 0).then_some(Strip { up, nearest, first_source, reachable }));
+        let (keys, places) = Keys::new(canvas, grid, rows_up);
+        let mut by_source = Box::new([Repeat::default(); SOURCES]);
+        for &(place, source) in &places {
+            let bit = |x: i32| 1 << x.div_euclid(grid.segment as i32).rem_euclid(32);
+            let columns = bit(-place.left) | bit(grid.segment as i32 - 1 - place.left);
+            by_source[usize::from(source)] = Repeat { place, bytes_back: place.bytes_back(canvas), columns };
         }
-        let rows = grid.view.height as usize;
-        let keys = vec![NO_KEY; keys_in_row * rows + 2 * MARGIN];
-        let findings = vec![0; grid.len() + SPARE_FINDINGS];
-        let rekeyed_in = Box::new([0; _]);
+        let segments = if places.is_empty() { 0 } else { grid.len() + LANES };
         Self {
-            strips,
-            places,
             keys,
-            keys_in_row,
-            findings,
-            source_columns,
-            rekeyed_in,
-            first_row_number: 0,
+            by_source,
+            rows_up: places.last().map_or(0, |(place, _)| place.up as usize),
+            places,
+            found_sources: vec![0; segments],
+            sought_keys: vec![0; segments],
+            copied_columns: vec![0; segments],
+            first_column: 0,
+            new_keys: vec![0; grid.view.height as usize],
             unsure_rows: 0,
+            doubtful: Vec::new(),
         }
     }
 
     #[inline(always)]
     pub fn is_on(&self) -> bool {
-        !self.strips.is_empty()
+        !self.places.is_empty()
     }
 
     pub fn slide(&mut self, grid: &SegmentGrid, slide: Slide) {
         if !self.is_on() {
             return;
         }
-        let end = self.keys.len() - MARGIN;
-        slide_table(&mut self.keys[MARGIN..end], slide.segments * grid.pieces as isize);
-        slide_table(&mut self.findings[..grid.len()], slide.segments);
+        self.keys.slide(slide.segments);
+        slide_table(&mut self.found_sources[..grid.len()], slide.segments);
+        slide_table(&mut self.sought_keys[..grid.len()], slide.segments);
+        slide_table(&mut self.copied_columns[..grid.len()], slide.segments);
+        self.first_column = self.first_column.wrapping_add_signed(slide.columns as i32);
         if slide.columns != 0 {
             self.unsure_rows = grid.view.height as usize;
         } else if slide.rows > 0 {
-            self.unsure_rows = self.rows_up();
+            self.unsure_rows = self.rows_up;
         }
     }
 
-    /// Call it once every row of a stream has been rekeyed and its [`outdated`](Self::outdated) segments coded.
-    pub fn end_stream(&mut self, grid: &SegmentGrid) {
-        self.first_row_number = self.row_number(grid.view.height as usize + self.rows_up());
+    /// Call it once every row of a stream has been rekeyed and its [outdated](Self::add_outdated) segments coded.
+    pub fn end_stream(&mut self) {
+        self.new_keys.fill(0);
         self.unsure_rows = 0;
     }
 
-    #[inline(always)]
-    fn row_number(&self, y: usize) -> u16 {
-        self.first_row_number.wrapping_add(y as u16)
-    }
-
-    /// How far up the other row is in which pieces look, or zero.
-    #[inline(always)]
-    pub fn rows_up(&self) -> usize {
-        self.strips.last().map_or(0, |strip| strip.up)
-    }
-
-    /// Takes in the pixels that a segment now has.
-    #[inline(always)]
-    pub fn rekey<P: Pixel>(&mut self, grid: &SegmentGrid, row: Row, column: usize) {
-        let first = MARGIN + row.y * self.keys_in_row + column * grid.pieces;
-        let start = column * grid.segment;
-        let row_number = self.row_number(row.y);
-        let rekeyed_in = &mut *self.rekeyed_in;
-        for (piece, key) in self.keys[first..first + grid.pieces].iter_mut().enumerate() {
-            let x = start + piece * grid.piece;
-            let is_whole = x >= grid.hidden && x + grid.piece <= grid.hidden + row.width;
-            let new = if is_whole { key_of::<P>(row.from::<P>(x - grid.hidden), grid.piece) } else { NO_KEY };
-            let old = std::mem::replace(key, new);
-            // A key that stays is noted in the first slot, which costs less than a branch and at worst a search.
-            let is_changed = u16::from(old != new).wrapping_neg();
-            rekeyed_in[slot_of(old & is_changed)] = row_number;
-            rekeyed_in[slot_of(new & is_changed)] = row_number;
+    /// Takes in the pixels that some segments now have.
+    pub fn rekey(&mut self, canvas: &Surface, columns: &[Column], segments: &[Segment]) {
+        if self.is_on() {
+            self.keys.update(canvas, columns, segments, &mut self.new_keys);
         }
     }
 
-    /// The nearest earlier piece with the key of this one, which is counted from the start of row `y`.
+    /// Looks for an earlier piece like this one, and adds the result to the segment's `findings`.
     #[inline(always)]
-    pub fn search<S: Simd>(&self, simd: S, y: usize, piece: usize) -> MatchSource {
-        let key = u16x32::splat(simd, self.keys[MARGIN + y * self.keys_in_row + piece]);
-        for strip in &self.strips {
-            let end = piece as isize - strip.nearest + 1;
-            if end <= 0 || y < strip.up {
-                continue;
-            }
-            let end = end as usize;
-            let keys = &self.keys[MARGIN + (y - strip.up) * self.keys_in_row + end - STRIP..][..STRIP];
-            let low = u16x32::from_slice(simd, &keys[..32]).simd_eq(key);
-            let high = u16x32::from_slice(simd, &keys[32..]).simd_eq(key);
-            let in_row = u64::MAX << STRIP.saturating_sub(end) & u64::MAX >> end.saturating_sub(self.keys_in_row);
-            let equal = low.narrow(high).to_bitmask() & in_row & strip.reachable;
-            if equal != 0 {
-                return (strip.first_source + equal.leading_zeros() as usize) as MatchSource;
-            }
-        }
-        NOT_FOUND
+    pub fn search<S: Simd>(&self, simd: S, segment: Segment, piece: usize, findings: &mut Findings) -> MatchSource {
+        let (key, source) = self.keys.search(simd, segment, piece);
+        findings.sources |= u64::from(source) << (8 * piece);
+        findings.keys |= key_bit(key);
+        findings.columns |= self.by_source[usize::from(source)].columns;
+        source
     }
 
-    /// What may have changed the findings in row `y`, if anything has.
+    /// A bit for each pixel of a segment that can be copied from a `source` that one of its pieces found.
     #[inline(always)]
-    pub fn risk(&self, changed_columns: &[u64], y: usize) -> Option<Risk> {
+    pub fn matches<S: Simd, P: Pixel>(
+        &self,
+        simd: S,
+        picture: Picture,
+        column: &Column,
+        segment: Segment,
+        source: MatchSource,
+    ) -> u64 {
+        let Repeat { place, bytes_back, .. } = self.by_source[usize::from(source)];
+        let equal =
+            picture.equal_places::<S, P>(simd, picture.offset::<P>(column.span.start, segment.y()), &[bytes_back]);
+        !equal.simd_eq(0).to_bitmask() & place.bits_within_sides(&column.span, &column.sides)
+    }
+
+    pub fn keep(&mut self, segments: &[Segment], findings: impl Iterator<Item = Findings>) {
+        for (segment, findings) in segments.iter().zip(findings) {
+            let column = self.first_column.wrapping_add(segment.column() as u32);
+            self.found_sources[segment.index()] = findings.sources;
+            self.sought_keys[segment.index()] = findings.keys;
+            self.copied_columns[segment.index()] = findings.columns.rotate_left(column);
+        }
+    }
+
+    /// Adds to the `stale` segments of some `batches` those whose findings no longer hold. Their rows and those above
+    /// have been rekeyed, and `changed_columns` has the columns that changed in each, as bits that wrap round.
+    pub fn add_outdated(
+        &mut self,
+        canvas: &Surface,
+        grid: &SegmentGrid,
+        changed_columns: &[u64],
+        batches: &[Segment],
+        stale: &mut [u64],
+    ) {
         if !self.is_on() {
-            return None;
+            return;
         }
-        let above = y.checked_sub(self.rows_up()).filter(|&above| above < y);
-        let changed = [changed_columns[y], above.map_or(0, |above| changed_columns[above])];
-        let is_unsure = y < self.unsure_rows;
-        (is_unsure || changed != [0; 2]).then_some(Risk { y, changed, is_unsure })
+        let mut doubtful = std::mem::take(&mut self.doubtful);
+        dispatch!(canvas.format().simd, simd => {
+            for (batch, (&first, stale)) in batches.iter().zip(&mut *stale).enumerate() {
+                let count = BATCH.min(grid.columns - first.column());
+                let Some(Risk { slots, columns, keys }) = self.risk(first, changed_columns) else { continue };
+                let (copies_a_change, sought_a_new_key) = self.test(simd, first, count, columns, keys);
+                *stale |= copies_a_change & slots & low_bits(count);
+                for slot in ones(sought_a_new_key & slots & low_bits(count) & !*stale) {
+                    doubtful.push((batch, slot, self.found_sources[first.index() + slot]));
+                }
+            }
+            for (batch, slot, sources) in doubtful.drain(..) {
+                let segment = batches[batch].further(slot);
+                for (piece, source) in each_finding(sources) {
+                    stale[batch] |= u64::from(self.keys.search(simd, segment, piece).1 != source) << slot;
+                }
+            }
+        });
+        self.doubtful = doubtful;
     }
 
-    /// Those of the `kept` segments, from column `first` on, whose findings no longer hold. The row and those above it
-    /// have been rekeyed.
+    /// For the batch that starts with `first`, unless nothing has changed where it looks.
     #[inline(always)]
-    pub fn outdated<S: Simd>(&self, simd: S, grid: &SegmentGrid, risk: Risk, first: usize, kept: u64) -> u64 {
-        let Risk { y, changed, is_unsure } = risk;
-        let findings = &self.findings[y * grid.columns..][first..grid.columns.min(first + BATCH)];
+    fn risk(&self, first: Segment, changed_columns: &[u64]) -> Option<Risk> {
+        let y = first.y();
+        let above = y.checked_sub(self.rows_up).unwrap_or(y);
+        let changed = changed_columns[y] | changed_columns[above];
+        let is_unsure = y < self.unsure_rows;
         // In its own row a segment looks only to the left.
-        let is_own_row_only = changed[1] == 0 && !is_unsure && first == 0;
-        let at_risk = if is_own_row_only { changed[0] | changed[0].wrapping_neg() } else { u64::MAX };
-        let candidates = kept & at_risk & low_bits(findings.len());
-        if candidates == 0 {
-            return 0;
+        let is_own_row_only = (above == y || changed_columns[above] == 0) && !is_unsure && first.column() == 0;
+        (changed != 0 || is_unsure).then(|| Risk {
+            slots: if is_own_row_only { changed | changed.wrapping_neg() } else { u64::MAX },
+            columns: (changed as u32 | (changed >> 32) as u32).rotate_left(self.first_column),
+            keys: if is_unsure { u64::MAX } else { self.new_keys[y] | self.new_keys[above] },
+        })
+    }
+
+    /// Of `count` segments from `first` on, and a few more: those that copy from one of `columns`, and those that sought
+    /// one of `keys`.
+    #[inline(always)]
+    fn test<S: Simd>(&self, simd: S, first: Segment, count: usize, columns: u32, keys: u64) -> (u64, u64) {
+        let vectors = count.div_ceil(LANES);
+        let copied = &self.copied_columns[first.index()..].as_chunks::<LANES>().0[..vectors];
+        let sought = &self.sought_keys[first.index()..].as_chunks::<LANES>().0[..vectors];
+        let (mut no_column, mut no_key) = (0, 0);
+        for (copied, sought) in copied.iter().zip(sought).rev() {
+            no_column = no_column << LANES | (u32x8::from_slice(simd, copied) & columns).simd_eq(0).to_bitmask();
+            no_key = no_key << LANES | (u64x8::from_slice(simd, sought) & keys).simd_eq(0).to_bitmask();
         }
-        let mut searched = 0;
-        let eights = self.findings[y * grid.columns + first..].as_chunks::<8>().0;
-        for (index, eight) in eights[..findings.len().div_ceil(8)].iter().enumerate() {
-            searched |= u64x8::from_slice(simd, eight).simd_ne(0).to_bitmask() << (8 * index);
-        }
-        let mut outdated = 0;
-        for slot in ones(candidates & searched) {
-            let first_piece = (first + slot) * grid.pieces;
-            let keys = &self.keys[MARGIN + y * self.keys_in_row + first_piece..][..grid.pieces];
-            let mut copied = [0; 2];
-            let mut to_repeat = 0;
-            for (piece, &key) in keys.iter().enumerate() {
-                let source = (findings[slot] >> (8 * piece)) as MatchSource;
-                let columns = self.source_columns[usize::from(source)];
-                copied = [copied[0] | columns[0], copied[1] | columns[1]];
-                // A search can only end elsewhere if a piece with its key has come or gone.
-                let rows_since = self.row_number(y).wrapping_sub(self.rekeyed_in[slot_of(key)]);
-                to_repeat |= (0xff * u64::from(is_unsure | (usize::from(rows_since) <= self.rows_up()))) << (8 * piece);
-            }
-            let overlap = |row: usize| copied[row].rotate_left(slot as u32) & changed[row];
-            let mut is_outdated = overlap(0) | overlap(1) != 0;
-            for (piece, source) in each_finding(findings[slot] & to_repeat) {
-                is_outdated = is_outdated || self.search(simd, y, first_piece + piece) != source;
-            }
-            outdated |= u64::from(is_outdated) << slot;
-        }
-        outdated
+        (!no_column, !no_key)
     }
 }
 
-/// What has happened to the pixels that one row's pieces look at.
-#[derive(Clone, Copy)]
-pub(super) struct Risk {
-    y: usize,
-    /// The columns that changed, as bits that wrap round: in the row, and in the row above that it looks in.
-    changed: [u64; 2],
-    is_unsure: bool,
+/// What may have outdated the findings of a batch.
+struct Risk {
+    /// The segments that it can reach.
+    slots: u64,
+    /// The columns of the plane that have changed. A piece that was found, and has lost its key, is in one of them.
+    columns: u32,
+    /// A search can otherwise only end elsewhere if a new piece has its key.
+    keys: u64,
 }
 
 /// The bytes that are not zero, each with its piece.
 #[inline(always)]
-fn each_finding(mut findings: Findings) -> impl Iterator<Item = (usize, MatchSource)> {
+fn each_finding(mut sources: u64) -> impl Iterator<Item = (usize, MatchSource)> {
     std::iter::from_fn(move || {
-        let piece = (findings != 0).then_some(findings.trailing_zeros() as usize / 8)?;
-        let source = (findings >> (8 * piece)) as MatchSource;
-        findings &= !(0xff << (8 * piece));
+        let piece = (sources != 0).then_some(sources.trailing_zeros() as usize / 8)?;
+        let source = (sources >> (8 * piece)) as MatchSource;
+        sources &= !(0xff << (8 * piece));
         Some((piece, source))
     })
-}
-
-#[inline(always)]
-fn slot_of(key: u16) -> usize {
-    usize::from(key >> (u16::BITS - NOTED_BITS))
-}
-
-/// Hashes a few words that are spread evenly over a piece, which is at least a word long.
-#[inline(always)]
-fn key_of<P: Pixel>(bytes: &[u8], pixels: usize) -> u16 {
-    // Taking the remainder changes nothing, but lets one check cover every word.
-    let step = (pixels * P::BYTES - 8) / P::BYTES % 32;
-    let bytes = &bytes[..32 * P::BYTES + 8];
-    let mut sum = 0u64;
-    for word in 0..=P::BYTES {
-        sum = sum.rotate_left(13).wrapping_add(first_word(&bytes[word * step..]));
-    }
-    (mix(0, sum) >> 48) as u16 | 1
-}
-
-#[inline(always)]
-pub(super) fn first_word(bytes: &[u8]) -> u64 {
-    u64::from_le_bytes(*bytes.first_chunk().expect("a word is there"))
-}
-
-/// Adds a word to a hash, whose high bits are the best.
-#[inline(always)]
-pub(super) fn mix(hash: u64, word: u64) -> u64 {
-    /// 2^64 divided by the golden ratio.
-    const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
-    (hash.rotate_left(29) ^ word).wrapping_mul(FACTOR)
 }

@@ -1,34 +1,35 @@
 //! Makes each stream from the last one and the segments that changed.
 //!
 //! First the tables follow the view, and the changed rects say which segments are stale. Then one walk goes down the
-//! rows. In each, the changed segments give their sums and keys, which may make more stale, the stale ones are coded,
-//! and the others are copied from the old stream.
+//! rows, a band at a time. In each, the changed segments give their sums and keys, which may make more stale, the stale
+//! ones are coded, and the others are copied from the old stream.
 
 use super::{
     Tuning,
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
     codes::{Codes, MAX_SEGMENT_BYTES},
-    grid::{BATCH, SegmentGrid, ones, slide_table},
+    grid::{BATCH, Segment, ones},
     huffman::HEADER_BYTES,
-    neighbours::Row,
-    old_stream::{OldStream, SPARE_LENGTHS},
-    parser::Parser,
-    repeats::Repeats,
+    neighbours::Picture,
+    old_stream::{Lengths, OldStream},
     staleness::Staleness,
+    tokeniser::Tokeniser,
+    transpose::LANES,
 };
 use crate::{
     geometry::{Point, Rect},
     raster::{Pixel, Surface, for_format},
     system::memory,
 };
-use fearless_simd::Simd;
+use fearless_simd::dispatch;
 use std::ops::Range;
 
+/// A band ends once so many of its segments have changed. Their pixels are then still in the cache when they are coded.
+const BAND_SEGMENTS: usize = 4 * LANES;
+
 pub(crate) struct Splicer {
-    grid: SegmentGrid,
-    parser: Parser,
-    repeats: Repeats,
+    tokeniser: Tokeniser,
     codes: Codes,
     adler: PatchedAdler,
     staleness: Staleness,
@@ -38,32 +39,40 @@ pub(crate) struct Splicer {
     rows_start: usize,
     /// The bits of the newer buffer that hold the segments of the grid.
     segments: Range<usize>,
-    /// The bits in each of those. The first of a row has the filter byte too.
-    lengths: Vec<u16>,
+    lengths: Lengths,
+}
+
+/// Some rows in which there is something to do.
+#[derive(Default)]
+struct Band {
+    /// The first segment of each batch of those rows.
+    batches: Vec<Segment>,
+    /// For each of those, a bit for each segment that has to be coded again.
+    stale: Vec<u64>,
+    changed: Vec<Segment>,
+    /// Those that have only gained or lost pixels at the side of the view.
+    recut: Vec<Segment>,
 }
 
 impl Splicer {
     /// For pictures of the size and format of `canvas`. Each stream comes after a copy of `prefix`.
     pub fn new(canvas: &Surface, tuning: &Tuning, prefix: &[u8]) -> Self {
-        let (grid, parser, repeats) = tuning.matchers(canvas);
-        let repeat_sources = repeats.places.iter().zip(0..=u8::MAX).filter_map(|(place, n)| Some(((*place)?, n)));
-        let sources = parser.fixed.iter().map(|fixed| (fixed.place, fixed.source)).chain(repeat_sources);
-        let codes = Codes::new(canvas, sources, &tuning.tally(canvas, &grid));
+        let tokeniser = tuning.tokeniser(canvas);
+        let grid = &tokeniser.grid;
+        let codes = Codes::new(canvas, tokeniser.sources(), &tuning.tally(canvas, grid));
         let mut buffer = [prefix, &[0; HEADER_BYTES]].concat();
         let mut writer = BitWriter::resume(&mut buffer, prefix.len() * 8);
         codes.write_header(&mut writer);
         let rows_start = writer.position;
 
         Self {
-            adler: PatchedAdler::new(&grid, canvas.format().pixel_bytes()),
-            staleness: Staleness::new(&grid, parser.fixed.iter().map(|fixed| fixed.place), repeats.rows_up()),
+            adler: PatchedAdler::new(grid, canvas.format().pixel_bytes()),
+            staleness: Staleness::new(grid, &tokeniser.matcher.fixed, tokeniser.repeats.rows_up),
             buffers: [buffer.clone(), buffer],
             rows_start,
             segments: rows_start..rows_start,
-            lengths: vec![0; grid.len() + SPARE_LENGTHS],
-            grid,
-            parser,
-            repeats,
+            lengths: Lengths::new(grid.len()),
+            tokeniser,
             codes,
         }
     }
@@ -73,15 +82,15 @@ impl Splicer {
     /// The canvas shows the plane from `origin` on, and `changed` holds its pixels that differ from what the last
     /// canvas showed of the same place in the plane.
     pub fn compress(&mut self, canvas: &Surface, origin: Point, changed: &[Rect]) -> (&mut [u8], usize) {
-        if origin != self.grid.origin {
+        if origin != self.tokeniser.grid.origin {
             self.follow(origin);
         }
-        self.staleness.mark_changes(&self.grid, changed);
+        self.staleness.mark_changes(&self.tokeniser.grid, changed);
         self.buffers.swap(0, 1);
-        let rows_end = for_format!(canvas.format(), simd, P => self.splice::<_, P>(simd, canvas));
+        let rows_end = self.splice(canvas);
         self.segments = self.rows_start..rows_end;
         self.staleness.clear();
-        self.repeats.end_stream(&self.grid);
+        self.tokeniser.repeats.end_stream();
 
         let mut writer = BitWriter::resume(&mut self.buffers[0], rows_end);
         writer.write(self.codes.end_of_block);
@@ -95,131 +104,111 @@ impl Splicer {
     /// Each table moves as one run. That carries some entries round from one side of the view to the other, but only
     /// to segments that are then stale.
     fn follow(&mut self, origin: Point) {
-        let old = self.grid;
-        let slide = self.grid.move_to(origin);
-        self.parser.follow(&self.grid);
+        let old = self.tokeniser.grid;
+        let slide = self.tokeniser.move_to(origin);
+        let grid = &self.tokeniser.grid;
         let Some(slide) = slide else {
-            self.adler.slide(&self.grid, 0);
-            return self.staleness.mark_all(&self.grid);
+            self.adler.slide(grid, 0);
+            return self.staleness.mark_all(grid);
         };
-        let lengths = &mut self.lengths[..self.grid.len()];
-        let lost = slide.segments.unsigned_abs().min(lengths.len());
-        if slide.segments > 0 {
-            self.segments.start += total_bits(&lengths[..lost]);
-        } else {
-            self.segments.end -= total_bits(&lengths[lengths.len() - lost..]);
-        }
-        slide_table(lengths, slide.segments);
-        self.adler.slide(&self.grid, slide.segments);
-        self.repeats.slide(&self.grid, slide);
-        self.staleness.slide(&old, &self.grid, slide);
+        self.segments = self.lengths.slide(slide.segments, self.segments.clone());
+        self.adler.slide(grid, slide.segments);
+        self.staleness.slide(&old, grid, slide);
     }
 
     /// Codes the stale segments again, and copies the others. Returns the bit after the last.
-    #[inline(always)]
-    fn splice<S: Simd, P: Pixel>(&mut self, simd: S, canvas: &Surface) -> usize {
+    fn splice(&mut self, canvas: &Surface) -> usize {
         let [mut new, old_bytes] = std::mem::take(&mut self.buffers);
         let mut old = OldStream::new(&old_bytes, self.segments.clone());
         let mut written = self.rows_start;
-        for y in 0..self.grid.view.height as usize {
-            if !self.staleness.is_busy[y] {
-                continue;
-            }
-            let risk = self.repeats.risk(&self.staleness.changed_columns, y);
-            for first in (0..self.grid.columns).step_by(BATCH) {
-                let marks = self.staleness.marks(y, first);
-                let recut = self.staleness.recut(first);
-                let batch = RowBatch { row: Row::new(canvas, y), first, segment: y * self.grid.columns + first };
-                self.take_in::<S, P>(simd, batch, marks.changed, recut);
-                let mut stale = self.staleness.stale(marks, batch.segment) | recut;
-                if let Some(risk) = risk {
-                    stale |= self.repeats.outdated(simd, &self.grid, risk, first, !stale);
-                }
-                if stale == 0 {
-                    continue;
-                }
-                self.parse::<S, P>(simd, batch, stale);
+        let mut rows = 0..canvas.size().height as usize;
+        let mut band = Band::default();
+        let mut stale = Vec::with_capacity(2 * BAND_SEGMENTS);
+        while !rows.is_empty() {
+            self.next_band(&mut rows, &mut band);
+            self.adler.patch(canvas, &self.tokeniser.columns, &band.changed);
+            self.adler.patch(canvas, &self.tokeniser.columns, &band.recut);
+            self.tokeniser.rekey(canvas, &band.changed);
+            self.list_stale(canvas, &mut band, &mut stale);
 
-                make_room(&mut new, (written + old.remaining()) / 8 + BATCH * MAX_SEGMENT_BYTES);
-                let mut writer = BitWriter::resume(&mut new, written);
-                for slots in stretches(stale) {
-                    old.copy_up_to(simd, &mut writer, &self.lengths, batch.segment + slots.start);
-                    self.write::<P>(&mut writer, &mut old, batch, slots);
-                }
-                written = writer.position;
+            // Those that do not fill a group wait for the next band's.
+            let ready = if rows.is_empty() { stale.len() } else { stale.len() / LANES * LANES };
+            make_room(&mut new, (written + old.remaining()) / 8 + ready * MAX_SEGMENT_BYTES);
+            for group in stale[..ready].chunks(LANES) {
+                self.tokeniser.tokenise(canvas, group);
+                written = self.write(canvas, group, &mut old, BitWriter::resume(&mut new, written));
             }
+            stale.drain(..ready);
         }
-        make_room(&mut new, (written + old.remaining()) / 8);
         let mut writer = BitWriter::resume(&mut new, written);
-        old.copy_the_rest(simd, &mut writer);
+        dispatch!(canvas.format().simd, simd => old.copy_the_rest(simd, &mut writer));
         let end = writer.position;
         self.buffers = [new, old_bytes];
         end
     }
 
-    /// Takes the sums and keys of the segments that `changed`, and the sums of those that were `recut`.
-    #[inline(always)]
-    fn take_in<S: Simd, P: Pixel>(&mut self, simd: S, batch: RowBatch, changed: u64, recut: u64) {
-        for slot in ones(changed | recut) {
-            self.adler.patch::<S, P>(simd, batch.row, self.parser.span(batch.first + slot), batch.segment + slot);
-        }
-        for slot in ones(if self.repeats.is_on() { changed } else { 0 }) {
-            self.repeats.rekey::<P>(&self.grid, batch.row, batch.first + slot);
-        }
-    }
-
-    #[inline(always)]
-    fn parse<S: Simd, P: Pixel>(&mut self, simd: S, batch: RowBatch, stale: u64) {
-        for slot in ones(stale) {
-            let dependence = self.parser.parse::<S, P>(simd, &self.grid, &self.repeats, batch.row, batch.first + slot);
-            self.staleness.looked_up[batch.segment + slot] = dependence.looked_up;
-            if self.repeats.is_on() {
-                self.repeats.findings[batch.segment + slot] = dependence.findings;
+    /// Takes a band from the start of `rows`.
+    fn next_band(&self, rows: &mut Range<usize>, band: &mut Band) {
+        let grid = &self.tokeniser.grid;
+        band.batches.clear();
+        band.changed.clear();
+        band.recut.clear();
+        while band.changed.len() + band.recut.len() < BAND_SEGMENTS
+            && let Some(y) = rows.find(|&y| self.staleness.is_busy[y])
+        {
+            for first in (0..grid.columns).step_by(BATCH).map(|column| grid.segment(y, column)) {
+                let changed = self.staleness.changed(first);
+                band.batches.push(first);
+                ones(changed).for_each(|slot| band.changed.push(first.further(slot)));
+                ones(self.staleness.recut(first) & !changed).for_each(|slot| band.recut.push(first.further(slot)));
             }
         }
     }
 
-    /// Writes the parsed segments in these `slots` of a batch, in place of the next ones of the `old` stream.
-    #[inline(always)]
-    fn write<P: Pixel>(&mut self, writer: &mut BitWriter, old: &mut OldStream, batch: RowBatch, slots: Range<usize>) {
-        let columns = batch.first + slots.start..batch.first + slots.end;
-        let mut start = writer.position as u16;
-        if columns.start == 0 {
-            writer.write(self.codes.no_filter());
+    /// Adds the segments of a band that are `stale`, once it has been rekeyed.
+    fn list_stale(&mut self, canvas: &Surface, band: &mut Band, stale: &mut Vec<Segment>) {
+        band.stale.clear();
+        band.stale.extend(band.batches.iter().map(|&first| self.staleness.stale(first)));
+        let Tokeniser { grid, repeats, .. } = &mut self.tokeniser;
+        repeats.add_outdated(canvas, grid, &self.staleness.changed_columns, &band.batches, &mut band.stale);
+        for (first, &slots) in band.batches.iter().zip(&band.stale) {
+            ones(slots).for_each(|slot| stale.push(first.further(slot)));
         }
-        self.parser.write::<P>(&mut self.codes, writer, batch.row, columns.clone());
-        for (length, end) in self.lengths[batch.segment..][slots].iter_mut().zip(self.parser.ends(columns)) {
-            old.skip(*length);
-            *length = end.wrapping_sub(std::mem::replace(&mut start, end));
-        }
+    }
+
+    /// Writes the `group` that was tokenised last in place of its old bits, and copies the segments that come between.
+    /// Returns the bit after them.
+    fn write(&mut self, canvas: &Surface, group: &[Segment], stream: &mut OldStream, writer: BitWriter) -> usize {
+        let Self { tokeniser: Tokeniser { columns, matcher, parser, .. }, codes, staleness, lengths, .. } = self;
+        let picture = Picture::of(canvas);
+        let first_above = matcher.first_above();
+        for_format!(canvas.format(), simd, P => {
+            let (mut old, mut writer) = (stream.clone(), writer);
+            for (lane, segment) in group.iter().enumerate() {
+                let column = &columns[segment.column()];
+                old.copy_up_to(simd, &mut writer, lengths, segment.index());
+                let start = writer.position;
+                if segment.column() == 0 {
+                    writer.write(codes.no_filter());
+                }
+                if !P::IS_INDEX {
+                    let pixels = picture.segment::<P>(picture.offset::<P>(column.span.start, segment.y()));
+                    codes.spell(parser.unmatched(lane) & column.pixels, pixels);
+                }
+                for token in parser.tokens(lane, column.pixels) {
+                    writer.write(codes.of(token));
+                }
+                old.skip(lengths.replace(segment.index(), writer.position - start));
+                let width = column.span.end - column.span.start;
+                let (source, length) = parser.last_token(lane, width).parts();
+                staleness.looked_up[segment.index()] = (length < width) | (source >= first_above.into());
+            }
+            *stream = old;
+            writer.position
+        })
     }
 }
 
-/// Up to [`BATCH`] segments of a row.
-#[derive(Clone, Copy)]
-struct RowBatch<'a> {
-    row: Row<'a>,
-    /// The column of the first, and its place in the tables.
-    first: usize,
-    segment: usize,
-}
-
-fn total_bits(lengths: &[u16]) -> usize {
-    lengths.iter().map(|&bits| usize::from(bits)).sum()
-}
-
-/// The stretches of set bits in a word, lowest first.
-#[inline(always)]
-fn stretches(mut word: u64) -> impl Iterator<Item = Range<usize>> {
-    std::iter::from_fn(move || {
-        // Adding its lowest bit carries through a stretch, to the place after it.
-        let carried = word.wrapping_add(word & word.wrapping_neg());
-        let stretch = word.trailing_zeros() as usize..carried.trailing_zeros() as usize;
-        (word != 0).then(|| word &= carried).map(|()| stretch)
-    })
-}
-
-#[inline(always)]
 fn make_room(buffer: &mut Vec<u8>, bytes: usize) {
     let needed = bytes + 2 * OVERSHOOT;
     if buffer.len() < needed {

@@ -1,7 +1,7 @@
 //! Works out which segments a frame's changes and the view's move can reach through the fixed neighbours.
 
 use super::{
-    grid::{BATCH, SegmentGrid, Slide, ones, slide_table},
+    grid::{BATCH, Segment, SegmentGrid, Slide, ones, slide_table},
     neighbours::Neighbour,
 };
 use crate::{geometry::Rect, raster::low_bits};
@@ -12,9 +12,9 @@ const NEAR: i32 = 4;
 
 /// A bit for each segment of one batch of a row.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Marks {
+struct Marks {
     /// Its own pixels may have changed.
-    pub changed: u64,
+    changed: u64,
     /// So may a neighbour's in its row,
     beside: u64,
     /// or in a row above.
@@ -40,8 +40,8 @@ pub(super) struct Staleness {
 
 impl Staleness {
     /// With every segment changed. Repeats are looked for in a segment's own row, and `repeat_rows_up` above it.
-    pub fn new(grid: &SegmentGrid, neighbours: impl Iterator<Item = Neighbour>, repeat_rows_up: usize) -> Self {
-        let (beside, above): (Vec<_>, Vec<_>) = neighbours.partition(|place| place.up == 0);
+    pub fn new(grid: &SegmentGrid, neighbours: &[Neighbour], repeat_rows_up: usize) -> Self {
+        let (beside, above): (Vec<_>, Vec<_>) = neighbours.iter().partition(|place| place.up == 0);
         let rows = grid.view.height as usize;
         let mut staleness = Self {
             marks: vec![vec![Marks::default(); rows]; grid.columns.div_ceil(BATCH)],
@@ -135,24 +135,31 @@ impl Staleness {
         }
     }
 
-    /// Those of the batch of row `y` that starts at column `first`.
     #[inline(always)]
-    pub fn marks(&self, y: usize, first: usize) -> Marks {
-        self.marks[first / BATCH][y]
+    fn marks(&self, first: Segment) -> Marks {
+        self.marks[first.column() / BATCH][first.y()]
     }
 
-    /// A bit for each column of the batch from `first` on whose fringe has changed in every row.
+    /// A bit for each segment, of the batch that starts with `first`, whose own pixels may have changed.
     #[inline(always)]
-    pub fn recut(&self, first: usize) -> u64 {
-        let bit = |column: usize| u64::from(column.wrapping_sub(first) < BATCH) << (column % BATCH);
+    pub fn changed(&self, first: Segment) -> u64 {
+        self.marks(first).changed
+    }
+
+    /// The same for those whose fringe has changed, which it has in every row or none.
+    #[inline(always)]
+    pub fn recut(&self, first: Segment) -> u64 {
+        let bit = |column: usize| u64::from(column.wrapping_sub(first.column()) < BATCH) << (column % BATCH);
         self.recut_ends.map_or(0, |[left, right]| bit(left) | bit(right))
     }
 
-    /// Those that the `marks` of a batch make stale. The batch starts at this `segment` of the tables.
+    /// The same for all that are stale, but for those that only a repeat makes so.
     #[inline(always)]
-    pub fn stale(&self, marks: Marks, segment: usize) -> u64 {
-        let sure = marks.changed | marks.beside;
-        ones(marks.above & !sure).fold(sure, |stale, slot| stale | u64::from(self.looked_up[segment + slot]) << slot)
+    pub fn stale(&self, first: Segment) -> u64 {
+        let marks = self.marks(first);
+        let sure = marks.changed | marks.beside | self.recut(first);
+        let looked_up = |slot: usize| u64::from(self.looked_up[first.index() + slot]) << slot;
+        ones(marks.above & !sure).fold(sure, |stale, slot| stale | looked_up(slot))
     }
 }
 

@@ -5,10 +5,11 @@
 
 use super::{
     grid::MAX_SEGMENT,
-    neighbours::{MAX_FIXED, Neighbour, Row},
-    repeats::{first_word, mix},
+    keys::{first_word, mix},
+    neighbours::{MAX_FIXED, Neighbour, Picture},
 };
 use crate::raster::{Surface, for_format, low_bits};
+use fearless_simd::prelude::*;
 use std::cmp::Reverse;
 
 /// Rows of a sample that are read. More would not change the choice.
@@ -167,11 +168,15 @@ impl<'a> Trial<'a> {
 
     fn candidates(&self, places: &[Neighbour]) -> Vec<TriedNeighbour> {
         let width = self.sample.size().width as usize;
+        let picture = Picture::of(self.sample);
         let candidate = |&place: &Neighbour| {
+            let bytes_back = place.bytes_back(self.sample);
             let mut matches = Vec::with_capacity(self.segments.len());
             for_format!(self.sample.format(), simd, P => for &[x, y] in &self.segments {
                 let span = x..width.min(x + MAX_SEGMENT);
-                matches.push(Row::new(self.sample, y).matches_in::<_, P>(simd, &span, &(0..width), place));
+                let equal = picture.equal_places::<_, P>(simd, picture.offset::<P>(x, y), &[bytes_back]);
+                let allowed = if y < place.up as usize { 0 } else { place.bits_within_sides(&span, &(0..width)) };
+                matches.push(!equal.simd_eq(0).to_bitmask() & allowed);
             });
             (place, matches)
         };

@@ -2,14 +2,13 @@
 
 use super::{
     codes::Tally,
-    grid::SegmentGrid,
-    neighbours::{Neighbour, Row},
-    parser::Parser,
-    repeats::Repeats,
+    grid::{Segment, SegmentGrid},
+    neighbours::Neighbour,
     survey::{Survey, USUAL_PIECE, spread_rows},
+    tokeniser::Tokeniser,
+    transpose::LANES,
 };
-use crate::raster::{Pixel, Surface, for_format};
-use fearless_simd::Simd;
+use crate::raster::Surface;
 use std::{ops::RangeInclusive, sync::Arc};
 
 /// Rows of a sample whose tokens are counted. More would not change the code.
@@ -69,10 +68,9 @@ impl Tuning {
         is_bare || has_small_tiles || without > with + with / REPEATS_SAVING
     }
 
-    /// What finds the matches in pictures of the size and format of `canvas`.
-    pub(super) fn matchers(&self, canvas: &Surface) -> (SegmentGrid, Parser, Repeats) {
-        let grid = SegmentGrid::new(canvas.size(), self.piece);
-        (grid, Parser::new(canvas, &grid, &self.neighbours), Repeats::new(canvas, &grid, &self.repeat_rows))
+    /// What finds the tokens in pictures of the size and format of `canvas`.
+    pub(super) fn tokeniser(&self, canvas: &Surface) -> Tokeniser {
+        Tokeniser::new(canvas, self.piece, &self.neighbours, &self.repeat_rows)
     }
 
     /// How often to expect each token. The usual counts are always in it, for frames that are unlike the sample.
@@ -87,22 +85,24 @@ impl Tuning {
     }
 
     fn count_tokens(&self, sample: &Surface) -> Tally {
-        for_format!(sample.format(), simd, P => self.count_tokens_of::<_, P>(simd, sample))
-    }
-
-    #[inline(always)]
-    fn count_tokens_of<S: Simd, P: Pixel>(&self, simd: S, sample: &Surface) -> Tally {
-        let (grid, mut parser, mut repeats) = self.matchers(sample);
+        let mut tokeniser = self.tokeniser(sample);
+        let grid = tokeniser.grid;
+        let row = |y| (0..grid.columns).map(move |column| grid.segment(y, column));
+        let counted: Vec<Segment> = spread_rows(sample, COUNTED_ROWS).flat_map(row).collect();
+        for &up in &self.repeat_rows {
+            let rows = spread_rows(sample, COUNTED_ROWS).filter_map(|y| y.checked_sub(up));
+            tokeniser.rekey(sample, &rows.flat_map(row).collect::<Vec<_>>());
+        }
         let mut tally = Tally::EMPTY;
-        for y in spread_rows(sample, COUNTED_ROWS) {
-            let row = Row::new(sample, y);
-            for searched in self.repeat_rows.iter().filter_map(|&up| y.checked_sub(up)) {
-                (0..grid.columns).for_each(|column| repeats.rekey::<P>(&grid, Row::new(sample, searched), column));
+        for group in counted.chunks(LANES) {
+            tokeniser.tokenise(sample, group);
+            for (lane, segment) in group.iter().enumerate() {
+                let column = &tokeniser.columns[segment.column()];
+                let pixels = &sample.padded_bytes()[sample.offset(column.span.start as i32, segment.y() as i32)..];
+                for token in tokeniser.parser.tokens(lane, column.pixels) {
+                    tally.count(token, pixels, sample.format().pixel_bytes());
+                }
             }
-            for column in 0..grid.columns {
-                parser.parse::<S, P>(simd, &grid, &repeats, row, column);
-            }
-            parser.count::<P>(row, 0..sample.size().width as usize, &mut tally);
         }
         tally
     }

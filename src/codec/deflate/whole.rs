@@ -6,7 +6,7 @@
 use super::{
     bits::{BitWriter, Bits, OVERSHOOT},
     huffman,
-    repeats::{first_word, mix},
+    keys::{first_word, mix},
     symbols::{
         DISTANCE_SYMBOLS, END_OF_BLOCK, LITERAL_AND_LENGTH_SYMBOLS, LONGEST_MATCH_BYTES, WINDOW, distance_code,
         distance_symbol, length_symbol, write_header,

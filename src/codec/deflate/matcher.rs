@@ -1,0 +1,126 @@
+//! Finds, for every pixel of a group of segments, the places that it could be copied from.
+//!
+//! Whether a segment needs a search, and whether that finds anything, cannot be foreseen. So each step goes through a
+//! list of the lanes that need it, and a lane joins a list without a branch.
+
+use super::{
+    codes::MatchSource,
+    columns::Column,
+    grid::{MAX_SEGMENT, Segment, SegmentGrid, ones},
+    keys::NOT_FOUND,
+    neighbours::{Neighbour, Picture},
+    parser::{FIRST_FREE_SLOT, Parser, SLOTS},
+    repeats::{Findings, Repeats},
+    transpose::LANES,
+};
+use crate::raster::{Pixel, Surface, for_format};
+use fearless_simd::{Simd, mask8x64, prelude::*, u8x64};
+
+pub(super) struct Matcher {
+    /// The neighbours that every segment tries. The number of each is both its slot and its [`MatchSource`].
+    pub fixed: Vec<Neighbour>,
+    /// How far back in the surface each lies.
+    bytes_back: Vec<usize>,
+    /// For each row, the slots of those that do not lie above the view.
+    slots_by_row: Vec<u8>,
+    /// The piece that each pixel of a whole segment is in.
+    piece_of: [u8; MAX_SEGMENT],
+}
+
+/// How far a segment has come in looking for repeats.
+#[derive(Clone, Copy, Default)]
+struct Search {
+    /// A bit at the last pixel of each piece that has yet to look.
+    waiting: u64,
+    findings: Findings,
+    /// What the last piece found, and the slot for it.
+    source: MatchSource,
+    slot: u8,
+}
+
+impl Matcher {
+    /// It leaves out the `neighbours` that are out of reach in `canvas`.
+    pub fn new(canvas: &Surface, grid: &SegmentGrid, neighbours: &[Neighbour]) -> Self {
+        let fixed: Vec<_> = neighbours.iter().copied().filter(|place| place.distance(canvas).is_some()).collect();
+        let slots_in_row = |y| fixed.iter().rfold(0, |slots, place| slots << 1 | u8::from(place.up <= y));
+        Self {
+            bytes_back: fixed.iter().map(|place| place.bytes_back(canvas)).collect(),
+            slots_by_row: (0..grid.view.height as i32).map(slots_in_row).collect(),
+            piece_of: std::array::from_fn(|pixel| (pixel / grid.piece) as u8),
+            fixed,
+        }
+    }
+
+    /// The sources below this are the fixed neighbours in a segment's own row.
+    pub fn first_above(&self) -> MatchSource {
+        self.fixed.iter().take_while(|place| place.up == 0).count() as MatchSource
+    }
+
+    /// Gives each of a `group` of segments a lane of the `parser`, with the matches of the fixed neighbours.
+    pub fn match_fixed(&self, canvas: &Surface, columns: &[Column], group: &[Segment], parser: &mut Parser) {
+        let picture = Picture::of(canvas);
+        let (bytes_back, slots_by_row) = (&self.bytes_back[..], &self.slots_by_row[..]);
+        parser.start_group(self.fixed.len());
+        for_format!(canvas.format(), simd, P => for (lane, segment) in group.iter().enumerate() {
+            let column = &columns[segment.column()];
+            let start = picture.offset::<P>(column.span.start, segment.y());
+            let allowed = u8x64::from_slice(simd, &column.allowed) & slots_by_row[segment.y()];
+            parser.set_slots(lane, picture.equal_places::<_, P>(simd, start, bytes_back) & allowed);
+            if P::IS_INDEX {
+                parser.set_indices(lane, picture.segment::<P>(start));
+            }
+        });
+    }
+
+    /// Then has each piece in which a literal is left look for a repeat, for as long as its segment has a free slot.
+    pub fn match_repeats(
+        &self,
+        canvas: &Surface,
+        columns: &[Column],
+        repeats: &mut Repeats,
+        group: &[Segment],
+        parser: &mut Parser,
+    ) {
+        let picture = Picture::of(canvas);
+        let slot = self.fixed.len().max(FIRST_FREE_SLOT) as u8;
+        let mut searches = [Search { slot, ..Search::default() }; LANES];
+        let mut waiting = 0;
+        for (lane, (search, segment)) in searches.iter_mut().zip(group).enumerate() {
+            search.waiting = columns[segment.column()].pieces_with_literals(!parser.unmatched(lane));
+            waiting |= u64::from(search.waiting != 0) << lane;
+        }
+        for_format!(canvas.format(), simd, P => while waiting != 0 {
+            let mut found = 0;
+            for lane in ones(waiting) {
+                let (search, segment) = (&mut searches[lane], group[lane]);
+                let pixel = search.waiting.trailing_zeros() as usize + columns[segment.column()].hidden;
+                let piece = self.piece_of[pixel % MAX_SEGMENT].into();
+                search.source = repeats.search(simd, segment, piece, &mut search.findings);
+                search.waiting &= search.waiting - 1;
+                found |= u64::from(search.source != NOT_FOUND) << lane;
+                waiting ^= u64::from(search.waiting == 0) << lane;
+            }
+            for lane in ones(found) {
+                let (search, segment) = (&mut searches[lane], group[lane]);
+                let column = &columns[segment.column()];
+                let matched = repeats.matches::<_, P>(simd, picture, column, segment, search.source);
+                add_repeat(simd, parser, lane, search, matched);
+                let has_free_slot = u64::from(usize::from(search.slot) < SLOTS).wrapping_neg();
+                search.waiting &= column.pieces_with_literals(matched) & has_free_slot;
+                waiting &= !(u64::from(search.waiting == 0) << lane);
+            }
+        });
+        repeats.keep(group, searches.iter().map(|search| search.findings));
+    }
+}
+
+/// Gives the next slot of a lane to what its search found, which has a bit for each pixel that it `matched`.
+#[inline(always)]
+fn add_repeat<S: Simd>(simd: S, parser: &mut Parser, lane: usize, search: &mut Search, matched: u64) {
+    let slots = parser.slots(simd, lane);
+    let added =
+        mask8x64::from_bitmask(simd, matched).select(u8x64::splat(simd, 1 << search.slot), u8x64::splat(simd, 0));
+    parser.set_slots(lane, slots | added);
+    parser.set_source(lane, search.slot.into(), search.source);
+    search.slot += 1;
+}

@@ -1,0 +1,58 @@
+//! From the pixels of a group of segments to their tokens.
+
+use super::{
+    codes::MatchSource,
+    columns::Column,
+    grid::{Segment, SegmentGrid, Slide},
+    matcher::Matcher,
+    neighbours::Neighbour,
+    parser::Parser,
+    repeats::Repeats,
+};
+use crate::{geometry::Point, raster::Surface};
+
+pub(super) struct Tokeniser {
+    pub grid: SegmentGrid,
+    pub columns: Vec<Column>,
+    pub matcher: Matcher,
+    pub repeats: Repeats,
+    /// It holds the tokens of the last group.
+    pub parser: Box<Parser>,
+}
+
+impl Tokeniser {
+    /// For pictures of the size and format of `canvas`. Its pieces are this wide, and look for repeats in the rows that
+    /// are `repeat_rows` above.
+    pub fn new(canvas: &Surface, piece: usize, neighbours: &[Neighbour], repeat_rows: &[usize]) -> Self {
+        let grid = SegmentGrid::new(canvas.size(), piece);
+        let matcher = Matcher::new(canvas, &grid, neighbours);
+        let repeats = Repeats::new(canvas, &grid, repeat_rows);
+        Self { columns: Column::all(&grid, &matcher.fixed), grid, matcher, repeats, parser: Parser::new() }
+    }
+
+    /// Every place that a token can copy from.
+    pub fn sources(&self) -> impl Iterator<Item = (Neighbour, MatchSource)> {
+        self.matcher.fixed.iter().copied().zip(0..).chain(self.repeats.places.iter().copied())
+    }
+
+    /// Moves the view. Returns `None` if it has nothing in common with the last.
+    pub fn move_to(&mut self, origin: Point) -> Option<Slide> {
+        let slide = self.grid.move_to(origin);
+        self.columns = Column::all(&self.grid, &self.matcher.fixed);
+        slide.inspect(|&slide| self.repeats.slide(&self.grid, slide))
+    }
+
+    /// Takes in the pixels that some segments now have, so that repeats of them can be found.
+    pub fn rekey(&mut self, canvas: &Surface, segments: &[Segment]) {
+        self.repeats.rekey(canvas, &self.columns, segments);
+    }
+
+    /// Each of the `group` takes the lane of the parser that has its place in the group.
+    pub fn tokenise(&mut self, canvas: &Surface, group: &[Segment]) {
+        self.matcher.match_fixed(canvas, &self.columns, group, &mut self.parser);
+        if self.repeats.is_on() {
+            self.matcher.match_repeats(canvas, &self.columns, &mut self.repeats, group, &mut self.parser);
+        }
+        self.parser.cut(canvas.format());
+    }
+}
