@@ -2,6 +2,7 @@
 
 use super::{
     Backdrop, Buffering,
+    painting::Painting,
     plan::Plan,
     scroll::{Covered, Scroll},
 };
@@ -57,20 +58,22 @@ impl Buffers {
         self.covered = None;
     }
 
-    /// Erases and draws, unless `cancelled` says to stop on the way.
+    /// Erases and draws, by the `shortcut` if there is one, unless `cancelled` says to stop on the way.
     pub fn paint(
         &mut self,
         plan: &Plan,
+        shortcut: Option<&Painting>,
         backdrop: &mut dyn Backdrop,
         cancelled: &dyn Fn() -> bool,
     ) -> Option<Unpresented> {
         let view = self.canvas.size().rect();
         let covered = self.covered.take();
-        let is_whole_refresh = plan.refresh && plan.painting.erase == [view];
+        let painting = shortcut.unwrap_or(&plan.painting);
+        let is_whole_refresh = plan.refresh && painting.erase == [view];
         let scroll = covered.as_ref().filter(|_| is_whole_refresh);
         let scroll = scroll.and_then(|covered| Scroll::plan(plan, view, covered, backdrop));
         let buffer = &mut self.painted[0];
-        if std::mem::take(&mut self.is_swapped) && (scroll.is_some() || plan.painting.erase != [view]) {
+        if std::mem::take(&mut self.is_swapped) && (scroll.is_some() || painting.erase != [view]) {
             buffer.copy_from(&self.canvas, [0, 0], view);
         }
         if let Some(scroll) = &scroll {
@@ -85,8 +88,8 @@ impl Buffers {
             unpolled = 0;
             !cancelled()
         };
-        let erases = scroll.as_ref().map_or(&plan.painting.erase, |scroll| &scroll.erase);
-        if !blit(plan, erases, backdrop, buffer, carry_on) {
+        let erases = scroll.as_ref().map_or(&painting.erase, |scroll| &scroll.erase);
+        if !blit(plan, painting, erases, backdrop, buffer, carry_on) {
             return None;
         }
         let covered = if plan.refresh { is_whole_refresh.then(Covered::default) } else { covered };
@@ -97,7 +100,7 @@ impl Buffers {
     pub fn flicker(&mut self, plan: &Plan, backdrop: &mut dyn Backdrop) -> u64 {
         let Some((replay, seen)) = &mut self.flicker_meter else { return 0 };
         let mut count = 0;
-        blit(plan, &plan.painting.erase, backdrop, replay, |now, rect| {
+        blit(plan, &plan.painting, &plan.painting.erase, backdrop, replay, |now, rect| {
             count += now.mark_differences([&self.canvas, &self.painted[0]], rect, seen);
             true
         });
@@ -156,25 +159,26 @@ fn top_down(mut rects: Vec<Rect>) -> Vec<Rect> {
     rects
 }
 
-/// Paints a plan, with `erases` for its own or for its only one. Calls `carry_on` after each blit, and stops if it
+/// Carries out a `painting` of a plan, with `erases` for its own or for its only one. Calls `carry_on` after each blit, and stops if it
 /// says so.
 fn blit(
     plan: &Plan,
+    painting: &Painting,
     erases: &[Rect],
     backdrop: &mut dyn Backdrop,
     target: &mut Surface,
     mut carry_on: impl FnMut(&Surface, Rect) -> bool,
 ) -> bool {
-    let is_erased_first = plan.painting.draws_before.last() == Some(&0);
+    let is_erased_first = painting.draws_before.last() == Some(&0);
     let sorted = is_erased_first.then(|| top_down(erases.to_vec()));
-    let draws_before = plan.painting.draws_before.iter().chain(std::iter::repeat(&0));
+    let draws_before = painting.draws_before.iter().chain(std::iter::repeat(&0));
     let mut drawn = 0;
     let mut erases = draws_before.zip(sorted.as_deref().unwrap_or(erases)).peekable();
     loop {
         let rect = if let Some((_, &rect)) = erases.next_if(|&(&draws_before, _)| draws_before == drawn) {
             backdrop.copy_out(plan.camera, rect, target);
             rect
-        } else if let Some(draw) = plan.painting.draw.get(drawn) {
+        } else if let Some(draw) = painting.draw.get(drawn) {
             target.draw(&plan.stamps[draw.stamp].placement, draw.rect);
             drawn += 1;
             draw.rect

@@ -1,4 +1,7 @@
-use super::{Backdrop, Buffering, Planner, Settings, Stamp, Update, buffers::Buffers, plan::Plan, strategy::Repaint};
+use super::{
+    Backdrop, Buffering, Planner, Settings, Stamp, Update, buffers::Buffers, painting::Painting, plan::Plan, shortcut,
+    strategy::Repaint,
+};
 use crate::{
     geometry::{Point, Size},
     raster::{Changes, Format, Surface},
@@ -9,11 +12,14 @@ use std::sync::Arc;
 pub(crate) struct Compositor<'art> {
     planner: Planner<'art>,
     buffers: Buffers,
+    /// Whether the canvas and its only buffer are known to show just the last stamps over the backdrop.
+    is_exact: bool,
 }
 
 impl<'art> Compositor<'art> {
     pub fn new(view: Size, format: &Format, settings: Settings) -> Self {
-        Self { buffers: Buffers::new(view, format, settings.buffering), planner: Planner::new(view, settings) }
+        let buffers = Buffers::new(view, format, settings.buffering);
+        Self { buffers, planner: Planner::new(view, settings), is_exact: false }
     }
 
     pub fn canvas(&self) -> &Surface {
@@ -29,6 +35,7 @@ impl<'art> Compositor<'art> {
     /// Has the next refresh erase the whole view, as the backdrop may have become another.
     pub fn forget_backdrop(&mut self) {
         self.buffers.forget_backdrop();
+        self.is_exact = false;
     }
 
     /// Brings the canvas to `stamps`, which are in drawing order. If `cancelled` turns true before they are
@@ -43,7 +50,9 @@ impl<'art> Compositor<'art> {
         let view = self.canvas().size();
         let is_first = !self.planner.knows_canvas();
         let mut plan = self.planner.plan(stamps, camera, backdrop.take_changes(camera, view));
-        let painted = self.buffers.paint(&plan, backdrop, cancelled);
+        let (will_be_exact, shortcut) = self.look_for_shortcut(&plan);
+        self.is_exact = false;
+        let painted = self.buffers.paint(&plan, shortcut.as_ref(), backdrop, cancelled);
         if painted.is_some() && !is_first {
             self.refine(&mut plan);
         }
@@ -56,9 +65,10 @@ impl<'art> Compositor<'art> {
         // The meter follows the first update too, though nothing can flicker in it.
         let flicker = self.buffers.flicker(&plan, backdrop);
         counts.pixels.flicker = if is_first { 0 } else { flicker };
-        let on_screen = match self.planner.settings.buffering {
-            Buffering::Single => plan.painting.rects().collect(),
-            Buffering::Double | Buffering::Triple => plan.present.clone(),
+        let on_screen = match (shortcut, self.planner.settings.buffering) {
+            (Some(shortcut), _) => shortcut.erase,
+            (None, Buffering::Single) => plan.painting.rects().collect(),
+            (None, Buffering::Double | Buffering::Triple) => plan.present.clone(),
         };
         let mut changes = self.buffers.present(&plan, painted, on_screen);
         if is_first {
@@ -66,6 +76,7 @@ impl<'art> Compositor<'art> {
         }
         counts.pixels.changed = changes.pixels;
         self.planner.commit(&plan);
+        self.is_exact = will_be_exact;
         Update {
             refresh: plan.refresh,
             dropped: false,
@@ -77,6 +88,20 @@ impl<'art> Compositor<'art> {
             stamps: plan.stamps,
             counts,
         }
+    }
+
+    /// Whether the canvas will be exact after `plan`, and a quicker way there if there is one.
+    fn look_for_shortcut(&self, plan: &Plan<'art>) -> (bool, Option<Painting>) {
+        let settings = &self.planner.settings;
+        if settings.buffering != Buffering::Double || settings.refiner().is_some() || !(self.is_exact || plan.refresh) {
+            return (false, None);
+        }
+        let change = self.planner.change_on_canvas(plan);
+        let is_whole = shortcut::repaints_all(plan, change.as_ref(), self.canvas().size().rect());
+        (
+            is_whole,
+            change.filter(|_| is_whole).and_then(|change| shortcut::least_painting(&change, self.canvas().format())),
+        )
     }
 
     /// Lets the strategy choose again what to present, now that it can see the new frame.

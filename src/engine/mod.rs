@@ -16,6 +16,7 @@ mod painting;
 mod plan;
 mod scroll;
 mod settings;
+mod shortcut;
 mod stamp;
 pub mod strategy;
 mod tile_grid;

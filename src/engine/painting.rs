@@ -25,17 +25,28 @@ impl Painting {
     /// Many small rects under many large stamps make very many parts. Past [`MAX_RECTS`] of them, one rect around
     /// all of `erase` is repainted instead.
     pub fn clipped_sprites(erase: Vec<Rect>, stamps: &[Stamp], view: Size) -> Self {
+        Self::clipped_sprites_within(erase, stamps, view, MAX_RECTS).unwrap_or_else(|erase| {
+            Self::clipped_sprites(erase.into_iter().reduce(Rect::hull).into_iter().collect(), stamps, view)
+        })
+    }
+
+    /// The same, but it gives `erase` back if there are `most` parts before the last of its rects.
+    pub fn clipped_sprites_within(
+        erase: Vec<Rect>,
+        stamps: &[Stamp],
+        view: Size,
+        most: usize,
+    ) -> Result<Self, Vec<Rect>> {
         if erase.is_empty() {
-            return Self::default();
+            return Ok(Self::default());
         }
         let index = RectIndex::of(view, stamps.iter().map(Stamp::bounds));
         let mut draw = Vec::new();
         let mut draws_before = Vec::with_capacity(erase.len());
         for &rect in &erase {
             let first = draw.len();
-            if first >= MAX_RECTS {
-                let hull = erase.iter().copied().fold(rect, Rect::hull);
-                return Self::clipped_sprites(vec![hull], stamps, view);
+            if first >= most {
+                return Err(erase);
             }
             index.overlapping(rect, |stamp, rect| {
                 memory::make_room(&mut draw, 1);
@@ -44,7 +55,7 @@ impl Painting {
             draw[first..].sort_unstable_by_key(|draw| draw.stamp);
             draws_before.push(first);
         }
-        Self { erase, draw, draws_before }
+        Ok(Self { erase, draw, draws_before })
     }
 
     /// Every rect that is erased or drawn.

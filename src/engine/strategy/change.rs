@@ -33,10 +33,18 @@ impl Change<'_> {
     /// differs in any way, in drawing order; then those of sprites that are gone; then those that have only risen
     /// over a sprite that covered them; then the backdrop's rects.
     pub fn dirty_rects(&self) -> Vec<Rect> {
+        let mut dirty = Vec::new();
+        self.visit_differences(|new, old| dirty.extend(new.into_iter().chain(old).map(Stamp::bounds)));
+        dirty.extend(&self.backdrop);
+        self.display.fit(&mut dirty, self.view);
+        dirty
+    }
+
+    /// Visits the new and the old stamp of each sprite that is in [`dirty_rects`](Self::dirty_rects), in that order.
+    pub(crate) fn visit_differences(&self, mut visit: impl FnMut(Option<&Stamp>, Option<&Stamp>)) {
         let by_key = LazyCell::new(|| self.before.iter().map(Stamp::key).zip(0..).collect::<FxHashMap<_, usize>>());
         let mut is_gone = vec![true; self.before.len()];
         let mut unchanged = Vec::new();
-        let mut dirty = Vec::new();
         let mut expected = 0;
         for new in self.after {
             // Most updates keep their order, and never need the map.
@@ -44,7 +52,7 @@ impl Change<'_> {
             let found = if in_step { Some(expected) } else { by_key.get(&new.key()).copied() };
             // A second stamp with the same id is new, whatever it looks like.
             let Some(index) = found.filter(|&index| is_gone[index]) else {
-                dirty.push(new.bounds());
+                visit(Some(new), None);
                 continue;
             };
             is_gone[index] = false;
@@ -52,19 +60,16 @@ impl Change<'_> {
             if self.before[index] == *new {
                 unchanged.push(index);
             } else {
-                dirty.extend([new.bounds(), self.before[index].bounds()]);
+                visit(Some(new), Some(&self.before[index]));
             }
         }
-        dirty.extend(self.before.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone).map(|(old, _)| old.bounds()));
-        self.add_risen(&unchanged, &mut dirty);
-        dirty.extend(&self.backdrop);
-        self.display.fit(&mut dirty, self.view);
-        dirty
+        self.before.iter().zip(is_gone).filter(|(_, is_gone)| *is_gone).for_each(|(old, _)| visit(None, Some(old)));
+        self.visit_risen(&unchanged, &mut |risen| visit(Some(risen), None));
     }
 
     /// Stamps that tie are drawn in the order given, so two may trade places while neither changes. `unchanged`
     /// holds the old place of each stamp that is as it was, in the new order.
-    fn add_risen(&self, unchanged: &[usize], dirty: &mut Vec<Rect>) {
+    fn visit_risen(&self, unchanged: &[usize], visit: &mut dyn FnMut(&Stamp)) {
         if unchanged.is_sorted() {
             return;
         }
@@ -79,7 +84,7 @@ impl Change<'_> {
                 (other < place && unchanged[other] > old_place) || neighbours > MAX_NEIGHBOURS
             };
             if old_place < highest_so_far && index.any_overlapping(bounds, has_risen_over) {
-                dirty.push(bounds);
+                visit(&self.before[old_place]);
             }
         }
     }

@@ -1,0 +1,51 @@
+//! Carries out a plan that repaints every sprite by repainting only what has changed.
+//!
+//! If the canvas shows just its sprites over the backdrop, a plan that erases, draws and presents all of them leaves it
+//! showing just the new ones. Most of that work puts back pixels that were already there: those of sprites that stand
+//! still, and those around a sprite's ink. A plan with any gap in it gets no short cut, and so leaves its ghosts.
+
+use super::{Stamp, painting::Painting, plan::Plan, strategy::Change};
+use crate::{
+    geometry::{Rect, total_area},
+    raster::Format,
+};
+
+/// Sprites that cover more than one part in this many of the view overlap too much for a short cut to pay.
+const SHARE: u64 = 2;
+/// So do those that would be drawn in more than this many parts each.
+const PARTS_PER_STAMP: usize = 3;
+
+/// Whether `plan` paints and presents all that was or will be on a canvas, which `change` describes.
+pub(super) fn repaints_all(plan: &Plan, change: Option<&Change>, view: Rect) -> bool {
+    let Painting { erase, draw, draws_before } = &plan.painting;
+    let draws_all = draws_before.iter().all(|&draws| draws == 0)
+        && draw.iter().map(|draw| (draw.stamp, draw.rect)).eq(plan.stamps.iter().map(Stamp::bounds).enumerate());
+    let Some(Change { before, after, backdrop, .. }) = change else {
+        return draws_all && *erase == [view] && plan.present == [view];
+    };
+    let (old, new) = (before.iter().map(Stamp::bounds), after.iter().map(Stamp::bounds));
+    draws_all
+        && holds_in_turn(erase, old.clone().chain(backdrop.iter().copied()))
+        && holds_in_turn(&plan.present, old.chain(new).chain(backdrop.iter().copied()))
+}
+
+/// Whether the first of `rects` holds the first of `parts`, and so on to the last of those.
+fn holds_in_turn(rects: &[Rect], mut parts: impl Iterator<Item = Rect>) -> bool {
+    let mut rects = rects.iter();
+    parts.all(|part| rects.next().is_some_and(|rect| rect.contains(part)))
+}
+
+/// What has the same effect as a plan that [repaints all](repaints_all), if its erases are also what is presented.
+pub(super) fn least_painting(change: &Change, format: &Format) -> Option<Painting> {
+    if total_area(change.after.iter().map(Stamp::bounds)) > change.view.area() / SHARE {
+        return None;
+    }
+    let ink = |stamp: Option<&Stamp>| stamp?.placement.ink(format);
+    let mut damage = change.backdrop.clone();
+    change.visit_differences(|new, old| match [ink(new), ink(old)] {
+        [Some(new), Some(old)] if new.hull(old).area() <= new.area() + old.area() => damage.push(new.hull(old)),
+        inks => damage.extend(inks.into_iter().flatten()),
+    });
+    let most_draws = PARTS_PER_STAMP * change.after.len().max(1);
+    Painting::clipped_sprites_within(damage, change.after, change.view, most_draws).ok()
+}
