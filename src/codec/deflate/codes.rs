@@ -25,16 +25,15 @@ pub(super) struct Token(pub u16);
 
 impl Token {
     pub const ROW_BITS: u32 = MAX_SEGMENT.ilog2();
-    pub const FIRST_MATCH_ROW: u8 = (LITERALS / MAX_SEGMENT) as u8;
 
-    fn of_match(source: MatchSource, pixels: usize) -> Self {
-        Self((LITERALS + usize::from(source) * MAX_SEGMENT + pixels - 1) as u16)
+    #[inline(always)]
+    pub const fn row_of(source: MatchSource) -> u8 {
+        source + (LITERALS / MAX_SEGMENT) as u8
     }
 
-    /// Its source and its length in pixels. A literal has a source beyond all others.
     #[inline(always)]
-    pub fn parts(self) -> (usize, usize) {
-        (usize::from(self.0).wrapping_sub(LITERALS) / MAX_SEGMENT, usize::from(self.0) % MAX_SEGMENT + 1)
+    pub fn of_match(source: MatchSource, pixels: usize) -> Self {
+        Self((usize::from(Self::row_of(source)) * MAX_SEGMENT + pixels - 1) as u16)
     }
 }
 
@@ -79,10 +78,9 @@ impl Tally {
     /// Counts a token of a segment that has these `pixels`, of this many bytes each.
     pub fn count(&mut self, token: Token, pixels: &[u8], pixel_bytes: usize) {
         match usize::from(token.0) {
-            LITERALS.. => {
-                let (source, length) = token.parts();
-                self.sources[source] += 1;
-                self.lengths[length] += 1;
+            entry @ LITERALS.. => {
+                self.sources[(entry - LITERALS) / MAX_SEGMENT] += 1;
+                self.lengths[entry % MAX_SEGMENT + 1] += 1;
             }
             index if pixel_bytes == 1 => self.literals[index] += 1,
             place => pixels[3 * place..][..3].iter().for_each(|&byte| self.literals[usize::from(byte)] += 1),

@@ -1,10 +1,12 @@
 //! What the segments of each column have in common. It is worked out once for each place of the view.
 
 use super::{
+    codes::shortest_match,
     grid::{MAX_PIECES, MAX_SEGMENT, SegmentGrid},
     neighbours::Neighbour,
 };
-use crate::raster::low_bits;
+use crate::raster::{Pixel, leading_ones, low_bits};
+use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 use std::ops::Range;
 
 #[repr(align(64))]
@@ -48,10 +50,22 @@ impl Column {
         (0..grid.columns).map(column).collect()
     }
 
-    /// A bit at the last pixel of each whole piece that has a pixel with no bit in `matched`.
+    /// Of the `slots` that match each pixel, those that match all of the span, if that is long enough for a token.
     #[inline(always)]
-    pub fn pieces_with_literals(&self, matched: u64) -> u64 {
-        // Adding one at the start of a piece carries to its last pixel if all between match.
-        self.piece_lasts & !((matched & !self.piece_lasts).wrapping_add(self.piece_firsts) & matched)
+    pub fn slots_of_all<S: Simd, P: Pixel>(&self, simd: S, slots: u8x64<S>) -> u8 {
+        let width = self.span.end - self.span.start;
+        let missed = (!slots & u8x64::from_slice(simd, leading_ones(width, MAX_SEGMENT))).bitcast::<u64x8<S>>().split();
+        let missed = (missed.0 | missed.1).split();
+        let missed = missed.0 | missed.1;
+        let missed = [32, 16, 8].iter().fold(missed[0] | missed[1], |missed, half| missed | missed >> half);
+        if width < shortest_match(P::BYTES) { 0 } else { !missed as u8 }
+    }
+
+    /// A bit at the last pixel of each whole piece that has one of these `pixels`.
+    #[inline(always)]
+    pub fn pieces_with(&self, pixels: u64) -> u64 {
+        let others = !pixels;
+        // Adding one at the start of a piece carries to its last pixel if there is none between.
+        self.piece_lasts & !((others & !self.piece_lasts).wrapping_add(self.piece_firsts) & others)
     }
 }

@@ -31,7 +31,7 @@ pub(super) struct SegmentGrid {
 }
 
 /// Which segment of a grid.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Segment {
     y: u32,
     column: u32,

@@ -7,6 +7,7 @@ use super::{
     codes::MatchSource,
     columns::Column,
     grid::{MAX_SEGMENT, Segment, SegmentGrid, ones},
+    group::Group,
     keys::NOT_FOUND,
     neighbours::{Neighbour, Picture},
     parser::{FIRST_FREE_SLOT, Parser, SLOTS},
@@ -56,23 +57,36 @@ impl Matcher {
         self.fixed.iter().take_while(|place| place.up == 0).count() as MatchSource
     }
 
-    /// Gives each of a `group` of segments a lane of the `parser`, with the matches of the fixed neighbours.
-    pub fn match_fixed(&self, canvas: &Surface, columns: &[Column], group: &[Segment], parser: &mut Parser) {
+    /// Makes a `group` of the first of `segments`, and gives the `parser` the matches of the fixed neighbours.
+    pub fn match_fixed(
+        &self,
+        canvas: &Surface,
+        columns: &[Column],
+        segments: &[Segment],
+        group: &mut Group,
+        parser: &mut Parser,
+    ) {
         let picture = Picture::of(canvas);
         let (bytes_back, slots_by_row) = (&self.bytes_back[..], &self.slots_by_row[..]);
-        parser.start_group(self.fixed.len());
-        for_format!(canvas.format(), simd, P => for (lane, segment) in group.iter().enumerate() {
+        group.clear();
+        for_format!(canvas.format(), simd, P => for &segment in segments {
+            if group.is_full() {
+                break;
+            }
             let column = &columns[segment.column()];
             let start = picture.offset::<P>(column.span.start, segment.y());
             let allowed = u8x64::from_slice(simd, &column.allowed) & slots_by_row[segment.y()];
-            parser.set_slots(lane, picture.equal_places::<_, P>(simd, start, bytes_back) & allowed);
+            let slots = picture.equal_places::<_, P>(simd, start, bytes_back) & allowed;
+            parser.set_slots(group.lanes, slots);
             if P::IS_INDEX {
-                parser.set_indices(lane, picture.segment::<P>(start));
+                parser.set_indices(group.lanes, picture.segment::<P>(start));
             }
+            group.push(segment, column.slots_of_all::<_, P>(simd, slots));
         });
     }
 
-    /// Then has each piece in which a literal is left look for a repeat, for as long as its segment has a free slot.
+    /// Then has each piece in which two literals stand together look for a repeat, for as long as its segment has a free
+    /// slot. A lone literal would seldom repay the search.
     pub fn match_repeats(
         &self,
         canvas: &Surface,
@@ -86,7 +100,8 @@ impl Matcher {
         let mut searches = [Search { slot, ..Search::default() }; LANES];
         let mut waiting = 0;
         for (lane, (search, segment)) in searches.iter_mut().zip(group).enumerate() {
-            search.waiting = columns[segment.column()].pieces_with_literals(!parser.unmatched(lane));
+            let literals = parser.unmatched(lane);
+            search.waiting = columns[segment.column()].pieces_with(literals & literals << 1);
             waiting |= u64::from(search.waiting != 0) << lane;
         }
         for_format!(canvas.format(), simd, P => while waiting != 0 {
@@ -106,7 +121,7 @@ impl Matcher {
                 let matched = repeats.matches::<_, P>(simd, picture, column, segment, search.source);
                 add_repeat(simd, parser, lane, search, matched);
                 let has_free_slot = u64::from(usize::from(search.slot) < SLOTS).wrapping_neg();
-                search.waiting &= column.pieces_with_literals(matched) & has_free_slot;
+                search.waiting &= column.pieces_with(!matched) & has_free_slot;
                 waiting &= !(u64::from(search.waiting == 0) << lane);
             }
         });

@@ -17,6 +17,7 @@ mod checksum;
 mod codes;
 mod columns;
 mod grid;
+mod group;
 mod huffman;
 mod keys;
 mod matcher;

@@ -17,37 +17,36 @@ pub(super) const SLOTS: usize = 8;
 /// The source of an earlier slot is its number. From this one on, each segment may choose its own.
 pub(super) const FIRST_FREE_SLOT: usize = 4;
 
-/// It works on a *group* of segments, each in a lane.
+/// It works on many segments, each in a lane.
 #[repr(align(64))]
 pub(super) struct Parser {
     /// For each pixel, a bit for each slot whose place has the same colour.
     slots: Transposer,
     /// The pixels themselves, if they are indices.
     indices: Transposer,
-    sources: [[MatchSource; LANES]; SLOTS - FIRST_FREE_SLOT],
+    /// For each free slot and lane, the [`Token::row_of`] its source.
+    rows: [[u8; LANES]; SLOTS - FIRST_FREE_SLOT],
     /// By pixel and lane, the token that would end there.
     tokens: [[u16; LANES]; MAX_SEGMENT],
     /// By lane, a bit at the last pixel of each token,
     lasts: [[u8; 8]; LANES],
     /// and one at each pixel that nothing matches.
     unmatched: [u64; LANES],
+    uses_free_slots: bool,
 }
 
 impl Parser {
-    pub fn new() -> Box<Self> {
+    /// The first `fixed` slots have their numbers as their sources in every lane. The others are used only with repeats.
+    pub fn new(fixed: usize, has_repeats: bool) -> Box<Self> {
         Box::new(Self {
             slots: Transposer::EMPTY,
             indices: Transposer::EMPTY,
-            sources: [[0; _]; _],
+            rows: std::array::from_fn(|free| [Token::row_of((FIRST_FREE_SLOT + free) as MatchSource); _]),
             tokens: [[0; _]; _],
             lasts: [[0; _]; _],
             unmatched: [0; _],
+            uses_free_slots: has_repeats || fixed > FIRST_FREE_SLOT,
         })
-    }
-
-    /// In every lane, the first `fixed` slots have their numbers as their sources.
-    pub fn start_group(&mut self, fixed: usize) {
-        (FIRST_FREE_SLOT..fixed).zip(&mut self.sources).for_each(|(slot, sources)| sources.fill(slot as MatchSource));
     }
 
     /// Gives a lane the `slots` that match each pixel of its segment. None may match past the end.
@@ -75,7 +74,7 @@ impl Parser {
 
     #[inline(always)]
     pub fn set_source(&mut self, lane: usize, slot: usize, source: MatchSource) {
-        self.sources[slot - FIRST_FREE_SLOT][lane % LANES] = source;
+        self.rows[slot - FIRST_FREE_SLOT][lane % LANES] = Token::row_of(source);
     }
 
     /// Finds the tokens of every lane.
@@ -91,17 +90,17 @@ impl Parser {
         }
         let none = u8x32::splat(simd, 0);
         let mut slots = self.starting_at::<S, P>(simd, 0);
-        let mut length = u8x32::splat(simd, 1);
+        let mut before = none;
         let mut lasts = [none; 8];
         for (eight, lasts) in lasts.iter_mut().enumerate() {
             let mut bits = none;
             let mut bit = u8x32::splat(simd, 1);
             for pixel in 8 * eight..8 * eight + 8 {
-                self.store_tokens::<S, P>(simd, pixel, slots, length);
+                self.store_tokens::<S, P>(simd, pixel, slots, before);
                 let longer = slots & self.slots.column(simd, pixel + 1);
                 let has_ended = longer.simd_eq(0);
                 slots = has_ended.select(self.starting_at::<S, P>(simd, pixel + 1), longer);
-                length = has_ended.select(none, length) + 1;
+                before = has_ended.select(none, before + 1);
                 bits |= has_ended.select(bit, none);
                 bit += bit;
             }
@@ -120,25 +119,27 @@ impl Parser {
         slots
     }
 
-    /// Stores the tokens that end at `pixel` with this `length`, each with the first of its `slots`.
+    /// Stores the tokens that end at `pixel` and have so many pixels `before` it, each with the first of its `slots`.
     #[inline(always)]
-    fn store_tokens<S: Simd, P: Pixel>(&mut self, simd: S, pixel: usize, slots: u8x32<S>, length: u8x32<S>) {
-        let mut source = u8x32::from_slice(simd, &self.sources[SLOTS - FIRST_FREE_SLOT - 1]);
-        // Doubling brings the bit of each slot in turn to the sign.
-        let mut raised = slots.bitcast::<i8x32<S>>();
-        for free in (0..SLOTS - FIRST_FREE_SLOT - 1).rev() {
-            raised += raised;
-            source = raised.simd_lt(0).select(u8x32::from_slice(simd, &self.sources[free]), source);
-        }
+    fn store_tokens<S: Simd, P: Pixel>(&mut self, simd: S, pixel: usize, slots: u8x32<S>, before: u8x32<S>) {
+        let none = u8x32::splat(simd, 0);
         let early = slots & ((1 << FIRST_FREE_SLOT) - 1);
-        let first_bits = u8x32::from_slice(simd, lanes!(32, |bits| (bits % 16).trailing_zeros() as u8));
-        source = early.simd_eq(0).select(source, first_bits.swizzle_dyn_within_blocks(early));
-
-        let is_literal = slots.simd_eq(0);
+        let by_early_slots =
+            lanes!(32, |bits| if bits % 16 == 0 { 0 } else { Token::row_of((bits % 16).trailing_zeros() as u8) });
+        let mut row = u8x32::from_slice(simd, by_early_slots).swizzle_dyn_within_blocks(early);
+        if self.uses_free_slots {
+            let mut free_row = none;
+            let mut raised = slots.bitcast::<i8x32<S>>();
+            // Doubling brings the bit of each slot in turn to the sign.
+            for rows in self.rows.iter().rev() {
+                free_row = raised.simd_lt(0).select(u8x32::from_slice(simd, rows), free_row);
+                raised += raised;
+            }
+            row = early.simd_eq(0).select(free_row, row);
+        }
         let literal = if P::IS_INDEX { self.indices.column(simd, pixel) } else { u8x32::splat(simd, pixel as u8) };
-        let low = is_literal.select(literal, length - 1).widen();
-        let high = is_literal.select(u8x32::splat(simd, 0), source + Token::FIRST_MATCH_ROW).widen();
-        let tokens = ((high.0 << Token::ROW_BITS) + low.0).combine((high.1 << Token::ROW_BITS) + low.1);
+        let (entry, row) = (slots.simd_eq(0).select(literal, before).widen(), row.widen());
+        let tokens = ((row.0 << Token::ROW_BITS) + entry.0).combine((row.1 << Token::ROW_BITS) + entry.1);
         tokens.store_slice(&mut self.tokens[pixel]);
     }
 
@@ -147,11 +148,5 @@ impl Parser {
     pub fn tokens(&self, lane: usize, pixels: u64) -> impl Iterator<Item = Token> {
         let lane = lane % LANES;
         ones(u64::from_le_bytes(self.lasts[lane]) & pixels).map(move |last| Token(self.tokens[last][lane]))
-    }
-
-    /// The last token of a lane whose segment has this many pixels.
-    #[inline(always)]
-    pub fn last_token(&self, lane: usize, length: usize) -> Token {
-        Token(self.tokens[length.wrapping_sub(1) % MAX_SEGMENT][lane % LANES])
     }
 }

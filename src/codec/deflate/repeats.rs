@@ -147,6 +147,14 @@ impl Repeats {
         !equal.simd_eq(0).to_bitmask() & place.bits_within_sides(&column.span, &column.sides)
     }
 
+    /// Has some segments depend on no search.
+    pub fn forget(&mut self, segments: &[Segment]) {
+        for segment in segments {
+            self.sought_keys[segment.index()] = 0;
+            self.copied_columns[segment.index()] = 0;
+        }
+    }
+
     pub fn keep(&mut self, segments: &[Segment], findings: impl Iterator<Item = Findings>) {
         for (segment, findings) in segments.iter().zip(findings) {
             let column = self.first_column.wrapping_add(segment.column() as u32);

@@ -8,14 +8,14 @@ use super::{
     Tuning,
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
-    codes::{Codes, MAX_SEGMENT_BYTES},
+    codes::{Codes, MAX_SEGMENT_BYTES, Token},
     grid::{BATCH, Segment, ones},
+    group::{MAX_GROUP, Tokens},
     huffman::HEADER_BYTES,
     neighbours::Picture,
     old_stream::{Lengths, OldStream},
     staleness::Staleness,
     tokeniser::Tokeniser,
-    transpose::LANES,
 };
 use crate::{
     geometry::{Point, Rect},
@@ -26,7 +26,7 @@ use fearless_simd::dispatch;
 use std::ops::Range;
 
 /// A band ends once so many of its segments have changed. Their pixels are then still in the cache when they are coded.
-const BAND_SEGMENTS: usize = 4 * LANES;
+const BAND_SEGMENTS: usize = MAX_GROUP;
 
 pub(crate) struct Splicer {
     tokeniser: Tokeniser,
@@ -123,7 +123,7 @@ impl Splicer {
         let mut written = self.rows_start;
         let mut rows = 0..canvas.size().height as usize;
         let mut band = Band::default();
-        let mut stale = Vec::with_capacity(2 * BAND_SEGMENTS);
+        let mut stale = Vec::with_capacity(4 * BAND_SEGMENTS);
         while !rows.is_empty() {
             self.next_band(&mut rows, &mut band);
             self.adler.patch(canvas, &self.tokeniser.columns, &band.changed);
@@ -131,14 +131,15 @@ impl Splicer {
             self.tokeniser.rekey(canvas, &band.changed);
             self.list_stale(canvas, &mut band, &mut stale);
 
-            // Those that do not fill a group wait for the next band's.
-            let ready = if rows.is_empty() { stale.len() } else { stale.len() / LANES * LANES };
-            make_room(&mut new, (written + old.remaining()) / 8 + ready * MAX_SEGMENT_BYTES);
-            for group in stale[..ready].chunks(LANES) {
-                self.tokeniser.tokenise(canvas, group);
+            make_room(&mut new, (written + old.remaining()) / 8 + stale.len() * MAX_SEGMENT_BYTES);
+            let mut done = 0;
+            // Those that may not fill a group wait for the next band's.
+            while stale.len() - done >= if rows.is_empty() { 1 } else { MAX_GROUP } {
+                let group = self.tokeniser.tokenise(canvas, &stale[done..]);
                 written = self.write(canvas, group, &mut old, BitWriter::resume(&mut new, written));
+                done += group.len();
             }
-            stale.drain(..ready);
+            stale.drain(..done);
         }
         let mut writer = BitWriter::resume(&mut new, written);
         dispatch!(canvas.format().simd, simd => old.copy_the_rest(simd, &mut writer));
@@ -176,32 +177,38 @@ impl Splicer {
         }
     }
 
-    /// Writes the `group` that was tokenised last in place of its old bits, and copies the segments that come between.
+    /// Writes the `segments` that were tokenised last in place of their old bits, and copies those that come between.
     /// Returns the bit after them.
-    fn write(&mut self, canvas: &Surface, group: &[Segment], stream: &mut OldStream, writer: BitWriter) -> usize {
-        let Self { tokeniser: Tokeniser { columns, matcher, parser, .. }, codes, staleness, lengths, .. } = self;
+    fn write(&mut self, canvas: &Surface, segments: &[Segment], stream: &mut OldStream, writer: BitWriter) -> usize {
+        let Self { tokeniser: Tokeniser { columns, matcher, group, parser, .. }, codes, staleness, lengths, .. } = self;
         let picture = Picture::of(canvas);
         let first_above = matcher.first_above();
         for_format!(canvas.format(), simd, P => {
             let (mut old, mut writer) = (stream.clone(), writer);
-            for (lane, segment) in group.iter().enumerate() {
+            for (segment, tokens) in segments.iter().zip(group.tokens()) {
                 let column = &columns[segment.column()];
                 old.copy_up_to(simd, &mut writer, lengths, segment.index());
                 let start = writer.position;
                 if segment.column() == 0 {
                     writer.write(codes.no_filter());
                 }
-                if !P::IS_INDEX {
-                    let pixels = picture.segment::<P>(picture.offset::<P>(column.span.start, segment.y()));
-                    codes.spell(parser.unmatched(lane) & column.pixels, pixels);
-                }
-                for token in parser.tokens(lane, column.pixels) {
-                    writer.write(codes.of(token));
+                match tokens {
+                    Tokens::Whole(source) => {
+                        writer.write(codes.of(Token::of_match(source, column.span.end - column.span.start)));
+                        staleness.looked_up[segment.index()] = source >= first_above;
+                    }
+                    Tokens::InLane(lane) => {
+                        if !P::IS_INDEX {
+                            let pixels = picture.segment::<P>(picture.offset::<P>(column.span.start, segment.y()));
+                            codes.spell(parser.unmatched(lane) & column.pixels, pixels);
+                        }
+                        for token in parser.tokens(lane, column.pixels) {
+                            writer.write(codes.of(token));
+                        }
+                        staleness.looked_up[segment.index()] = true;
+                    }
                 }
                 old.skip(lengths.replace(segment.index(), writer.position - start));
-                let width = column.span.end - column.span.start;
-                let (source, length) = parser.last_token(lane, width).parts();
-                staleness.looked_up[segment.index()] = (length < width) | (source >= first_above.into());
             }
             *stream = old;
             writer.position

@@ -4,6 +4,7 @@ use super::{
     codes::MatchSource,
     columns::Column,
     grid::{Segment, SegmentGrid, Slide},
+    group::Group,
     matcher::Matcher,
     neighbours::Neighbour,
     parser::Parser,
@@ -16,7 +17,8 @@ pub(super) struct Tokeniser {
     pub columns: Vec<Column>,
     pub matcher: Matcher,
     pub repeats: Repeats,
-    /// It holds the tokens of the last group.
+    /// These two hold the tokens of the last group.
+    pub group: Group,
     pub parser: Box<Parser>,
 }
 
@@ -27,7 +29,8 @@ impl Tokeniser {
         let grid = SegmentGrid::new(canvas.size(), piece);
         let matcher = Matcher::new(canvas, &grid, neighbours);
         let repeats = Repeats::new(canvas, &grid, repeat_rows);
-        Self { columns: Column::all(&grid, &matcher.fixed), grid, matcher, repeats, parser: Parser::new() }
+        let parser = Parser::new(matcher.fixed.len(), repeats.is_on());
+        Self { columns: Column::all(&grid, &matcher.fixed), grid, matcher, repeats, group: Group::new(), parser }
     }
 
     /// Every place that a token can copy from.
@@ -47,12 +50,18 @@ impl Tokeniser {
         self.repeats.rekey(canvas, &self.columns, segments);
     }
 
-    /// Each of the `group` takes the lane of the parser that has its place in the group.
-    pub fn tokenise(&mut self, canvas: &Surface, group: &[Segment]) {
-        self.matcher.match_fixed(canvas, &self.columns, group, &mut self.parser);
-        if self.repeats.is_on() {
-            self.matcher.match_repeats(canvas, &self.columns, &mut self.repeats, group, &mut self.parser);
+    /// Tokenises a group of the first of `segments`, and returns those.
+    pub fn tokenise<'a>(&mut self, canvas: &Surface, segments: &'a [Segment]) -> &'a [Segment] {
+        let Self { columns, matcher, repeats, group, parser, .. } = self;
+        matcher.match_fixed(canvas, columns, segments, group, parser);
+        let segments = &segments[..group.len];
+        if repeats.is_on() {
+            repeats.forget(segments);
+            matcher.match_repeats(canvas, columns, repeats, group.in_lanes(), parser);
         }
-        self.parser.cut(canvas.format());
+        if group.lanes > 0 {
+            parser.cut(canvas.format());
+        }
+        segments
     }
 }

@@ -1,14 +1,14 @@
 //! What an encoder expects of its pictures.
 
 use super::{
-    codes::Tally,
+    codes::{Tally, Token},
     grid::{Segment, SegmentGrid},
+    group::Tokens,
     neighbours::Neighbour,
     survey::{Survey, USUAL_PIECE, spread_rows},
     tokeniser::Tokeniser,
-    transpose::LANES,
 };
-use crate::raster::Surface;
+use crate::{raster::Surface, system::threads};
 use std::{ops::RangeInclusive, sync::Arc};
 
 /// Rows of a sample whose tokens are counted. More would not change the code.
@@ -18,7 +18,7 @@ const SAMPLE_WEIGHT: u32 = 16;
 /// A row of one colour and a few sprites takes fewer symbols than this.
 const BARE_SYMBOLS_PER_ROW: u32 = 64;
 /// Repeats take about a fifth of a run's time, so they have to save one symbol in this many.
-const REPEATS_SAVING: u32 = 6;
+const REPEATS_SAVING: u32 = 4;
 const SMALL_TILES: RangeInclusive<i32> = 8..=64;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
@@ -49,8 +49,7 @@ impl Tuning {
         let repeat_rows = [0].into_iter().chain(tile_height).collect();
         let full = Self { neighbours, piece, repeat_rows, seen: None };
         let simple = Self { repeat_rows: Vec::new(), ..full.clone() };
-        let full_tally = full.count_tokens(sample);
-        let simple_tally = simple.count_tokens(sample);
+        let (full_tally, simple_tally) = threads::join(|| full.count_tokens(sample), || simple.count_tokens(sample));
         let repeats_pay = full.repeats_pay(sample, full_tally.symbols(), simple_tally.symbols());
         let (tuning, tally) = if repeats_pay { (full, full_tally) } else { (simple, simple_tally) };
         Self { seen: Some((Arc::new(tally), sample.format().palette.is_some())), ..tuning }
@@ -94,13 +93,17 @@ impl Tuning {
             tokeniser.rekey(sample, &rows.flat_map(row).collect::<Vec<_>>());
         }
         let mut tally = Tally::EMPTY;
-        for group in counted.chunks(LANES) {
-            tokeniser.tokenise(sample, group);
-            for (lane, segment) in group.iter().enumerate() {
+        let mut rest = &counted[..];
+        while !rest.is_empty() {
+            let group = tokeniser.tokenise(sample, rest);
+            rest = &rest[group.len()..];
+            for (segment, tokens) in group.iter().zip(tokeniser.group.tokens()) {
                 let column = &tokeniser.columns[segment.column()];
                 let pixels = &sample.padded_bytes()[sample.offset(column.span.start as i32, segment.y() as i32)..];
-                for token in tokeniser.parser.tokens(lane, column.pixels) {
-                    tally.count(token, pixels, sample.format().pixel_bytes());
+                let mut count = |token| tally.count(token, pixels, sample.format().pixel_bytes());
+                match tokens {
+                    Tokens::Whole(source) => count(Token::of_match(source, column.span.len())),
+                    Tokens::InLane(lane) => tokeniser.parser.tokens(lane, column.pixels).for_each(count),
                 }
             }
         }
