@@ -120,7 +120,7 @@ impl Buffers {
         let counter = self.counter.take();
         let changes = match scroll {
             _ if !is_whole => self.present_parts(rects, plan.moved),
-            None => self.present_whole(plan.moved),
+            None => self.present_whole(plan),
             Some(scroll) => {
                 let counter = self.counter.insert(counter.unwrap_or_else(|| ChangeCounter::new(size)));
                 scroll.present(plan, &self.painted[0], &mut self.canvas, counter)
@@ -130,8 +130,9 @@ impl Buffers {
         changes
     }
 
-    fn present_whole(&mut self, moved: Point) -> Changes {
-        let changes = self.painted[0].changes_from(&self.canvas, moved);
+    fn present_whole(&mut self, plan: &Plan) -> Changes {
+        let changes =
+            if plan.is_first { Changes::default() } else { self.painted[0].changes_from(&self.canvas, plan.moved) };
         if let [only] = &mut self.painted[..] {
             std::mem::swap(only, &mut self.canvas);
             self.is_swapped = true;

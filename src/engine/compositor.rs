@@ -48,12 +48,11 @@ impl<'art> Compositor<'art> {
         cancelled: &dyn Fn() -> bool,
     ) -> Update<'art> {
         let view = self.canvas().size();
-        let is_first = !self.planner.knows_canvas();
         let mut plan = self.planner.plan(stamps, camera, backdrop.take_changes(camera, view));
         let (will_be_exact, shortcut) = self.look_for_shortcut(&plan);
         self.is_exact = false;
         let painted = self.buffers.paint(&plan, shortcut.as_ref(), backdrop, cancelled);
-        if painted.is_some() && !is_first {
+        if painted.is_some() && !plan.is_first {
             self.refine(&mut plan);
         }
         let Some(painted) = painted.filter(|_| !cancelled()) else {
@@ -64,14 +63,14 @@ impl<'art> Compositor<'art> {
         let mut counts = self.planner.count(&plan);
         // The meter follows the first update too, though nothing can flicker in it.
         let flicker = self.buffers.flicker(&plan, backdrop);
-        counts.pixels.flicker = if is_first { 0 } else { flicker };
+        counts.pixels.flicker = if plan.is_first { 0 } else { flicker };
         let on_screen = match (shortcut, self.planner.settings.buffering) {
-            (Some(shortcut), _) => shortcut.erase,
+            (Some(shortcut), _) => shortcut::in_bands(&shortcut.erase),
             (None, Buffering::Single) => plan.painting.rects().collect(),
             (None, Buffering::Double | Buffering::Triple) => plan.present.clone(),
         };
         let mut changes = self.buffers.present(&plan, painted, on_screen);
-        if is_first {
+        if plan.is_first {
             changes = Changes { pixels: view.area(), in_view: vec![view.rect()], in_plane: None };
         }
         counts.pixels.changed = changes.pixels;

@@ -8,6 +8,8 @@ use std::sync::Arc;
 pub(crate) struct Plan<'art> {
     pub stamps: Arc<Vec<Stamp<'art>>>,
     pub refresh: bool,
+    /// Whether it takes nothing on the canvas for granted, and so changes every pixel.
+    pub is_first: bool,
     pub painting: Painting,
     pub present: Vec<Rect>,
     pub camera: Point,
@@ -71,7 +73,8 @@ impl<'art> Planner<'art> {
             painting.draw.iter_mut().for_each(|draw| draw.rect = display.aligned(draw.rect, self.view));
         }
         let moved = camera - self.camera;
-        Plan { stamps, refresh, painting, present: present.unwrap_or_default(), camera, moved, backdrop_changes }
+        let present = present.unwrap_or_default();
+        Plan { stamps, refresh, is_first: !self.knows_canvas(), painting, present, camera, moved, backdrop_changes }
     }
 
     fn repaint(&self, change: &Change, known_damage: Option<&Vec<Rect>>) -> Painting {
@@ -93,7 +96,7 @@ impl<'art> Planner<'art> {
     }
 
     /// Whether the canvas shows what the last update left there.
-    pub fn knows_canvas(&self) -> bool {
+    fn knows_canvas(&self) -> bool {
         self.canvas.stamps.is_some()
     }
 

@@ -14,6 +14,8 @@ use crate::{
 const SHARE: u64 = 2;
 /// So do those that would be drawn in more than this many parts each.
 const PARTS_PER_STAMP: usize = 3;
+/// A rect is presented in bands of at least this many rows.
+const BAND_ROWS: i32 = 20;
 
 /// Whether `plan` paints and presents all that was or will be on a canvas, which `change` describes.
 pub(super) fn repaints_all(plan: &Plan, change: Option<&Change>, view: Rect) -> bool {
@@ -48,4 +50,14 @@ pub(super) fn least_painting(change: &Change, format: &Format) -> Option<Paintin
     });
     let most_draws = PARTS_PER_STAMP * change.after.len().max(1);
     Painting::clipped_sprites_within(damage, change.after, change.view, most_draws).ok()
+}
+
+/// Cuts tall rects across. Each part is narrowed to what changed in it, which spares the encoder a sprite's corners.
+pub(super) fn in_bands(rects: &[Rect]) -> Vec<Rect> {
+    let bands = |&rect: &Rect| {
+        let count = (rect.height() / BAND_ROWS).max(1);
+        let edge = move |band: i32| rect.top + rect.height() * band / count;
+        (0..count).map(move |band| Rect { top: edge(band), bottom: edge(band + 1), ..rect })
+    };
+    rects.iter().flat_map(bands).collect()
 }

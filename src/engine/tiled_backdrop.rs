@@ -6,7 +6,7 @@
 
 use super::Backdrop;
 use crate::{
-    geometry::{Point, Rect, RectIndex, Size, merge_in_bands},
+    geometry::{Point, Rect, RectIndex, Size, merge_in_bands, total_area},
     raster::{Rgb, Surface},
 };
 use std::fmt;
@@ -62,6 +62,8 @@ pub struct TiledBackdrop<L> {
     stale: Vec<Rect>,
     /// Whether the last move left nothing in the cache worth keeping.
     spoiled: bool,
+    /// Whether more updates are sure to follow the first, which may then as well fill the cache.
+    pub(crate) will_be_reused: bool,
     /// If the cache last moved with the camera, where layers slid against it.
     slid: Option<Vec<Rect>>,
 }
@@ -71,7 +73,18 @@ impl<L: TileLayer> TiledBackdrop<L> {
     pub fn new(background: Rgb, layers: Vec<L>) -> Self {
         let (camera, view) = Default::default();
         let scrolls = vec![camera; layers.len()];
-        Self { background, layers, camera, view, scrolls, cache: None, stale: Vec::new(), spoiled: true, slid: None }
+        Self {
+            background,
+            layers,
+            camera,
+            view,
+            scrolls,
+            cache: None,
+            stale: Vec::new(),
+            spoiled: true,
+            will_be_reused: false,
+            slid: None,
+        }
     }
 
     /// The layers, to change their tiles.
@@ -105,7 +118,6 @@ impl<L: TileLayer> TiledBackdrop<L> {
 
     /// What the layers that have not `moved` with the cache change in it, unless that is much of the view.
     fn slid_over(&self, moves: &[Point], moved: Point) -> Option<Vec<Rect>> {
-        let area = |rects: &[Rect]| rects.iter().map(|rect| rect.area()).sum::<u64>();
         let most = self.view.area() / SLIDING_SHARE;
         let mut rects = Vec::new();
         for ((layer, &scroll), &own_move) in self.layers.iter().zip(&self.scrolls).zip(moves) {
@@ -119,12 +131,12 @@ impl<L: TileLayer> TiledBackdrop<L> {
                 rects.extend([scroll, scroll + slide].into_iter().filter_map(|at| layer.bounds(at, self.view)));
             }
             // They overlap, so their union may still be small enough.
-            if area(&rects) > 2 * most {
+            if total_area(&rects) > 2 * most {
                 return None;
             }
         }
         rects.retain_mut(|rect| rect.intersection(self.view).map(|inside| *rect = inside).is_some());
-        Some(merge_in_bands(&rects, SLID_BAND_ROWS, SLID_GAP)).filter(|rects| area(rects) <= most)
+        Some(merge_in_bands(&rects, SLID_BAND_ROWS, SLID_GAP)).filter(|rects| total_area(rects) <= most)
     }
 
     /// Composes `area` of `target` from the layers at these rising indices.
@@ -177,6 +189,7 @@ fn commonest(moves: &[Point]) -> Point {
 impl<L: TileLayer> Backdrop for TiledBackdrop<L> {
     fn take_changes(&mut self, camera: Point, view: Size) -> Vec<Rect> {
         self.follow(camera, view);
+        self.spoiled &= !(self.will_be_reused && self.cache.is_none());
         let mut changes = Vec::new();
         for (layer, &scroll) in self.layers.iter_mut().zip(&self.scrolls) {
             layer.take_changes(scroll, self.view, &mut changes);
@@ -185,7 +198,7 @@ impl<L: TileLayer> Backdrop for TiledBackdrop<L> {
             }
         }
         self.stale.extend(&changes);
-        if self.stale.iter().map(|rect| rect.area()).sum::<u64>() > view.area() {
+        if total_area(&self.stale) > view.area() {
             self.stale = vec![self.view];
         }
         changes

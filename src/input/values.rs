@@ -189,6 +189,15 @@ pub(crate) enum OneOrMany<T, One = T> {
 
 struct OneOrManyVisitor<T, One>(PhantomData<(T, One)>);
 
+impl<T> OneOrMany<T> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::Many(many) => many,
+        }
+    }
+}
+
 impl<'de, T: Deserialize<'de>, One: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T, One> {
     type Value = OneOrMany<T, One>;
 

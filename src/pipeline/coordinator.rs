@@ -64,7 +64,7 @@ impl<'a> Pipeline<'a> {
     /// Roughly what a scene of this many `frames` looks like, in the form that the canvas will have.
     pub fn sketch(&self, frames: u32) -> Surface {
         // If memory is short, the run will find that too, and report it.
-        let sketch = memory::catch(|| Ok(super::sketch::sketch(self.scene, self.format(), frames)));
+        let sketch = memory::catch(|| super::sketch::sketch(self.scene, self.format(), frames));
         sketch.unwrap_or_else(|_| Surface::with_format(Size::new(1, 1), self.format().clone()))
     }
 

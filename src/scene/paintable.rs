@@ -20,7 +20,9 @@ impl Paintable for Scene {
     }
 
     fn backdrop(&self) -> Box<dyn TimedBackdrop + '_> {
-        Box::new(TiledBackdrop::new(self.background, BackdropLayer::all(&self.backdrop)))
+        let mut backdrop = TiledBackdrop::new(self.background, BackdropLayer::all(&self.backdrop));
+        backdrop.will_be_reused = self.frames > 1;
+        Box::new(backdrop)
     }
 
     fn layers(&self) -> Vec<Arc<dyn Source<'_> + '_>> {

@@ -39,6 +39,16 @@ pub(crate) fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(usize, &'a
     results.into_iter().filter_map(|result| result.into_inner().ok()?).collect()
 }
 
+/// Runs two jobs, in parallel in the same way.
+pub(crate) fn join<A: Send, B: Send>(first: impl Fn() -> A + Sync, second: impl Fn() -> B + Sync) -> (A, B) {
+    let results = Mutex::new((None, None));
+    for_each_index(2, &|index| {
+        if index == 0 { lock(&results).0 = Some(first()) } else { lock(&results).1 = Some(second()) }
+    });
+    let (first, second) = std::mem::take(&mut *lock(&results));
+    first.zip(second).expect("both have run")
+}
+
 /// It is not generic, so that rayon's machinery is compiled once.
 fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
     if rayon::current_thread_index().is_some() || *HAS_POOL.get_or_init(|| start(ThreadPoolBuilder::new())) {

@@ -65,8 +65,20 @@ fn split(holder: &Node, count: usize) -> Result<Vec<u32>> {
         let gid = parse_whole(item).filter(|gid| (i32::MIN.into()..=u32::MAX.into()).contains(gid));
         gid.map(|gid| gid as u32).ok_or_else(|| holder.data_error(item, mismatch(item, "a tile's id")))
     };
+    let mut tiles = Vec::with_capacity(count.min(list.len()));
+    let mut start = 0;
     // Items are a few bytes long, so a search that is tuned for long strings would only slow this down.
-    list.split_terminator([',']).take(count + 1).map(gid).collect()
+    for bytes in list.as_bytes().split(|&byte| byte == b',').take(count + 1) {
+        if start < list.len() {
+            let item = &list[start..start + bytes.len()];
+            tiles.push(match item.trim_ascii_start().parse() {
+                Ok(plain) => plain,
+                Err(_) => gid(item)?,
+            });
+        }
+        start += bytes.len() + 1;
+    }
+    Ok(tiles)
 }
 
 /// Base64, as far as one tile past `count`, however much more it would inflate to.

@@ -34,12 +34,13 @@ pub(crate) use sheets::SheetArt;
 use super::{
     Scene,
     camera::Camera,
-    format::{SceneSpec, VERSION, size_of},
+    format::{LayerSpec, SceneSpec, SheetsSpec, VERSION, size_of},
 };
 use crate::{
     InputError, Result,
     import::{self, MapSource, trace::Trace},
-    input::{At, Cause, Document, Files, JsonFile, Locate, check_size},
+    input::{At, Cause, Document, Files, JsonFile, Locate, OneOrMany, check_size},
+    system::threads,
 };
 use layers::Layers;
 use materials::Materials;
@@ -98,8 +99,8 @@ impl Scene {
         let (settings, deadline) = settings::resolve(spec.engine, files, top.key("engine"))?;
 
         let materials = Materials { files, view: size, fps, frames };
-        let sheets = Sheets::load(spec.sheets.as_ref(), materials, top.key("sheets"))?;
-        let layers = Layers::load(spec.backdrop.as_ref(), spec.layers.as_deref(), &sheets, materials, top)?;
+        let (sheets, layers) =
+            load_art(spec.sheets.as_ref(), spec.backdrop.as_ref(), spec.layers.as_deref(), materials, top)?;
         let followed = spec.camera.follow.as_deref();
         let loader = SpriteLoader { sheets: &sheets, layers: &layers, materials, followed, top };
         let LoadedSprites { sprites, followed, camera_moves, notes } =
@@ -123,6 +124,25 @@ impl Scene {
             camera_range: Default::default(),
         })
     }
+}
+
+/// Maps bring their own art, so they need not wait for the sheets unless other scenery is tiled with those.
+fn load_art(
+    sheets: Option<&OneOrMany<SheetsSpec>>,
+    backdrop: Option<&OneOrMany<LayerSpec>>,
+    above: Option<&[LayerSpec]>,
+    materials: Materials,
+    top: At,
+) -> Result<(Sheets, Layers)> {
+    let load_sheets = || Sheets::load(sheets, materials, top.key("sheets"));
+    let load_layers = |sheets: &Sheets| Layers::load(backdrop, above, sheets, materials, top);
+    let mut specs = backdrop.map(OneOrMany::as_slice).into_iter().chain(above).flatten();
+    if specs.any(|spec| spec.sheet.is_some()) {
+        let sheets = load_sheets()?;
+        return load_layers(&sheets).map(|layers| (sheets, layers));
+    }
+    let (sheets, layers) = threads::join(load_sheets, || load_layers(&Sheets::new()));
+    Ok((sheets?, layers?))
 }
 
 fn check_count(count: usize, limit: usize, what: &str) -> Result<(), Cause> {

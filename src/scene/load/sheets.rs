@@ -28,9 +28,13 @@ pub(super) struct Sheets {
 impl Sheets {
     pub const BUILT_IN_FONT: u32 = 0;
 
+    /// With only the built-in font.
+    pub fn new() -> Self {
+        Self { all: vec![SheetArt { cells: None, typeface: Some(Box::new(BuiltIn)) }], numbers: FxHashMap::default() }
+    }
+
     pub fn load(spec: Option<&OneOrMany<SheetsSpec>>, materials: Materials, at: At) -> Result<Self> {
-        let built_in = SheetArt { cells: None, typeface: Some(Box::new(BuiltIn)) };
-        let mut sheets = Self { all: vec![built_in], numbers: FxHashMap::default() };
+        let mut sheets = Self::new();
         match spec {
             None => {}
             Some(OneOrMany::One(spec)) => sheets.add(spec, materials, at)?,

@@ -96,8 +96,8 @@ impl<'a> LayerBuilder<'a> {
         self.baseline = baseline;
         let grid = match &mut chunks[..] {
             [Chunk { area, tiles }] if *area == whole => {
-                for tile in tiles.iter_mut() {
-                    *tile = self.number(*tile)?;
+                for run in tiles.chunk_by_mut(|tile, next| tile == next) {
+                    run.fill(self.number(run[0])?);
                 }
                 SiteGrid::dense(Lattice { repeat, ..lattice }, std::mem::take(tiles))
             }
