@@ -5,6 +5,7 @@ mod budget;
 mod costs;
 mod folder;
 mod frames;
+mod held;
 mod origin;
 mod pictures;
 mod raw;

@@ -1,16 +1,22 @@
 //! A folder with a PNG for each frame.
 
-use super::scale::{Enlarger, Scale};
+use super::{
+    held::HeldFiles,
+    scale::{Enlarger, Scale},
+};
 use crate::{
     Result,
     codec::{PngEffort, PngEncoder, Tuning},
     geometry::Rect,
-    output::FolderWriter,
+    lock,
     pipeline::{Frame, Sink, Worker},
     raster::Surface,
     report::FrameNames,
 };
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex},
+};
 
 /// How a run's pictures are to be written.
 #[derive(Clone)]
@@ -64,16 +70,19 @@ pub(super) struct PictureSink<F> {
 }
 
 impl<'a, E: FrameEncoder + 'a, F: Fn() -> E + Send> Sink<'a> for PictureSink<F> {
-    type Part = ();
+    /// The files of the lane that painted it.
+    type Part = Arc<Mutex<HeldFiles>>;
 
-    fn worker(&self) -> Worker<'a, ()> {
-        let names = self.names;
+    fn worker(&self) -> Worker<'a, Self::Part> {
         let mut encoder = (self.new_encoder)();
-        let mut files = FolderWriter::new(&self.folder);
-        Box::new(move |frame| files.save(&names.of(frame.number), encoder.png(frame)))
+        let files = Arc::new(Mutex::new(HeldFiles::new(&self.folder, self.names)));
+        Box::new(move |frame| {
+            let png = encoder.png(frame);
+            lock(&files).add(frame.number, png).map(|()| files.clone())
+        })
     }
 
-    fn receive(&mut self, _frame: u32, (): ()) -> Result<()> {
-        Ok(())
+    fn receive(&mut self, frame: u32, files: Self::Part) -> Result<()> {
+        lock(&files).settle(frame)
     }
 }

@@ -1,0 +1,52 @@
+//! Holds a lane's small files back, to write several running.
+//!
+//! Making a file runs through more of the kernel than a core's caches and branch predictors hold. Taking turns with it
+//! on every frame leaves both it and the lane starting cold.
+
+use crate::{Result, output::FolderWriter, report::FrameNames};
+use std::{ops::Range, path::Path};
+
+/// Any more would gain little, and would leave the cache.
+const MOST_FILES: usize = 16;
+const MOST_BYTES: usize = 256 << 10;
+/// Copying a larger one would cost what holding it saves.
+const LARGEST_FILE: usize = MOST_BYTES / 2;
+
+pub(super) struct HeldFiles {
+    writer: FolderWriter,
+    names: FrameNames,
+    /// Each frame, and where in `bytes` its file is.
+    files: Vec<(u32, Range<usize>)>,
+    bytes: Vec<u8>,
+}
+
+impl HeldFiles {
+    pub fn new(folder: &Path, names: FrameNames) -> Self {
+        Self { writer: FolderWriter::new(folder), names, files: Vec::new(), bytes: Vec::new() }
+    }
+
+    /// Writes the file of a frame, now or at the latest when it is [settled](Self::settle).
+    pub fn add(&mut self, frame: u32, file: &[u8]) -> Result<()> {
+        let has_room = self.files.len() < MOST_FILES && self.bytes.len() + file.len() <= MOST_BYTES;
+        if has_room && file.len() <= LARGEST_FILE {
+            self.files.push((frame, self.bytes.len()..self.bytes.len() + file.len()));
+            self.bytes.extend_from_slice(file);
+            return Ok(());
+        }
+        self.write_all()?;
+        self.writer.save(&self.names.of(frame), file)
+    }
+
+    /// Makes sure that the file of a frame has been written.
+    pub fn settle(&mut self, frame: u32) -> Result<()> {
+        if self.files.iter().any(|&(held, _)| held == frame) { self.write_all() } else { Ok(()) }
+    }
+
+    fn write_all(&mut self) -> Result<()> {
+        for (frame, bytes) in self.files.drain(..) {
+            self.writer.save(&self.names.of(frame), &self.bytes[bytes])?;
+        }
+        self.bytes.clear();
+        Ok(())
+    }
+}
