@@ -7,7 +7,7 @@ use super::{Capture, CapturedFrame, Rects, Shot};
 use crate::{
     Result,
     engine::{Counts, Draw, Pixels, Update},
-    geometry::{Rect, RectIndex, Size},
+    geometry::{Rect, RectIndex, Size, total_area},
     input::try_map,
     lock,
     pipeline::{AnyPart, AnySink, Captured, Frame, Metrics, Sink, Stop, Worker},
@@ -143,8 +143,8 @@ impl Player<'_> {
         let present: Vec<Rect> = sent.filter_map(|rect| rect.intersection(view.rect())).collect();
         let draw = recorded.owned().map(|owned| distinct_draws(owned, view)).unwrap_or_default();
 
-        let screen: u64 = present.iter().map(|rect| rect.area()).sum();
-        let drawn: u64 = draw.iter().map(|draw| draw.rect.area()).sum();
+        let screen = total_area(&present);
+        let drawn = total_area(draw.iter().map(|draw| draw.rect));
         let refresh = screen >= view.area() && covers(&present, view);
         let mut fitted = present.clone();
         self.capture.display.fit(&mut fitted, view);

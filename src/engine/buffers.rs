@@ -4,7 +4,7 @@ use super::{
     Backdrop, Buffering,
     painting::Painting,
     plan::Plan,
-    scroll::{Covered, Scroll},
+    scroll::{self, Covered, Scroll},
 };
 use crate::{
     geometry::{Point, Rect, Size},
@@ -116,14 +116,15 @@ impl Buffers {
         let size = self.canvas.size();
         let is_whole = rects.contains(&size.rect());
         let is_known = self.painted.len() == 1 && (is_whole || !plan.refresh);
-        self.covered = covered.filter(|_| is_known).and_then(|covered| covered.after(plan, &self.canvas));
+        let drawn = scroll::drawn(plan, self.canvas.format().clone());
+        self.covered = covered.filter(|_| is_known).and_then(|covered| covered.after(plan, &drawn, &self.canvas));
         let counter = self.counter.take();
         let changes = match scroll {
             _ if !is_whole => self.present_parts(rects, plan.moved),
             None => self.present_whole(plan),
             Some(scroll) => {
                 let counter = self.counter.insert(counter.unwrap_or_else(|| ChangeCounter::new(size)));
-                scroll.present(plan, &self.painted[0], &mut self.canvas, counter)
+                scroll.present(&drawn, &self.painted[0], &mut self.canvas, counter)
             }
         };
         self.painted.rotate_left(1);

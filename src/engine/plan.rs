@@ -1,7 +1,7 @@
 //! Turns stamps into rects, and remembers what each surface holds. It touches no pixel.
 
 use super::{Buffering, Counts, Pixels, Settings, Stamp, painting::Painting, strategy::Change};
-use crate::geometry::{Point, Rect, Size};
+use crate::geometry::{Point, Rect, Size, total_area};
 use std::sync::Arc;
 
 /// The blits of one update.
@@ -139,10 +139,9 @@ impl<'art> Planner<'art> {
 
     /// The counts of `plan` that need no pixels.
     pub fn count(&self, plan: &Plan) -> Counts {
-        let area = |rects: &[Rect]| rects.iter().map(|rect| rect.area()).sum::<u64>();
-        let erased = area(&plan.painting.erase);
-        let presented = area(&plan.present);
-        let drawn: u64 = plan.painting.draw.iter().map(|draw| draw.rect.area()).sum();
+        let erased = total_area(&plan.painting.erase);
+        let presented = total_area(&plan.present);
+        let drawn = total_area(plan.painting.draw.iter().map(|draw| draw.rect));
         let (screen, rects) = match self.settings.buffering {
             Buffering::Single => (erased + drawn, (plan.painting.erase.len() + plan.painting.draw.len()) as u64),
             _ => (presented, plan.present.len() as u64),

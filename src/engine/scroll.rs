@@ -5,11 +5,12 @@
 //! rest is erased. The canvas follows in the same way. Every pixel ends as the plan would have left it, and whatever a
 //! strategy left behind is wiped, since all that was ever drawn since the last refresh is erased.
 
-use super::{Backdrop, plan::Plan};
+use super::{Backdrop, Draw, plan::Plan};
 use crate::{
-    geometry::Rect,
-    raster::{ChangeCounter, Changes, Surface},
+    geometry::{Rect, total_area},
+    raster::{ChangeCounter, Changes, Format, Surface},
 };
+use std::cell::LazyCell;
 
 /// Getting to a row of a small rect takes about as long as copying this many bytes.
 const BYTES_PER_ROW: u64 = 128;
@@ -25,8 +26,8 @@ pub(super) struct Covered {
 }
 
 impl Covered {
-    /// With what `plan` has drawn on `buffer` or left out of date there, unless that comes to too much.
-    pub fn after(mut self, plan: &Plan, buffer: &Surface) -> Option<Self> {
+    /// With what `plan` has `drawn` on `buffer` or left out of date there, unless that comes to too much.
+    pub fn after(mut self, plan: &Plan, drawn: &Drawn<impl FnOnce() -> Vec<Rect>>, buffer: &Surface) -> Option<Self> {
         let outdated = if plan.refresh { &[][..] } else { &plan.backdrop_changes };
         let pixel_bytes = buffer.format().pixel_bytes() as u64;
         let most = buffer.size().area() * pixel_bytes / SHARE;
@@ -36,15 +37,17 @@ impl Covered {
                 return None;
             }
         }
-        self.rects.extend(drawn(plan, buffer).chain(outdated.iter().copied()));
+        self.rects.extend(drawn.iter().chain(outdated));
         Some(self)
     }
 }
 
-/// The parts of a plan's draws in which a sprite has any colour.
-fn drawn(plan: &Plan, buffer: &Surface) -> impl Iterator<Item = Rect> {
-    let draws = plan.painting.draw.iter();
-    draws.filter_map(|draw| plan.stamps[draw.stamp].placement.ink(buffer.format())?.intersection(draw.rect))
+/// The parts of a plan's draws in which a sprite has any colour. A crowd has no use for them, so they are found lazily.
+type Drawn<F> = LazyCell<Vec<Rect>, F>;
+
+pub(super) fn drawn(plan: &Plan, format: Format) -> Drawn<impl FnOnce() -> Vec<Rect>> {
+    let ink = move |draw: &Draw| plan.stamps[draw.stamp].placement.ink(&format)?.intersection(draw.rect);
+    LazyCell::new(|| plan.painting.draw.iter().filter_map(ink).collect())
 }
 
 /// One pan, from the buffer's scroll to the canvas's.
@@ -66,8 +69,7 @@ impl Scroll {
         let moved = covered.rects.iter().map(|rect| rect.translated(-x, -y));
         let outdated = moved.chain(slid.iter().chain(&plan.backdrop_changes).copied());
         erase.extend(outdated.filter_map(|rect| rect.intersection(kept)));
-        let area: u64 = erase.iter().map(|rect| rect.area()).sum();
-        (area <= view.area() / 2).then_some(Self { step: [x, y], erase, strips })
+        (total_area(&erase) <= view.area() / 2).then_some(Self { step: [x, y], erase, strips })
     }
 
     /// Readies the buffer for the erases.
@@ -75,10 +77,16 @@ impl Scroll {
         buffer.scroll(self.step);
     }
 
-    /// Makes `canvas` the same as `buffer`, on which `plan` has been painted.
-    pub fn present(self, plan: &Plan, buffer: &Surface, canvas: &mut Surface, counter: &mut ChangeCounter) -> Changes {
+    /// Makes `canvas` the same as `buffer`, on which sprites have been `drawn`.
+    pub fn present(
+        self,
+        drawn: &[Rect],
+        buffer: &Surface,
+        canvas: &mut Surface,
+        counter: &mut ChangeCounter,
+    ) -> Changes {
         let mut painted = self.erase;
-        painted.extend(drawn(plan, buffer));
+        painted.extend(drawn);
         let pixels = counter.count(buffer, canvas, self.step, &painted);
         canvas.scroll(self.step);
         let (strips, rest) = painted.split_at(self.strips);

@@ -35,7 +35,7 @@ fn copy_rows<S: Simd>(simd: S, target: &mut [u8], source: &[u8], strides: [usize
 impl Placement<'_> {
     /// A box around all that it changes on a surface of this format.
     pub(crate) fn ink(&self, format: &Format) -> Option<Rect> {
-        if self.cell.has_pieces() {
+        if self.cell.is_in_squares() {
             Some(self.bounds)
         } else {
             self.ink_of(self.plane(format)).intersection(self.bounds)
@@ -90,10 +90,10 @@ impl Surface {
     pub fn draw(&mut self, placed: &Placement, clip: Rect) {
         let on_surface = clip.intersection(self.size().rect());
         let Some(clip) = on_surface.and_then(|clip| clip.intersection(placed.bounds)) else { return };
-        if placed.cell.has_pieces()
+        if placed.cell.is_in_squares()
             && let Mapping::Upright { corner, flip } = placed.mapping
         {
-            return self.draw_pieces(placed, corner, flip, clip);
+            return self.draw_squares(placed, corner, flip, clip);
         }
         let plane = placed.plane(self.format());
         let brush = Brush::new(plane.coverage, placed.coloring);
@@ -122,8 +122,8 @@ impl Surface {
     }
 
     #[inline(never)]
-    fn draw_pieces(&mut self, placed: &Placement, [left, top]: [i32; 2], flip: [bool; 2], clip: Rect) {
-        placed.cell.visit_pieces(placed.part_of_cell(clip), |cell, rect| {
+    fn draw_squares(&mut self, placed: &Placement, [left, top]: [i32; 2], flip: [bool; 2], clip: Rect) {
+        placed.cell.visit_squares(placed.part_of_cell(clip), |cell, rect| {
             let bounds = rect.flipped_in(placed.cell.size(), flip).translated(left, top);
             let mapping = Mapping::Upright { corner: [bounds.left, bounds.top], flip };
             self.draw(&Placement { cell, bounds, mapping, coloring: placed.coloring }, clip);

@@ -7,8 +7,8 @@ use std::{
 };
 
 /// A larger cell is drawn in squares of this side, so that only the parts that are seen are ever laid out.
-const PIECE_SIDE: i32 = 256;
-const LARGEST_WHOLE_AREA: u64 = 4 * (PIECE_SIDE * PIECE_SIDE) as u64;
+const SQUARE_SIDE: i32 = 256;
+const LARGEST_WHOLE_AREA: u64 = 4 * (SQUARE_SIDE * SQUARE_SIDE) as u64;
 
 /// A picture that sprites and tiles show: 8-bit colour with straight alpha.
 pub struct Cell {
@@ -17,7 +17,7 @@ pub struct Cell {
     /// By form of pixel and by mirroring. Each is made when first drawn, so the unused cells of a sheet cost nothing.
     planes: [[OnceLock<Box<Plane>>; 2]; 2],
     /// Row by row, once a large cell has been drawn.
-    pieces: OnceLock<Box<[Cell]>>,
+    squares: OnceLock<Box<[Cell]>>,
 }
 
 enum CellPixels {
@@ -48,7 +48,7 @@ impl Cell {
     }
 
     fn of(size: Size, source: CellPixels) -> Self {
-        Self { size, source, planes: Default::default(), pieces: OnceLock::new() }
+        Self { size, source, planes: Default::default(), squares: OnceLock::new() }
     }
 
     /// Its width and height.
@@ -83,24 +83,24 @@ impl Cell {
     }
 
     #[inline]
-    pub(super) fn has_pieces(&self) -> bool {
+    pub(super) fn is_in_squares(&self) -> bool {
         self.size.area() > LARGEST_WHOLE_AREA && matches!(self.source, CellPixels::Region { .. })
     }
 
-    /// Visits the pieces that `part` of it touches, each with its rect in the cell.
-    pub(super) fn visit_pieces<'a>(&'a self, part: Rect, mut visit: impl FnMut(&'a Self, Rect)) {
+    /// Visits the squares that `part` of it touches, each with its rect in the cell.
+    pub(super) fn visit_squares<'a>(&'a self, part: Rect, mut visit: impl FnMut(&'a Self, Rect)) {
         let CellPixels::Region { image, rect } = &self.source else { return };
-        let [columns, rows] = [self.size.width, self.size.height].map(|side| side.div_ceil(PIECE_SIDE as u32) as i32);
+        let [columns, rows] = [self.size.width, self.size.height].map(|side| side.div_ceil(SQUARE_SIDE as u32) as i32);
         let square = |column: i32, row: i32| {
-            let square = Rect::from_xywh(column * PIECE_SIDE, row * PIECE_SIDE, PIECE_SIDE, PIECE_SIDE);
+            let square = Rect::from_xywh(column * SQUARE_SIDE, row * SQUARE_SIDE, SQUARE_SIDE, SQUARE_SIDE);
             square.intersection(self.size.rect()).unwrap_or_default()
         };
-        let piece = |index| square(index % columns, index / columns).translated(rect.left, rect.top);
-        let cut = || (0..columns * rows).map(|index| Self::region(image.clone(), piece(index))).collect();
-        let pieces = self.pieces.get_or_init(cut);
-        for row in part.top / PIECE_SIDE..=(part.bottom - 1) / PIECE_SIDE {
-            for column in part.left / PIECE_SIDE..=(part.right - 1) / PIECE_SIDE {
-                visit(&pieces[(row * columns + column) as usize], square(column, row));
+        let in_image = |index| square(index % columns, index / columns).translated(rect.left, rect.top);
+        let cut = || (0..columns * rows).map(|index| Self::region(image.clone(), in_image(index))).collect();
+        let squares = self.squares.get_or_init(cut);
+        for row in part.top / SQUARE_SIDE..=(part.bottom - 1) / SQUARE_SIDE {
+            for column in part.left / SQUARE_SIDE..=(part.right - 1) / SQUARE_SIDE {
+                visit(&squares[(row * columns + column) as usize], square(column, row));
             }
         }
     }

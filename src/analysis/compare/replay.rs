@@ -14,7 +14,7 @@ use crate::{
         Counts, Flusher, Pixels,
         strategy::{self, Rule, Strategy, cheapest_flushes, trimmed},
     },
-    geometry::{Rect, Size},
+    geometry::{Rect, Size, total_area},
     pipeline::{Frame, Sink, Worker},
     raster::PixelMask,
     render::{Render, RunOptions},
@@ -193,7 +193,7 @@ impl RuleReplay<'_> {
 
     /// What was invalidated and what changed stay as `recorded`.
     fn counts(&self, flushes: &[Rect], recorded: Counts) -> Counts {
-        let screen = flushes.iter().map(|rect| rect.area()).sum();
+        let screen = total_area(flushes);
         let is_whole =
             screen == self.view.area() && flushes.iter().copied().reduce(Rect::hull) == Some(self.view.rect());
         Counts {

@@ -35,7 +35,7 @@ pub(super) struct SegmentGrid {
 pub(super) struct Segment {
     y: u32,
     column: u32,
-    index: u32,
+    index: usize,
 }
 
 impl Segment {
@@ -52,13 +52,24 @@ impl Segment {
     /// Its place in a table.
     #[inline(always)]
     pub fn index(self) -> usize {
-        self.index as usize
+        self.index
     }
 
     /// The one that is this many columns to its right.
     #[inline(always)]
     pub fn further(self, columns: usize) -> Self {
-        Self { y: self.y, column: self.column + columns as u32, index: self.index + columns as u32 }
+        Self { y: self.y, column: self.column + columns as u32, index: self.index + columns }
+    }
+
+    /// Those that have a bit in `slots`, counted from this one.
+    #[inline(always)]
+    pub fn each_of(self, mut slots: u64) -> impl Iterator<Item = Self> {
+        // Knowing the count, a list makes room only once.
+        (0..slots.count_ones()).map(move |_| {
+            let slot = slots.trailing_zeros();
+            slots &= slots - 1;
+            self.further(slot as usize)
+        })
     }
 }
 
@@ -85,7 +96,7 @@ impl SegmentGrid {
 
     #[inline(always)]
     pub fn segment(&self, y: usize, column: usize) -> Segment {
-        Segment { y: y as u32, column: column as u32, index: (y * self.columns + column) as u32 }
+        Segment { y: y as u32, column: column as u32, index: y * self.columns + column }
     }
 
     /// Moves the view. Returns `None` if it has nothing in common with the last.

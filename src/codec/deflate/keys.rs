@@ -45,6 +45,8 @@ impl Keys {
         let in_row = grid.columns * grid.pieces;
         // Each strip's row, and how many pieces to the left its last is.
         let starts = rows_up.iter().flat_map(|&up| match up {
+            // Few pieces of a shorter row lie far enough along it to gain by a second strip.
+            0 if in_row < STRIP + STRIP / 2 => vec![(up, 1)],
             0 => vec![(up, 1), (up, 1 + STRIP as isize)],
             _ => vec![(up, -(STRIP as isize) / 2)],
         });

@@ -9,7 +9,7 @@ use super::{
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
     codes::{Codes, MAX_SEGMENT_BYTES, Token},
-    grid::{BATCH, Segment, ones},
+    grid::{BATCH, Segment},
     group::{MAX_GROUP, Tokens},
     huffman::HEADER_BYTES,
     neighbours::Picture,
@@ -125,7 +125,8 @@ impl Splicer {
         let mut band = Band::default();
         let mut stale = Vec::with_capacity(4 * BAND_SEGMENTS);
         while !rows.is_empty() {
-            self.next_band(&mut rows, &mut band);
+            // No vectors are used here, but the levels that have them also count bits in one step.
+            dispatch!(canvas.format().simd, _simd => self.next_band(&mut rows, &mut band));
             self.adler.patch(canvas, &self.tokeniser.columns, &band.changed);
             self.adler.patch(canvas, &self.tokeniser.columns, &band.recut);
             self.tokeniser.rekey(canvas, &band.changed);
@@ -149,32 +150,33 @@ impl Splicer {
     }
 
     /// Takes a band from the start of `rows`.
+    #[inline(always)]
     fn next_band(&self, rows: &mut Range<usize>, band: &mut Band) {
         let grid = &self.tokeniser.grid;
-        band.batches.clear();
-        band.changed.clear();
-        band.recut.clear();
-        while band.changed.len() + band.recut.len() < BAND_SEGMENTS
+        let Band { batches, stale, changed, recut } = band;
+        [&mut *batches, changed, recut].into_iter().for_each(Vec::clear);
+        stale.clear();
+        while changed.len() + recut.len() < BAND_SEGMENTS
             && let Some(y) = rows.find(|&y| self.staleness.is_busy[y])
         {
-            for first in (0..grid.columns).step_by(BATCH).map(|column| grid.segment(y, column)) {
-                let changed = self.staleness.changed(first);
-                band.batches.push(first);
-                ones(changed).for_each(|slot| band.changed.push(first.further(slot)));
-                ones(self.staleness.recut(first) & !changed).for_each(|slot| band.recut.push(first.further(slot)));
+            for batch in 0..grid.columns.div_ceil(BATCH) {
+                let first = grid.segment(y, batch * BATCH);
+                let verdict = self.staleness.of_batch(first);
+                batches.push(first);
+                stale.push(verdict.stale);
+                changed.extend(first.each_of(verdict.changed));
+                recut.extend(first.each_of(verdict.recut));
             }
         }
     }
 
     /// Adds the segments of a band that are `stale`, once it has been rekeyed.
     fn list_stale(&mut self, canvas: &Surface, band: &mut Band, stale: &mut Vec<Segment>) {
-        band.stale.clear();
-        band.stale.extend(band.batches.iter().map(|&first| self.staleness.stale(first)));
         let Tokeniser { grid, repeats, .. } = &mut self.tokeniser;
         repeats.add_outdated(canvas, grid, &self.staleness.changed_columns, &band.batches, &mut band.stale);
-        for (first, &slots) in band.batches.iter().zip(&band.stale) {
-            ones(slots).for_each(|slot| stale.push(first.further(slot)));
-        }
+        dispatch!(canvas.format().simd, _simd => for (first, &slots) in band.batches.iter().zip(&band.stale) {
+            stale.extend(first.each_of(slots));
+        });
     }
 
     /// Writes the `segments` that were tokenised last in place of their old bits, and copies those that come between.

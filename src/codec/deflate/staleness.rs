@@ -4,7 +4,10 @@ use super::{
     grid::{BATCH, Segment, SegmentGrid, Slide, ones, slide_table},
     neighbours::Neighbour,
 };
-use crate::{geometry::Rect, raster::low_bits};
+use crate::{
+    geometry::{Rect, total_area},
+    raster::low_bits,
+};
 use std::ops::Range;
 
 /// Neighbours this close are marked together, as one rect that is a little larger than the change.
@@ -19,6 +22,16 @@ struct Marks {
     beside: u64,
     /// or in a row above.
     above: u64,
+}
+
+/// A bit for each segment of one batch of a row.
+pub(super) struct Verdict {
+    /// Its own pixels may have changed.
+    pub changed: u64,
+    /// They have not, but its fringe is longer or shorter.
+    pub recut: u64,
+    /// It has to be coded again. A repeat may yet make others so.
+    pub stale: u64,
 }
 
 pub(super) struct Staleness {
@@ -99,7 +112,7 @@ impl Staleness {
     /// Marks the pixels in `rects` as changed.
     pub fn mark_changes(&mut self, grid: &SegmentGrid, rects: &[Rect]) {
         // Coding a segment that has not changed is harmless, and past this point quicker than finding out.
-        if rects.iter().map(|rect| rect.area()).sum::<u64>() > grid.view.area() / 2 {
+        if total_area(rects) > grid.view.area() / 2 {
             return self.mark_all(grid);
         }
         let noticed = if self.recut_ends.is_some() { grid.inside_fringes() } else { 0..grid.view.width as usize };
@@ -135,31 +148,17 @@ impl Staleness {
         }
     }
 
+    /// For the batch that starts with `first`.
     #[inline(always)]
-    fn marks(&self, first: Segment) -> Marks {
-        self.marks[first.column() / BATCH][first.y()]
-    }
-
-    /// A bit for each segment, of the batch that starts with `first`, whose own pixels may have changed.
-    #[inline(always)]
-    pub fn changed(&self, first: Segment) -> u64 {
-        self.marks(first).changed
-    }
-
-    /// The same for those whose fringe has changed, which it has in every row or none.
-    #[inline(always)]
-    pub fn recut(&self, first: Segment) -> u64 {
+    pub fn of_batch(&self, first: Segment) -> Verdict {
+        let Marks { changed, beside, above } = self.marks[first.column() / BATCH][first.y()];
         let bit = |column: usize| u64::from(column.wrapping_sub(first.column()) < BATCH) << (column % BATCH);
-        self.recut_ends.map_or(0, |[left, right]| bit(left) | bit(right))
-    }
-
-    /// The same for all that are stale, but for those that only a repeat makes so.
-    #[inline(always)]
-    pub fn stale(&self, first: Segment) -> u64 {
-        let marks = self.marks(first);
-        let sure = marks.changed | marks.beside | self.recut(first);
-        let looked_up = |slot: usize| u64::from(self.looked_up[first.index() + slot]) << slot;
-        ones(marks.above & !sure).fold(sure, |stale, slot| stale | looked_up(slot))
+        let recut = self.recut_ends.map_or(0, |[left, right]| bit(left) | bit(right)) & !changed;
+        let mut stale = changed | beside | recut;
+        for slot in ones(above & !stale) {
+            stale |= u64::from(self.looked_up[first.index() + slot]) << slot;
+        }
+        Verdict { changed, recut, stale }
     }
 }
 

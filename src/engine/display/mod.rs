@@ -2,7 +2,7 @@
 
 mod presets;
 
-use crate::geometry::{Rect, Size};
+use crate::geometry::{Rect, Size, total_area};
 use serde::{Deserialize, Serialize};
 
 /// What it costs to send pixels to a screen, and which rects the screen accepts.
@@ -74,7 +74,7 @@ impl DisplayModel {
 
     /// What a frame costs that sends `rects`: their pixels, the price of each, and if there are any, the frame's.
     pub fn cost(&self, rects: &[Rect]) -> u64 {
-        self.cost_of(rects.iter().map(|rect| rect.area()).sum(), rects.len() as u64)
+        self.cost_of(total_area(rects), rects.len() as u64)
     }
 
     /// The same from the number of pixels and of rects.

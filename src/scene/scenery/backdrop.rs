@@ -3,7 +3,7 @@
 use super::{Scenery, Showing, decals::Decals};
 use crate::{
     engine::TileLayer,
-    geometry::{Point, Rect},
+    geometry::{Point, Rect, total_area},
     lock,
     raster::Surface,
     scene::sprites::scroll,
@@ -91,7 +91,7 @@ fn all_tiles(frames: [Showing; 2], scroll: Point, view: Rect) -> Vec<Rect> {
         });
     }
     match rects.iter().copied().reduce(Rect::hull) {
-        Some(hull) if hull.area() <= rects.iter().map(|rect| rect.area()).sum() => vec![hull],
+        Some(hull) if hull.area() <= total_area(&rects) => vec![hull],
         _ => rects,
     }
 }

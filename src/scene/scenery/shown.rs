@@ -22,8 +22,7 @@ impl Scenery {
             if let Some(part) =
                 self.tiles.reach(tile).clip(seen.origin() - site.corner, seen.far_corner() - site.corner)
             {
-                let shown = &mut by_tile[tile as usize];
-                *shown = Some(shown.map_or(part, |shown| shown.hull(part)));
+                take_in(&mut by_tile[tile as usize], part);
             }
         });
         // A tile that changes stands for tiles with lower numbers.
@@ -32,8 +31,7 @@ impl Scenery {
             let Some(part) = by_tile[tile] else { continue };
             figures.extend(self.tiles.still(tile as u32).map(|figure| (figure, part)));
             for other in self.tiles.stood_for(tile as u32) {
-                let shown = &mut by_tile[other as usize];
-                *shown = Some(shown.map_or(part, |shown| shown.hull(part)));
+                take_in(&mut by_tile[other as usize], part);
             }
         }
         figures
@@ -49,4 +47,8 @@ impl Scenery {
         let is_searchable = self.motion.offset.is_none() && self.crowd(size) <= MOST_SITES;
         is_searchable.then_some((from.min_each(to), size.rect()))
     }
+}
+
+fn take_in(hull: &mut Option<Rect>, part: Rect) {
+    *hull = Some(hull.map_or(part, |hull| hull.hull(part)));
 }
