@@ -10,9 +10,9 @@ use crate::{
     raster::Format,
 };
 
-/// Sprites that cover more than one part in this many of the view overlap too much for a short cut to pay.
+/// A short cut no longer pays once sprites and changed tiles cover more than one part in this many of the view,
 const SHARE: u64 = 2;
-/// So do those that would be drawn in more than this many parts each.
+/// or once the sprites overlap so much that they would be drawn in more than this many parts each.
 const PARTS_PER_STAMP: usize = 3;
 /// A rect is presented in bands of at least this many rows.
 const BAND_ROWS: i32 = 20;
@@ -39,11 +39,11 @@ fn holds_in_turn(rects: &[Rect], mut parts: impl Iterator<Item = Rect>) -> bool 
 
 /// What has the same effect as a plan that [repaints all](repaints_all), if its erases are also what is presented.
 pub(super) fn least_painting(change: &Change, format: &Format) -> Option<Painting> {
-    if total_area(change.after.iter().map(Stamp::bounds)) > change.view.area() / SHARE {
+    let mut damage: Vec<Rect> = change.backdrop.iter().copied().filter(|rect| !rect.is_empty()).collect();
+    if total_area(&damage) + total_area(change.after.iter().map(Stamp::bounds)) > change.view.area() / SHARE {
         return None;
     }
     let ink = |stamp: Option<&Stamp>| stamp?.placement.ink(format);
-    let mut damage = change.backdrop.clone();
     change.visit_differences(|new, old| match [ink(new), ink(old)] {
         [Some(new), Some(old)] if new.hull(old).area() <= new.area() + old.area() => damage.push(new.hull(old)),
         inks => damage.extend(inks.into_iter().flatten()),

@@ -3,6 +3,7 @@
 mod blending;
 #[cfg(feature = "embedded-graphics")]
 mod embedded;
+mod replay;
 
 use crate::{
     oracle::Oracle,

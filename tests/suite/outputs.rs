@@ -2,7 +2,11 @@
 
 use crate::support::{Project, example, example_word, letters, record};
 use image::{AnimationDecoder, RgbImage, codecs::png::PngDecoder};
-use ronin_render::scene::Scene;
+use ronin_render::{
+    Detail, PngEffort, Render, RunOptions,
+    pipeline::{Sink, Worker},
+    scene::Scene,
+};
 use serde_json::json;
 use std::{
     io::{Cursor, Read},
@@ -166,4 +170,30 @@ fn a_budget_names_the_frame_and_the_sprites() {
         .exits(1)
         .says("the run has 899, and went over on frame 2")
         .says(r#""boss" (75)"#);
+}
+
+#[test]
+fn a_picture_is_on_disk_before_a_later_sink_hears_of_its_frame() {
+    struct Witness<'p>(&'p Project, u32);
+
+    impl<'a> Sink<'a> for Witness<'_> {
+        type Part = ();
+
+        fn worker(&self) -> Worker<'a, ()> {
+            Box::new(|_| Ok(()))
+        }
+
+        fn receive(&mut self, frame: u32, (): ()) -> ronin_render::Result<()> {
+            self.1 += u32::from(self.0.path(&format!("out/frame_{frame:04}.png")).exists());
+            Ok(())
+        }
+    }
+
+    let project = Project::with_scene(&json!({"size": [4, 4], "frames": 300}));
+    let (scene, mut witness) = (project.scene(), Witness(&project, 0));
+    let mut render = Render::new(&scene, &RunOptions::default()).unwrap();
+    render.add_folder(&project.path("out"), PngEffort::Fast, Detail::Full).unwrap();
+    render.add_sink(&mut witness);
+    render.run().unwrap();
+    assert_eq!(witness.1, 300);
 }

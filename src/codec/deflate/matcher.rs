@@ -1,7 +1,7 @@
 //! Finds, for every pixel of a group of segments, the places that it could be copied from.
 //!
-//! Whether a segment needs a search, and whether that finds anything, cannot be foreseen. So each step goes through a
-//! list of the lanes that need it, and a lane joins a list without a branch.
+//! Whether a segment needs a search, and whether that finds anything, cannot be foreseen. So each step goes through the
+//! set of lanes that need it, which a lane joins or leaves without a branch.
 
 use super::{
     codes::MatchSource,
@@ -92,14 +92,14 @@ impl Matcher {
         canvas: &Surface,
         columns: &[Column],
         repeats: &mut Repeats,
-        group: &[Segment],
+        in_lanes: &[Segment],
         parser: &mut Parser,
     ) {
         let picture = Picture::of(canvas);
         let slot = self.fixed.len().max(FIRST_FREE_SLOT) as u8;
         let mut searches = [Search { slot, ..Search::default() }; LANES];
         let mut waiting = 0;
-        for (lane, (search, segment)) in searches.iter_mut().zip(group).enumerate() {
+        for (lane, (search, segment)) in searches.iter_mut().zip(in_lanes).enumerate() {
             let literals = parser.unmatched(lane);
             search.waiting = columns[segment.column()].pieces_with(literals & literals << 1);
             waiting |= u64::from(search.waiting != 0) << lane;
@@ -107,7 +107,7 @@ impl Matcher {
         for_format!(canvas.format(), simd, P => while waiting != 0 {
             let mut found = 0;
             for lane in ones(waiting) {
-                let (search, segment) = (&mut searches[lane], group[lane]);
+                let (search, segment) = (&mut searches[lane], in_lanes[lane]);
                 let pixel = search.waiting.trailing_zeros() as usize + columns[segment.column()].hidden;
                 let piece = self.piece_of[pixel % MAX_SEGMENT].into();
                 search.source = repeats.search(simd, segment, piece, &mut search.findings);
@@ -116,7 +116,7 @@ impl Matcher {
                 waiting ^= u64::from(search.waiting == 0) << lane;
             }
             for lane in ones(found) {
-                let (search, segment) = (&mut searches[lane], group[lane]);
+                let (search, segment) = (&mut searches[lane], in_lanes[lane]);
                 let column = &columns[segment.column()];
                 let matched = repeats.matches::<_, P>(simd, picture, column, segment, search.source);
                 add_repeat(simd, parser, lane, search, matched);
@@ -125,7 +125,7 @@ impl Matcher {
                 waiting &= !(u64::from(search.waiting == 0) << lane);
             }
         });
-        repeats.keep(group, searches.iter().map(|search| search.findings));
+        repeats.keep(in_lanes, searches.iter().map(|search| search.findings));
     }
 }
 

@@ -11,7 +11,15 @@
 //! everything changes is the same loop with nothing to copy. The price is short matches that a hash table would find
 //! elsewhere in the window. In return, one vector comparison finds all of a neighbour's matches in a segment, and
 //! the [tuning] wins the bytes back: it chooses the neighbours and the Huffman code once, from a sample picture.
+//!
+//! A frame goes through these steps, each a loop of its own over many segments:
+//!
+//! 1. The [staleness] turns changed rects into a [band] of segments to code again.
+//! 2. The changed ones patch the [checksum] and the [keys], which may outdate the repeats of others.
+//! 3. The [matcher] finds what each pixel can be copied from, and the [parser] cuts that into tokens.
+//! 4. The splicer writes their [codes] between stretches of the [old_stream].
 
+mod band;
 mod bits;
 mod checksum;
 mod codes;

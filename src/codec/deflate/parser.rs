@@ -150,3 +150,60 @@ impl Parser {
         ones(u64::from_le_bytes(self.lasts[lane]) & pixels).map(move |last| Token(self.tokens[last][lane]))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::{
+        Palette,
+        tests::{seeded, simd_levels},
+    };
+    use proptest::prelude::*;
+    use std::sync::Arc;
+
+    /// Tries each slot at each place. `literal` gives the token for a pixel that starts no match.
+    fn longest_matches(slots: &[u8], sources: [u8; SLOTS], shortest: usize, literal: impl Fn(usize) -> u8) -> Vec<u16> {
+        let mut tokens = Vec::new();
+        let mut x = 0;
+        while x < slots.len() {
+            let length = |slot: &usize| slots[x..].iter().take_while(|&slots| slots >> slot & 1 == 1).count();
+            let best = (0..SLOTS).rev().max_by_key(length).unwrap();
+            let is_match = length(&best) >= shortest;
+            tokens.push(if is_match { Token::of_match(sources[best], length(&best)).0 } else { literal(x).into() });
+            x += if is_match { length(&best) } else { 1 };
+        }
+        tokens
+    }
+
+    /// Runs of pixels that the same slots match, so that matches are long and end at many places.
+    fn segment() -> impl Strategy<Value = Vec<u8>> {
+        let run = (prop_oneof![1 => Just(0), 6 => any::<u8>()], 1..9usize);
+        prop::collection::vec(run, 1..24).prop_map(|runs| {
+            runs.into_iter().flat_map(|(slots, pixels)| vec![slots; pixels]).take(MAX_SEGMENT).collect()
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(20))]
+
+        #[test]
+        fn each_token_is_the_longest_match_at_its_place(segments in prop::collection::vec(segment(), LANES), is_indexed: bool) {
+            let sources = |lane: usize| std::array::from_fn(|slot| (slot + usize::from(slot >= FIRST_FREE_SLOT) * 5 * lane) as u8);
+            let index = |lane: usize, x: usize| (lane * 7 + x * 3) as u8;
+            for simd in simd_levels() {
+                let mut parser = Parser::new(FIRST_FREE_SLOT, true);
+                for (lane, slots) in segments.iter().enumerate() {
+                    parser.slots.lanes[lane][..slots.len()].copy_from_slice(slots);
+                    parser.indices.lanes[lane] = std::array::from_fn(|x| index(lane, x));
+                    (FIRST_FREE_SLOT..SLOTS).for_each(|slot| parser.set_source(lane, slot, sources(lane)[slot]));
+                }
+                parser.cut(&Format { palette: Palette::of([], [0; 3]).filter(|_| is_indexed).map(Arc::new), simd });
+                for (lane, slots) in segments.iter().enumerate() {
+                    let tokens: Vec<u16> = parser.tokens(lane, crate::raster::low_bits(slots.len())).map(|token| token.0).collect();
+                    let literal = |x| if is_indexed { index(lane, x) } else { x as u8 };
+                    prop_assert_eq!(tokens, longest_matches(slots, sources(lane), if is_indexed { 3 } else { 1 }, literal));
+                }
+            }
+        }
+    }
+}

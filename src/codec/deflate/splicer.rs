@@ -6,10 +6,11 @@
 
 use super::{
     Tuning,
+    band::Band,
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
     codes::{Codes, MAX_SEGMENT_BYTES, Token},
-    grid::{BATCH, Segment},
+    grid::Segment,
     group::{MAX_GROUP, Tokens},
     huffman::HEADER_BYTES,
     neighbours::Picture,
@@ -25,9 +26,6 @@ use crate::{
 use fearless_simd::dispatch;
 use std::ops::Range;
 
-/// A band ends once so many of its segments have changed. Their pixels are then still in the cache when they are coded.
-const BAND_SEGMENTS: usize = MAX_GROUP;
-
 pub(crate) struct Splicer {
     tokeniser: Tokeniser,
     codes: Codes,
@@ -40,18 +38,6 @@ pub(crate) struct Splicer {
     /// The bits of the newer buffer that hold the segments of the grid.
     segments: Range<usize>,
     lengths: Lengths,
-}
-
-/// Some rows in which there is something to do.
-#[derive(Default)]
-struct Band {
-    /// The first segment of each batch of those rows.
-    batches: Vec<Segment>,
-    /// For each of those, a bit for each segment that has to be coded again.
-    stale: Vec<u64>,
-    changed: Vec<Segment>,
-    /// Those that have only gained or lost pixels at the side of the view.
-    recut: Vec<Segment>,
 }
 
 impl Splicer {
@@ -118,19 +104,17 @@ impl Splicer {
 
     /// Codes the stale segments again, and copies the others. Returns the bit after the last.
     fn splice(&mut self, canvas: &Surface) -> usize {
+        let level = canvas.format().simd;
         let [mut new, old_bytes] = std::mem::take(&mut self.buffers);
         let mut old = OldStream::new(&old_bytes, self.segments.clone());
         let mut written = self.rows_start;
         let mut rows = 0..canvas.size().height as usize;
         let mut band = Band::default();
-        let mut stale = Vec::with_capacity(4 * BAND_SEGMENTS);
+        let mut stale = Vec::with_capacity(4 * MAX_GROUP);
         while !rows.is_empty() {
-            // No vectors are used here, but the levels that have them also count bits in one step.
-            dispatch!(canvas.format().simd, _simd => self.next_band(&mut rows, &mut band));
-            self.adler.patch(canvas, &self.tokeniser.columns, &band.changed);
-            self.adler.patch(canvas, &self.tokeniser.columns, &band.recut);
-            self.tokeniser.rekey(canvas, &band.changed);
-            self.list_stale(canvas, &mut band, &mut stale);
+            band.advance(level, &mut rows, &self.tokeniser.grid, &self.staleness);
+            self.take_in(canvas, &mut band);
+            band.list_stale(level, &mut stale);
 
             make_room(&mut new, (written + old.remaining()) / 8 + stale.len() * MAX_SEGMENT_BYTES);
             let mut done = 0;
@@ -143,40 +127,19 @@ impl Splicer {
             stale.drain(..done);
         }
         let mut writer = BitWriter::resume(&mut new, written);
-        dispatch!(canvas.format().simd, simd => old.copy_the_rest(simd, &mut writer));
+        dispatch!(level, simd => old.copy_the_rest(simd, &mut writer));
         let end = writer.position;
         self.buffers = [new, old_bytes];
         end
     }
 
-    /// Takes a band from the start of `rows`.
-    #[inline(always)]
-    fn next_band(&self, rows: &mut Range<usize>, band: &mut Band) {
-        let grid = &self.tokeniser.grid;
-        let Band { batches, stale, changed, recut } = band;
-        [&mut *batches, changed, recut].into_iter().for_each(Vec::clear);
-        stale.clear();
-        while changed.len() + recut.len() < BAND_SEGMENTS
-            && let Some(y) = rows.find(|&y| self.staleness.is_busy[y])
-        {
-            for batch in 0..grid.columns.div_ceil(BATCH) {
-                let first = grid.segment(y, batch * BATCH);
-                let verdict = self.staleness.of_batch(first);
-                batches.push(first);
-                stale.push(verdict.stale);
-                changed.extend(first.each_of(verdict.changed));
-                recut.extend(first.each_of(verdict.recut));
-            }
-        }
-    }
-
-    /// Adds the segments of a band that are `stale`, once it has been rekeyed.
-    fn list_stale(&mut self, canvas: &Surface, band: &mut Band, stale: &mut Vec<Segment>) {
-        let Tokeniser { grid, repeats, .. } = &mut self.tokeniser;
+    /// Takes the sums and keys of a band's changed segments, and adds those that the keys make stale.
+    fn take_in(&mut self, canvas: &Surface, band: &mut Band) {
+        let Tokeniser { grid, columns, repeats, .. } = &mut self.tokeniser;
+        self.adler.patch(canvas, columns, &band.changed);
+        self.adler.patch(canvas, columns, &band.recut);
+        repeats.rekey(canvas, columns, &band.changed);
         repeats.add_outdated(canvas, grid, &self.staleness.changed_columns, &band.batches, &mut band.stale);
-        dispatch!(canvas.format().simd, _simd => for (first, &slots) in band.batches.iter().zip(&band.stale) {
-            stale.extend(first.each_of(slots));
-        });
     }
 
     /// Writes the `segments` that were tokenised last in place of their old bits, and copies those that come between.
@@ -186,6 +149,7 @@ impl Splicer {
         let picture = Picture::of(canvas);
         let first_above = matcher.first_above();
         for_format!(canvas.format(), simd, P => {
+            // As locals, they stay in registers.
             let (mut old, mut writer) = (stream.clone(), writer);
             for (segment, tokens) in segments.iter().zip(group.tokens()) {
                 let column = &columns[segment.column()];

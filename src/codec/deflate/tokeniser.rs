@@ -45,11 +45,6 @@ impl Tokeniser {
         slide.inspect(|&slide| self.repeats.slide(&self.grid, slide))
     }
 
-    /// Takes in the pixels that some segments now have, so that repeats of them can be found.
-    pub fn rekey(&mut self, canvas: &Surface, segments: &[Segment]) {
-        self.repeats.rekey(canvas, &self.columns, segments);
-    }
-
     /// Tokenises a group of the first of `segments`, and returns those.
     pub fn tokenise<'a>(&mut self, canvas: &Surface, segments: &'a [Segment]) -> &'a [Segment] {
         let Self { columns, matcher, repeats, group, parser, .. } = self;

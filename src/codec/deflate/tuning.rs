@@ -90,7 +90,7 @@ impl Tuning {
         let counted: Vec<Segment> = spread_rows(sample, COUNTED_ROWS).flat_map(row).collect();
         for &up in &self.repeat_rows {
             let rows = spread_rows(sample, COUNTED_ROWS).filter_map(|y| y.checked_sub(up));
-            tokeniser.rekey(sample, &rows.flat_map(row).collect::<Vec<_>>());
+            tokeniser.repeats.rekey(sample, &tokeniser.columns, &rows.flat_map(row).collect::<Vec<_>>());
         }
         let mut tally = Tally::EMPTY;
         let mut rest = &counted[..];
