@@ -1,7 +1,21 @@
 //! Tells an animated picture from a still one by its structure, without decoding any pixels.
 
+use super::read_bytes;
+use crate::{InputError, Result};
+use std::path::Path;
+
+/// The bytes of a picture that stands for one frame. Only the first of an animation's would be decoded, and the others
+/// would pass unseen.
+pub(crate) fn read_still(path: &Path) -> Result<Vec<u8>> {
+    let bytes = read_bytes(path)?;
+    if has_several_frames(&bytes) {
+        return Err(InputError::whole(path, "is an animation; save each of its frames as a picture of its own"));
+    }
+    Ok(bytes)
+}
+
 /// Whether a PNG, GIF or WebP file holds more than one picture. What is broken is left for the decoder to report.
-pub(crate) fn has_several_frames(bytes: &[u8]) -> bool {
+fn has_several_frames(bytes: &[u8]) -> bool {
     let found = match image::guess_format(bytes) {
         Ok(image::ImageFormat::Png) => second_in_png(bytes),
         Ok(image::ImageFormat::Gif) => second_in_gif(bytes),

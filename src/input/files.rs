@@ -1,6 +1,6 @@
 //! The files of one load: each is noted, each image is decoded once, and the totals are held to the limits.
 
-use super::{Cause, JsonFile, Locate, TextFile, cause, decode_image, limits, text::read_bytes};
+use super::{Cause, JsonFile, Locate, TextFile, cause, decode_image, limits, read_still, text::read_bytes};
 use crate::{Result, geometry::Size, system::memory};
 use image::{DynamicImage, Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
@@ -60,9 +60,9 @@ impl Files {
         Ok(slot.insert(Arc::new(image)).clone())
     }
 
-    /// One image that is not kept, and counts towards no total.
+    /// One still image that is not kept, and counts towards no total.
     pub fn lone_image(path: &Path) -> Result<DynamicImage> {
-        decode_image(&read_bytes(path)?, &mut check_size).at(path)
+        decode_image(&read_still(path)?, &mut check_size).at(path)
     }
 
     /// Counts an image that is about to be made.

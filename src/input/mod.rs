@@ -16,7 +16,7 @@ mod text;
 mod trail;
 mod values;
 
-pub(crate) use animation::has_several_frames;
+pub(crate) use animation::read_still;
 pub(crate) use at::At;
 pub(crate) use cause::{Cause, Locate, Location, cause};
 pub(crate) use decode::{decode_image, decode_rgba, into_rgba};

@@ -182,6 +182,11 @@ fn an_animated_shot_is_refused() {
     project.run("scene.json --apng shots/a.png").exits(0);
     let outcome = check(&project, "--update").exits(2);
     outcome.says("a.gif: is an animation").says("a.png: is an animation").says("a.webp: is an animation");
+    project.draw("run/frame_0.png", "R").write("run/frame_1.gif", gif(&["R", "G"]));
+    project.write("run/rects.jsonl", "{\"frame\": 0, \"rects\": []}\n{\"frame\": 1, \"rects\": []}\n");
+    for command in ["audit", "compare"] {
+        project.run(&format!("{command} run")).exits(2).says("frame_1.gif: is an animation");
+    }
 }
 
 /// A run in `folder` whose frames have these numbers, and each send one pixel.

@@ -8,13 +8,13 @@ use super::{
     judge::{Candidate, Judgement, Slot},
     keep::Keep,
     review::Review,
-    shots::{golden_of, read_still, slot_of},
+    shots::{golden_of, slot_of},
 };
 use crate::{
     InputError, Result,
     capture::{Capture, CapturedFrame, Rects, Shot},
     geometry::Rect,
-    input::{read_bytes, try_map},
+    input::{read_bytes, read_still, try_map},
     pipeline::{Frame, Sink, Worker},
     raster::PixelMask,
     render::Render,

@@ -17,7 +17,7 @@ use crate::{
     capture::{Capture, SENT_FILE, SETTINGS_FILE, Shot, is_picture},
     codec::golden_png,
     geometry::Rect,
-    input::{has_several_frames, read_bytes, try_map},
+    input::{read_bytes, read_still, try_map},
     output::{self, resolved},
     render::OVERLAY_FOLDER,
     system::memory,
@@ -165,15 +165,6 @@ fn note_changes(root: &Path, folders: &BTreeMap<PathBuf, Vec<PathBuf>>, review: 
     failures.extend(now.difference(&then).map(|file| Finding::New { file: file.clone() }));
     failures.extend(then.difference(&now).map(|file| Finding::Gone { file: file.clone() }));
     has_lost_pictures
-}
-
-/// The bytes of a shot. Only the first frame of an animation is decoded, so a change in any other would pass.
-pub(super) fn read_still(path: &Path) -> Result<Vec<u8>> {
-    let bytes = read_bytes(path)?;
-    if has_several_frames(&bytes) {
-        return Err(InputError::whole(path, "is an animation; save each of its frames as a picture of its own"));
-    }
-    Ok(bytes)
 }
 
 /// The golden to store for the picture at `path`: the file itself, unless it is not compressed.
