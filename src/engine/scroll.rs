@@ -86,7 +86,13 @@ impl Scroll {
         counter: &mut ChangeCounter,
     ) -> Changes {
         let mut painted = self.erase;
-        painted.extend(drawn);
+        // While no sprite comes or goes, each is drawn in the turn in which it was erased, and mostly on the same pixels.
+        for (turn, &ink) in (self.strips..).zip(drawn) {
+            match painted.get(turn).and_then(|erased| erased.snug_hull(ink)) {
+                Some(both) => painted[turn] = both,
+                None => painted.push(ink),
+            }
+        }
         let pixels = counter.count(buffer, canvas, self.step, &painted);
         canvas.scroll(self.step);
         let (strips, rest) = painted.split_at(self.strips);

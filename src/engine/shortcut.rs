@@ -44,9 +44,12 @@ pub(super) fn least_painting(change: &Change, format: &Format) -> Option<Paintin
         return None;
     }
     let ink = |stamp: Option<&Stamp>| stamp?.placement.ink(format);
-    change.visit_differences(|new, old| match [ink(new), ink(old)] {
-        [Some(new), Some(old)] if new.hull(old).area() <= new.area() + old.area() => damage.push(new.hull(old)),
-        inks => damage.extend(inks.into_iter().flatten()),
+    change.visit_differences(|new, old| {
+        let inks = [ink(new), ink(old)];
+        match inks[0].zip(inks[1]).and_then(|(new, old)| new.snug_hull(old)) {
+            Some(both) => damage.push(both),
+            None => damage.extend(inks.into_iter().flatten()),
+        }
     });
     let most_draws = PARTS_PER_STAMP * change.after.len().max(1);
     Painting::clipped_sprites_within(damage, change.after, change.view, most_draws).ok()

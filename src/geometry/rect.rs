@@ -171,6 +171,11 @@ impl Rect {
         }
     }
 
+    /// The hull of the two, if it is no more pixels than both.
+    pub(crate) fn snug_hull(self, other: Self) -> Option<Self> {
+        Some(self.hull(other)).filter(|hull| hull.area() <= self.area() + other.area())
+    }
+
     /// What is left of it round `hole`, which lies inside it or is empty.
     pub(crate) fn without(self, hole: Self) -> impl Iterator<Item = Self> {
         let hole = if hole.is_empty() { Self { top: self.bottom, ..self } } else { hole };

@@ -159,12 +159,17 @@ impl Scatter {
 }
 
 impl Layout {
-    /// Visits in drawing order each site that may touch `area`, with the number of its tile. No tile paints
-    /// outside `reach`, measured from its site.
+    /// Visits in drawing order each site with a tile that may touch `area`, and the number of that. No tile
+    /// paints outside `reach`, measured from its site.
     #[inline]
     pub fn visit(&self, origin: Point, reach: Rect, area: Rect, mut visit: impl FnMut(Site, u32)) {
         match self {
-            Self::Grid(grid) => grid.lattice.visit(origin, reach, area, |site| visit(site, grid.get(site.wrapped))),
+            Self::Grid(grid) => grid.lattice.visit(origin, reach, area, |site| {
+                let tile = grid.get(site.wrapped);
+                if tile != EMPTY {
+                    visit(site, tile);
+                }
+            }),
             Self::Scatter(scatter) => scatter.visit(origin, area, visit),
         }
     }
