@@ -144,7 +144,7 @@ impl Buffers {
     }
 
     fn present_parts(&mut self, rects: Vec<Rect>, moved: Point) -> Changes {
-        let mut changes = Changes::default();
+        let mut changes = Changes { in_view: Vec::with_capacity(rects.len()), ..Changes::default() };
         for rect in top_down(rects) {
             let Some((pixels, rect)) = self.canvas.update_from(&self.painted[0], rect) else { continue };
             changes.pixels += pixels;

@@ -41,7 +41,7 @@ impl Painting {
             return Ok(Self::default());
         }
         let index = RectIndex::of(view, stamps.iter().map(Stamp::bounds));
-        let mut draw = Vec::new();
+        let mut draw = Vec::with_capacity(erase.len());
         let mut draws_before = Vec::with_capacity(erase.len());
         for &rect in &erase {
             let first = draw.len();

@@ -44,7 +44,13 @@ impl RectIndex {
         let shifts = side_sums.map(|sum| square.max((sum / count).max(1).ilog2()));
         let columns = (view.width >> shifts[0]) as usize + 1;
         let rows = (view.height >> shifts[1]) as usize + 1;
-        Self { shifts, columns, heads: vec![END; columns * rows], links: Vec::new(), free: Vec::new() }
+        Self {
+            shifts,
+            columns,
+            heads: vec![END; columns * rows],
+            links: Vec::with_capacity(2 * count as usize),
+            free: Vec::new(),
+        }
     }
 
     /// An index of `rects`, which lie in the view, keyed by their positions.

@@ -38,6 +38,8 @@ pub(crate) struct Splicer {
     /// The bits of the newer buffer that hold the segments of the grid.
     segments: Range<usize>,
     lengths: Lengths,
+    /// Kept only for their memory: the last band, and the list of segments that wait to be coded.
+    lists: (Band, Vec<Segment>),
 }
 
 impl Splicer {
@@ -58,6 +60,7 @@ impl Splicer {
             rows_start,
             segments: rows_start..rows_start,
             lengths: Lengths::new(grid.len()),
+            lists: Default::default(),
             tokeniser,
             codes,
         }
@@ -109,8 +112,7 @@ impl Splicer {
         let mut old = OldStream::new(&old_bytes, self.segments.clone());
         let mut written = self.rows_start;
         let mut rows = 0..canvas.size().height as usize;
-        let mut band = Band::default();
-        let mut stale = Vec::with_capacity(4 * MAX_GROUP);
+        let (mut band, mut stale) = std::mem::take(&mut self.lists);
         while !rows.is_empty() {
             band.advance(level, &mut rows, &self.tokeniser.grid, &self.staleness);
             self.take_in(canvas, &mut band);
@@ -130,6 +132,7 @@ impl Splicer {
         dispatch!(level, simd => old.copy_the_rest(simd, &mut writer));
         let end = writer.position;
         self.buffers = [new, old_bytes];
+        self.lists = (band, stale);
         end
     }
 
