@@ -88,6 +88,21 @@ fn tiles_of_any_width_pack_about_as_well_as_through_a_hash_table() {
     }
 }
 
+#[test]
+fn a_noisy_picture_keeps_repeats_that_save_only_a_small_share_of_it() {
+    let size = Size::new(900, 48);
+    let mut canvas = Surface::new(size);
+    daub(&mut canvas, ([0, 0, 255, 255], 5), 256);
+    let noise = canvas.crop(size.rect());
+    let alone = PngEncoder::new(PngEffort::Fast, Tuning::of(&canvas)).encode(&canvas, &[]).len();
+    // An eighth of each row comes again, each time from another distance.
+    for y in 0..48 {
+        canvas.copy_from(&noise, [16 * (y % 24), y], Rect::from_xywh(768, y, 112, 1));
+    }
+    let with_repeats = PngEncoder::new(PngEffort::Fast, Tuning::of(&canvas)).encode(&canvas, &[]).len();
+    assert!(with_repeats < alone - alone / 12, "{with_repeats} against {alone}");
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 

@@ -34,7 +34,7 @@ pub(super) struct Buffers {
     flicker_meter: Option<(Surface, PixelMask)>,
 }
 
-/// A plan that has been painted. If it is not presented, the next pan takes no short cut.
+/// A plan that has been painted. If it is not presented, the next pan does not scroll.
 pub(super) struct Unpresented {
     scroll: Option<Scroll>,
     covered: Option<Covered>,
@@ -161,8 +161,8 @@ fn top_down(mut rects: Vec<Rect>) -> Vec<Rect> {
     rects
 }
 
-/// Carries out a `painting` of a plan, with `erases` for its own or for its only one. Calls `carry_on` after each blit, and stops if it
-/// says so.
+/// Carries out a `painting` of a plan, with `erases` in place of its own. On a pan they stand for its one erase of the
+/// whole view. Calls `carry_on` after each blit, and stops if it says so.
 fn blit(
     plan: &Plan,
     painting: &Painting,

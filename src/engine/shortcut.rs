@@ -2,7 +2,8 @@
 //!
 //! If the canvas shows just its sprites over the backdrop, a plan that erases, draws and presents all of them leaves it
 //! showing just the new ones. Most of that work puts back pixels that were already there: those of sprites that stand
-//! still, and those around a sprite's ink. A plan with any gap in it gets no short cut, and so leaves its ghosts.
+//! still, and those around a sprite's ink. A plan that leaves any of it out gets no short cut, and so leaves its
+//! ghosts.
 
 use super::{Stamp, painting::Painting, plan::Plan, strategy::Change};
 use crate::{
@@ -17,7 +18,8 @@ const PARTS_PER_STAMP: usize = 3;
 /// A rect is presented in bands of at least this many rows.
 const BAND_ROWS: i32 = 20;
 
-/// Whether `plan` paints and presents all that was or will be on a canvas, which `change` describes.
+/// Whether `plan` paints and presents all that was or will be on a canvas, which `change` describes. A refresh has
+/// no change.
 pub(super) fn repaints_all(plan: &Plan, change: Option<&Change>, view: Rect) -> bool {
     let Painting { erase, draw, draws_before } = &plan.painting;
     let draws_all = draws_before.iter().all(|&draws| draws == 0)
@@ -37,7 +39,7 @@ fn holds_in_turn(rects: &[Rect], mut parts: impl Iterator<Item = Rect>) -> bool 
     parts.all(|part| rects.next().is_some_and(|rect| rect.contains(part)))
 }
 
-/// What has the same effect as a plan that [repaints all](repaints_all), if its erases are also what is presented.
+/// A painting with the effect of a plan that [repaints all](repaints_all). The caller has to present what it erases.
 pub(super) fn least_painting(change: &Change, format: &Format) -> Option<Painting> {
     let mut damage: Vec<Rect> = change.backdrop.iter().copied().filter(|rect| !rect.is_empty()).collect();
     if total_area(&damage) + total_area(change.after.iter().map(Stamp::bounds)) > change.view.area() / SHARE {

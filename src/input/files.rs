@@ -98,8 +98,9 @@ impl Files {
 }
 
 fn reserve(total: &AtomicU64, count: u64, limit: u64, what: &str) -> Result<(), Cause> {
-    let count = count.min(limit + 1);
-    let fits = total.fetch_add(count, Ordering::Relaxed) + count <= limit;
+    // What is refused is not counted, so that another file that is being loaded is not blamed for it.
+    let add = |total: u64| Some(total.saturating_add(count)).filter(|&total| total <= limit);
+    let fits = total.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add).is_ok();
     Cause::unless(fits, format_args!("the scene is over the limit of {limit} {what}"))
 }
 

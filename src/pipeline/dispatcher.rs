@@ -166,11 +166,20 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
             bytes += order.part_bytes.max(listed_bytes);
             let namer = &|stamp: &Stamp, name: &mut String| order.batch.painters.write_name(stamp, name);
             let in_plane = Some((unseen.camera, &unseen.in_plane[..]));
-            let frame =
-                Frame { number, canvas, update: &update, unseen: &unseen.in_view, in_plane, namer, captured: None };
+            let ends_batch = bytes >= MAX_FINISHED_BYTES || number + 1 == order.batch.frames.end;
+            let frame = Frame {
+                number,
+                canvas,
+                update: &update,
+                unseen: &unseen.in_view,
+                in_plane,
+                namer,
+                captured: None,
+                ends_batch,
+            };
             let work = |worker: &mut Worker<'a, AnyPart>| control.check().and_then(|()| worker(&frame));
             parts.push(watches.encode.time(|| workers[..order.sinks].iter_mut().map(work).collect::<Result<_>>())?);
-            Ok(if bytes < MAX_FINISHED_BYTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            Ok(if ends_batch { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
         let metrics = lane.paint(self.context, &order.batch, self.pool, make_parts)?;
         Ok(Finished { parts, bytes, metrics })

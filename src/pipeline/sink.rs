@@ -68,6 +68,8 @@ pub struct Frame<'a> {
     pub(super) in_plane: Option<(Point, &'a [Rect])>,
     pub(super) namer: &'a dyn Fn(&Stamp, &mut String),
     pub(crate) captured: Option<&'a Captured<'a>>,
+    /// Whether it may be handed to the sinks before this worker sees another.
+    pub(crate) ends_batch: bool,
 }
 
 /// What only a frame from another engine has.
@@ -99,7 +101,16 @@ impl<'a> Frame<'a> {
         unseen: &'a [Rect],
         captured: &'a Captured<'a>,
     ) -> Self {
-        Self { number, canvas, update, unseen, in_plane: None, namer: &|_, _| {}, captured: Some(captured) }
+        Self {
+            number,
+            canvas,
+            update,
+            unseen,
+            in_plane: None,
+            namer: &|_, _| {},
+            captured: Some(captured),
+            ends_batch: true,
+        }
     }
 
     /// Where the canvas lies in the plane, and rects that hold every pixel that differs from what this worker last saw

@@ -12,7 +12,7 @@ use crate::{
 const BANDS: u32 = 3;
 /// Enough of any view to tell what kind of picture it holds.
 const LARGEST_BAND: Size = Size::new(2048, 200);
-/// The wider a view is, the fewer of its rows a match can reach.
+/// A band of a wide view has fewer rows, as a match there reaches fewer rows up.
 const MOST_BAND_PIXELS: u32 = 1 << 17;
 
 /// Bands from the top of the view to the bottom, and from early in the scene to late. None is from the first or the

@@ -11,8 +11,6 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-/// Spare bytes before the first row and after the last: the encoder reads this far from the start of an empty segment.
-const SLACK: usize = 9 * super::SLACK;
 /// The most rows of room at each end of a surface that scrolls. A camera takes a second or two to use them up.
 const MAX_ROOM_ROWS: u32 = 128;
 
@@ -61,6 +59,9 @@ pub struct Surface {
 }
 
 impl Surface {
+    /// Spare bytes before the first row and after the last. The encoder reads furthest into them.
+    pub(crate) const SLACK: usize = 9 * super::SLACK;
+
     /// A black surface.
     pub fn new(size: Size) -> Self {
         Self::with_format(size, Format::new(None))
@@ -77,7 +78,7 @@ impl Surface {
 
     fn with_room(size: Size, format: Format, rows: u32) -> Self {
         let stride = size.width as usize * format.pixel_bytes();
-        let start = SLACK + rows as usize * stride;
+        let start = Self::SLACK + rows as usize * stride;
         Self { size, bytes: zeroed(size.height as usize * stride + 2 * start), start, format }
     }
 
@@ -88,12 +89,12 @@ impl Surface {
     pub(crate) fn scroll(&mut self, [x, y]: [i32; 2]) {
         let length = self.size.height as usize * self.stride();
         let shift = y as isize * self.stride() as isize + x as isize * self.format.pixel_bytes() as isize;
-        let starts = SLACK..=self.bytes.len() - SLACK - length;
+        let starts = Self::SLACK..=self.bytes.len() - Self::SLACK - length;
         if let Some(start) = self.start.checked_add_signed(shift).filter(|start| starts.contains(start)) {
             self.start = start;
         } else if shift > 0 {
-            self.bytes.copy_within(self.start + shift.unsigned_abs()..self.start + length, SLACK);
-            self.start = SLACK;
+            self.bytes.copy_within(self.start + shift.unsigned_abs()..self.start + length, Self::SLACK);
+            self.start = Self::SLACK;
         } else {
             let kept = self.start..self.start + length - shift.unsigned_abs();
             self.start = *starts.end();
@@ -162,7 +163,7 @@ impl Surface {
         &self.format
     }
 
-    /// The stored rows, between at least [`SLACK`] bytes that are no part of the picture. See [`offset`](Self::offset).
+    /// The stored rows, between at least [`SLACK`](Self::SLACK) bytes that are no part of the picture. See [`offset`](Self::offset).
     pub(crate) fn padded_bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -3,7 +3,7 @@
 //! Making a file runs through more of the kernel than a core's caches and branch predictors hold. Taking turns with it
 //! on every frame leaves both it and the lane starting cold.
 
-use crate::{Result, output::FolderWriter, report::FrameNames};
+use crate::{Result, output::FolderWriter, pipeline::Frame, report::FrameNames};
 use std::{ops::Range, path::Path};
 
 /// Any more would gain little, and would leave the cache.
@@ -25,21 +25,16 @@ impl HeldFiles {
         Self { writer: FolderWriter::new(folder), names, files: Vec::new(), bytes: Vec::new() }
     }
 
-    /// Writes the file of a frame, now or at the latest when it is [settled](Self::settle).
-    pub fn add(&mut self, frame: u32, file: &[u8]) -> Result<()> {
+    /// Writes the file of a frame, now or at the latest with the last of its batch.
+    pub fn add(&mut self, frame: &Frame, file: &[u8]) -> Result<()> {
         let has_room = self.files.len() < MOST_FILES && self.bytes.len() + file.len() <= MOST_BYTES;
-        if has_room && file.len() <= LARGEST_FILE {
-            self.files.push((frame, self.bytes.len()..self.bytes.len() + file.len()));
+        if has_room && file.len() <= LARGEST_FILE && !frame.ends_batch {
+            self.files.push((frame.number, self.bytes.len()..self.bytes.len() + file.len()));
             self.bytes.extend_from_slice(file);
             return Ok(());
         }
         self.write_all()?;
-        self.writer.save(&self.names.of(frame), file)
-    }
-
-    /// Makes sure that the file of a frame has been written.
-    pub fn settle(&mut self, frame: u32) -> Result<()> {
-        if self.files.iter().any(|&(held, _)| held == frame) { self.write_all() } else { Ok(()) }
+        self.writer.save(&self.names.of(frame.number), file)
     }
 
     fn write_all(&mut self) -> Result<()> {
@@ -48,5 +43,12 @@ impl HeldFiles {
         }
         self.bytes.clear();
         Ok(())
+    }
+}
+
+impl Drop for HeldFiles {
+    /// Any that are left belong to a run that has stopped, and has an error of its own to report.
+    fn drop(&mut self) {
+        _ = self.write_all();
     }
 }

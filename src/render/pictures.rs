@@ -8,15 +8,11 @@ use crate::{
     Result,
     codec::{PngEffort, PngEncoder, Tuning},
     geometry::Rect,
-    lock,
     pipeline::{Frame, Sink, Worker},
     raster::Surface,
     report::FrameNames,
 };
-use std::{
-    path::PathBuf,
-    sync::{Arc, Mutex},
-};
+use std::path::PathBuf;
 
 /// How a run's pictures are to be written.
 #[derive(Clone)]
@@ -70,19 +66,15 @@ pub(super) struct PictureSink<F> {
 }
 
 impl<'a, E: FrameEncoder + 'a, F: Fn() -> E + Send> Sink<'a> for PictureSink<F> {
-    /// The files of the lane that painted it.
-    type Part = Arc<Mutex<HeldFiles>>;
+    type Part = ();
 
-    fn worker(&self) -> Worker<'a, Self::Part> {
+    fn worker(&self) -> Worker<'a, ()> {
         let mut encoder = (self.new_encoder)();
-        let files = Arc::new(Mutex::new(HeldFiles::new(&self.folder, self.names)));
-        Box::new(move |frame| {
-            let png = encoder.png(frame);
-            lock(&files).add(frame.number, png).map(|()| files.clone())
-        })
+        let mut files = HeldFiles::new(&self.folder, self.names);
+        Box::new(move |frame| files.add(frame, encoder.png(frame)))
     }
 
-    fn receive(&mut self, frame: u32, files: Self::Part) -> Result<()> {
-        lock(&files).settle(frame)
+    fn receive(&mut self, _frame: u32, (): ()) -> Result<()> {
+        Ok(())
     }
 }

@@ -43,7 +43,13 @@ pub(crate) fn map<'a, T: Sync, U: Send>(items: &'a [T], work: impl Fn(usize, &'a
 pub(crate) fn join<A: Send, B: Send>(first: impl Fn() -> A + Sync, second: impl Fn() -> B + Sync) -> (A, B) {
     let results = Mutex::new((None, None));
     for_each_index(2, &|index| {
-        if index == 0 { lock(&results).0 = Some(first()) } else { lock(&results).1 = Some(second()) }
+        if index == 0 {
+            let result = first();
+            lock(&results).0 = Some(result);
+        } else {
+            let result = second();
+            lock(&results).1 = Some(result);
+        }
     });
     let (first, second) = std::mem::take(&mut *lock(&results));
     first.zip(second).expect("both have run")

@@ -173,7 +173,7 @@ fn a_budget_names_the_frame_and_the_sprites() {
 }
 
 #[test]
-fn a_picture_is_on_disk_before_a_later_sink_hears_of_its_frame() {
+fn a_picture_is_on_disk_before_a_sink_receives_its_frame() {
     struct Witness<'p>(&'p Project, u32);
 
     impl<'a> Sink<'a> for Witness<'_> {

@@ -11,7 +11,7 @@ use std::ops::Range;
 /// A band ends once so many of its segments have changed. Their pixels are then still in the cache when they are coded.
 const SEGMENTS: usize = MAX_GROUP;
 
-/// It uses no vectors, but the levels that have them also count bits in one step.
+/// The next rows that are busy, which need not lie together.
 #[derive(Default)]
 pub(super) struct Band {
     /// The first segment of each batch of its rows.
@@ -23,6 +23,7 @@ pub(super) struct Band {
     pub recut: Vec<Segment>,
 }
 
+// No vectors are used here, but the levels that have them also count bits in one step.
 impl Band {
     /// Becomes the next band, which it takes from the start of `rows`.
     pub fn advance(&mut self, level: Level, rows: &mut Range<usize>, grid: &SegmentGrid, staleness: &Staleness) {
@@ -46,8 +47,8 @@ impl Band {
 
     /// Adds its stale segments to `list`.
     pub fn list_stale(&self, level: Level, list: &mut Vec<Segment>) {
-        dispatch!(level, _simd => for (first, &slots) in self.batches.iter().zip(&self.stale) {
-            list.extend(first.each_of(slots));
+        dispatch!(level, _simd => for (first, &stale) in self.batches.iter().zip(&self.stale) {
+            list.extend(first.each_of(stale));
         });
     }
 }

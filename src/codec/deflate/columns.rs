@@ -1,7 +1,7 @@
 //! What the segments of each column have in common. It is worked out once for each place of the view.
 
 use super::{
-    codes::shortest_match,
+    codes::{MatchSource, Token, shortest_match},
     grid::{MAX_PIECES, MAX_SEGMENT, SegmentGrid},
     neighbours::Neighbour,
 };
@@ -59,6 +59,12 @@ impl Column {
         let missed = missed.0 | missed.1;
         let missed = [32, 16, 8].iter().fold(missed[0] | missed[1], |missed, half| missed | missed >> half);
         if width < shortest_match(P::BYTES) { 0 } else { !missed as u8 }
+    }
+
+    /// The token that copies all of the span.
+    #[inline(always)]
+    pub fn whole_token(&self, source: MatchSource) -> Token {
+        Token::of_match(source, self.span.end - self.span.start)
     }
 
     /// A bit at the last pixel of each whole piece that has one of these `pixels`.

@@ -61,14 +61,14 @@ impl Segment {
         Self { y: self.y, column: self.column + columns as u32, index: self.index + columns }
     }
 
-    /// Those that have a bit in `slots`, counted from this one.
+    /// Those that have a bit in `columns`, counted from this one.
     #[inline(always)]
-    pub fn each_of(self, mut slots: u64) -> impl Iterator<Item = Self> {
+    pub fn each_of(self, mut columns: u64) -> impl Iterator<Item = Self> {
         // Knowing the count, a list makes room only once.
-        (0..slots.count_ones()).map(move |_| {
-            let slot = slots.trailing_zeros();
-            slots &= slots - 1;
-            self.further(slot as usize)
+        (0..columns.count_ones()).map(move |_| {
+            let further = columns.trailing_zeros();
+            columns &= columns - 1;
+            self.further(further as usize)
         })
     }
 }

@@ -18,6 +18,7 @@ const NO_KEY: u16 = 0;
 pub(super) const NOT_FOUND: MatchSource = 1;
 /// From the start of a segment: enough for a word at the sum of any two offsets that are bytes.
 const READ_BYTES: usize = 2 * 256 + 8;
+const _: () = assert!(READ_BYTES <= Surface::SLACK, "an empty segment starts at the end of its row");
 
 /// [`STRIP`] pieces running, counted back from the one that searches.
 struct Strip {
@@ -95,7 +96,8 @@ impl Keys {
                 prefetch_entry(simd, table, segment.index() * pieces + ahead);
                 let mut offset = 0u8;
                 let mut new = 0;
-                for (key, is_whole) in table[segment.index() * pieces..][..pieces].iter_mut().zip(&column.whole_pieces) {
+                let keys = &mut table[segment.index() * pieces..][..pieces];
+                for (key, is_whole) in keys.iter_mut().zip(&column.whole_pieces) {
                     let old = std::mem::replace(key, key_of::<P>(&bytes[offset.into()..], &words) & is_whole);
                     new |= u64::from(old != *key) * key_bit(*key);
                     offset = offset.wrapping_add((piece * P::BYTES) as u8);

@@ -5,16 +5,16 @@ use crate::raster::leading_ones;
 use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
 use std::ops::Range;
 
-const LANES: usize = 16;
+const SUMMED_TOGETHER: usize = 16;
 
 /// The bits in each segment of a stream. The first of a row has the filter byte too.
 ///
-/// It has [`LANES`] entries to spare, so that it can be read a vector at a time.
+/// It has [`SUMMED_TOGETHER`] entries to spare, so that it can be read a vector at a time.
 pub(super) struct Lengths(Vec<u16>);
 
 impl Lengths {
     pub fn new(segments: usize) -> Self {
-        Self(vec![0; segments + LANES])
+        Self(vec![0; segments + SUMMED_TOGETHER])
     }
 
     #[inline(always)]
@@ -24,7 +24,7 @@ impl Lengths {
 
     /// Moves each entry this many `places` earlier. Returns the part of the stream's `bits` that still has entries.
     pub fn slide(&mut self, places: isize, bits: Range<usize>) -> Range<usize> {
-        let segments = self.0.len() - LANES;
+        let segments = self.0.len() - SUMMED_TOGETHER;
         let lengths = &mut self.0[..segments];
         let count = places.unsigned_abs().min(segments);
         let lost = if places > 0 { &lengths[..count] } else { &lengths[segments - count..] };
@@ -36,9 +36,9 @@ impl Lengths {
     /// The bits in some segments.
     #[inline(always)]
     fn sum<S: Simd>(&self, simd: S, segments: Range<usize>) -> usize {
-        let whole = (segments.end - segments.start) / LANES;
-        let (last, vectors) = self.0[segments.start..].as_chunks::<LANES>().0[..=whole].split_last().unwrap();
-        let mask = u8x32::from_slice(simd, leading_ones(2 * ((segments.end - segments.start) % LANES), 32));
+        let whole = (segments.end - segments.start) / SUMMED_TOGETHER;
+        let (last, vectors) = self.0[segments.start..].as_chunks::<SUMMED_TOGETHER>().0[..=whole].split_last().unwrap();
+        let mask = u8x32::from_slice(simd, leading_ones(2 * ((segments.end - segments.start) % SUMMED_TOGETHER), 32));
         let mut sums = (u16x16::from_slice(simd, last) & mask.bitcast::<u16x16<S>>()).pairwise_widening_add();
         for vector in vectors {
             sums += u16x16::from_slice(simd, vector).pairwise_widening_add();

@@ -97,7 +97,7 @@ impl Parser {
             let mut bit = u8x32::splat(simd, 1);
             for pixel in 8 * eight..8 * eight + 8 {
                 self.store_tokens::<S, P>(simd, pixel, slots, before);
-                let longer = slots & self.slots.column(simd, pixel + 1);
+                let longer = slots & self.slots.pixel(simd, pixel + 1);
                 let has_ended = longer.simd_eq(0);
                 slots = has_ended.select(self.starting_at::<S, P>(simd, pixel + 1), longer);
                 before = has_ended.select(none, before + 1);
@@ -112,9 +112,9 @@ impl Parser {
     /// The slots that match enough pixels from this one on to start a token.
     #[inline(always)]
     fn starting_at<S: Simd, P: Pixel>(&self, simd: S, pixel: usize) -> u8x32<S> {
-        let mut slots = self.slots.column(simd, pixel);
+        let mut slots = self.slots.pixel(simd, pixel);
         for further in 1..shortest_match(P::BYTES) {
-            slots &= self.slots.column(simd, pixel + further);
+            slots &= self.slots.pixel(simd, pixel + further);
         }
         slots
     }
@@ -137,7 +137,7 @@ impl Parser {
             }
             row = early.simd_eq(0).select(free_row, row);
         }
-        let literal = if P::IS_INDEX { self.indices.column(simd, pixel) } else { u8x32::splat(simd, pixel as u8) };
+        let literal = if P::IS_INDEX { self.indices.pixel(simd, pixel) } else { u8x32::splat(simd, pixel as u8) };
         let (entry, row) = (slots.simd_eq(0).select(literal, before).widen(), row.widen());
         let tokens = ((row.0 << Token::ROW_BITS) + entry.0).combine((row.1 << Token::ROW_BITS) + entry.1);
         tokens.store_slice(&mut self.tokens[pixel]);

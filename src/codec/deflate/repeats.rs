@@ -18,7 +18,7 @@ use crate::raster::{Pixel, Surface, low_bits};
 use fearless_simd::{Simd, dispatch, prelude::*, u32x8, u64x8};
 
 /// The segments whose findings are tested together. The tables have as many entries to spare.
-const LANES: usize = 8;
+const TESTED_TOGETHER: usize = 8;
 
 /// A place that a search can find.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,7 @@ pub(super) struct Repeats {
     new_keys: Vec<u64>,
     /// So many rows from the top have lost keys that they looked at, which left the table as it slid.
     unsure_rows: usize,
-    /// Segments that have to search again, each with its batch, its slot in that, and what it found before.
+    /// Segments that have to search again, each with its batch, how far along that it is, and what it found before.
     doubtful: Vec<(usize, usize, u64)>,
 }
 
@@ -71,7 +71,7 @@ impl Repeats {
             let columns = bit(-place.left) | bit(grid.segment as i32 - 1 - place.left);
             by_source[usize::from(source)] = Repeat { place, bytes_back: place.bytes_back(canvas), columns };
         }
-        let segments = if places.is_empty() { 0 } else { grid.len() + LANES };
+        let segments = if places.is_empty() { 0 } else { grid.len() + TESTED_TOGETHER };
         Self {
             keys,
             by_source,
@@ -181,17 +181,17 @@ impl Repeats {
         dispatch!(canvas.format().simd, simd => {
             for (batch, (&first, stale)) in batches.iter().zip(&mut *stale).enumerate() {
                 let count = BATCH.min(grid.columns - first.column());
-                let Some(Risk { slots, columns, keys }) = self.risk(first, changed_columns) else { continue };
+                let Some(Risk { reach, columns, keys }) = self.risk(first, changed_columns) else { continue };
                 let (copies_a_change, sought_a_new_key) = self.test(simd, first, count, columns, keys);
-                *stale |= copies_a_change & slots & low_bits(count);
-                for slot in ones(sought_a_new_key & slots & low_bits(count) & !*stale) {
-                    doubtful.push((batch, slot, self.found_sources[first.index() + slot]));
+                *stale |= copies_a_change & reach & low_bits(count);
+                for further in ones(sought_a_new_key & reach & low_bits(count) & !*stale) {
+                    doubtful.push((batch, further, self.found_sources[first.index() + further]));
                 }
             }
-            for (batch, slot, sources) in doubtful.drain(..) {
-                let segment = batches[batch].further(slot);
+            for (batch, further, sources) in doubtful.drain(..) {
+                let segment = batches[batch].further(further);
                 for (piece, source) in each_finding(sources) {
-                    stale[batch] |= u64::from(self.keys.search(simd, segment, piece).1 != source) << slot;
+                    stale[batch] |= u64::from(self.keys.search(simd, segment, piece).1 != source) << further;
                 }
             }
         });
@@ -208,7 +208,7 @@ impl Repeats {
         // In its own row a segment looks only to the left.
         let is_own_row_only = (above == y || changed_columns[above] == 0) && !is_unsure && first.column() == 0;
         (changed != 0 || is_unsure).then(|| Risk {
-            slots: if is_own_row_only { changed | changed.wrapping_neg() } else { u64::MAX },
+            reach: if is_own_row_only { changed | changed.wrapping_neg() } else { u64::MAX },
             columns: (changed as u32 | (changed >> 32) as u32).rotate_left(self.first_column),
             keys: if is_unsure { u64::MAX } else { self.new_keys[y] | self.new_keys[above] },
         })
@@ -218,13 +218,14 @@ impl Repeats {
     /// one of `keys`.
     #[inline(always)]
     fn test<S: Simd>(&self, simd: S, first: Segment, count: usize, columns: u32, keys: u64) -> (u64, u64) {
-        let vectors = count.div_ceil(LANES);
-        let copied = &self.copied_columns[first.index()..].as_chunks::<LANES>().0[..vectors];
-        let sought = &self.sought_keys[first.index()..].as_chunks::<LANES>().0[..vectors];
+        let vectors = count.div_ceil(TESTED_TOGETHER);
+        let copied = &self.copied_columns[first.index()..].as_chunks::<TESTED_TOGETHER>().0[..vectors];
+        let sought = &self.sought_keys[first.index()..].as_chunks::<TESTED_TOGETHER>().0[..vectors];
         let (mut no_column, mut no_key) = (0, 0);
         for (copied, sought) in copied.iter().zip(sought).rev() {
-            no_column = no_column << LANES | (u32x8::from_slice(simd, copied) & columns).simd_eq(0).to_bitmask();
-            no_key = no_key << LANES | (u64x8::from_slice(simd, sought) & keys).simd_eq(0).to_bitmask();
+            no_column =
+                no_column << TESTED_TOGETHER | (u32x8::from_slice(simd, copied) & columns).simd_eq(0).to_bitmask();
+            no_key = no_key << TESTED_TOGETHER | (u64x8::from_slice(simd, sought) & keys).simd_eq(0).to_bitmask();
         }
         (!no_column, !no_key)
     }
@@ -233,7 +234,7 @@ impl Repeats {
 /// What may have outdated the findings of a batch.
 struct Risk {
     /// The segments that it can reach.
-    slots: u64,
+    reach: u64,
     /// The columns of the plane that have changed. A piece that was found, and has lost its key, is in one of them.
     columns: u32,
     /// A search can otherwise only end elsewhere if a new piece has its key.

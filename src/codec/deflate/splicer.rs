@@ -9,7 +9,7 @@ use super::{
     band::Band,
     bits::{BitWriter, OVERSHOOT},
     checksum::PatchedAdler,
-    codes::{Codes, MAX_SEGMENT_BYTES, Token},
+    codes::{Codes, MAX_SEGMENT_BYTES},
     grid::Segment,
     group::{MAX_GROUP, Tokens},
     huffman::HEADER_BYTES,
@@ -163,7 +163,7 @@ impl Splicer {
                 }
                 match tokens {
                     Tokens::Whole(source) => {
-                        writer.write(codes.of(Token::of_match(source, column.span.end - column.span.start)));
+                        writer.write(codes.of(column.whole_token(source)));
                         staleness.looked_up[segment.index()] = source >= first_above;
                     }
                     Tokens::InLane(lane) => {

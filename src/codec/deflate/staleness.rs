@@ -155,8 +155,8 @@ impl Staleness {
         let bit = |column: usize| u64::from(column.wrapping_sub(first.column()) < BATCH) << (column % BATCH);
         let recut = self.recut_ends.map_or(0, |[left, right]| bit(left) | bit(right)) & !changed;
         let mut stale = changed | beside | recut;
-        for slot in ones(above & !stale) {
-            stale |= u64::from(self.looked_up[first.index() + slot]) << slot;
+        for further in ones(above & !stale) {
+            stale |= u64::from(self.looked_up[first.index() + further]) << further;
         }
         Verdict { changed, recut, stale }
     }

@@ -6,19 +6,19 @@ use fearless_simd::{Simd, prelude::*, u8x16, u8x32};
 pub(super) const LANES: usize = 32;
 /// The side of a square of bytes that is transposed as one. Each half of a vector holds a row of a square.
 const SIDE: usize = 16;
-/// The columns after the last pixel's, which stay zero.
-const SPARE_COLUMNS: usize = 4;
+/// The pixels after the last, which stay zero.
+const SPARE_PIXELS: usize = 4;
 
 #[repr(align(64))]
 pub(super) struct Transposer {
     pub lanes: [[u8; MAX_SEGMENT]; LANES],
-    columns: [[u8; LANES]; MAX_SEGMENT + SPARE_COLUMNS],
+    by_pixel: [[u8; LANES]; MAX_SEGMENT + SPARE_PIXELS],
 }
 
 impl Transposer {
-    pub const EMPTY: Self = Self { lanes: [[0; _]; _], columns: [[0; _]; _] };
+    pub const EMPTY: Self = Self { lanes: [[0; _]; _], by_pixel: [[0; _]; _] };
 
-    /// Makes the columns from the lanes.
+    /// Call it once the lanes are set, before any pixel is read.
     #[inline(always)]
     pub fn transpose<S: Simd>(&mut self, simd: S) {
         for first in (0..MAX_SEGMENT).step_by(SIDE) {
@@ -27,24 +27,24 @@ impl Transposer {
             for (lane, row) in rows.iter_mut().enumerate() {
                 *row = part(lane).combine(part(lane + SIDE));
             }
-            for (pixel, column) in riffle(riffle(riffle(riffle(rows)))).iter().enumerate() {
-                column.store_slice(&mut self.columns[first + pixel]);
+            for (pixel, vector) in riffle(riffle(riffle(riffle(rows)))).iter().enumerate() {
+                vector.store_slice(&mut self.by_pixel[first + pixel]);
             }
         }
     }
 
     /// The byte of this pixel in each lane.
     #[inline(always)]
-    pub fn column<S: Simd>(&self, simd: S, pixel: usize) -> u8x32<S> {
-        u8x32::from_slice(simd, &self.columns[pixel])
+    pub fn pixel<S: Simd>(&self, simd: S, pixel: usize) -> u8x32<S> {
+        u8x32::from_slice(simd, &self.by_pixel[pixel])
     }
 }
 
-/// Gathers the eight bytes that each lane has in `columns`.
+/// Gathers the eight bytes that each lane has in `vectors`.
 #[inline(always)]
-pub(super) fn to_words<S: Simd>(columns: [u8x32<S>; 8], words: &mut [[u8; 8]; LANES]) {
+pub(super) fn to_words<S: Simd>(vectors: [u8x32<S>; 8], words: &mut [[u8; 8]; LANES]) {
     let pairs = words.as_flattened_mut().as_chunks_mut::<SIDE>().0;
-    for (pair, halves) in riffle(riffle(riffle(columns))).iter().enumerate() {
+    for (pair, halves) in riffle(riffle(riffle(vectors))).iter().enumerate() {
         halves.split().0.store_slice(&mut pairs[pair]);
         halves.split().1.store_slice(&mut pairs[pair + SIDE / 2]);
     }

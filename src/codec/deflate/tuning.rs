@@ -1,14 +1,14 @@
 //! What an encoder expects of its pictures.
 
 use super::{
-    codes::{Tally, Token},
+    codes::Tally,
     grid::{Segment, SegmentGrid},
     group::Tokens,
     neighbours::Neighbour,
     survey::{Survey, USUAL_PIECE, spread_rows},
     tokeniser::Tokeniser,
 };
-use crate::{raster::Surface, system::threads};
+use crate::raster::Surface;
 use std::{ops::RangeInclusive, sync::Arc};
 
 /// Rows of a sample whose tokens are counted. More would not change the code.
@@ -19,6 +19,8 @@ const SAMPLE_WEIGHT: u32 = 16;
 const BARE_SYMBOLS_PER_ROW: u32 = 64;
 /// Repeats take about a fifth of a run's time, so they have to save one symbol in this many.
 const REPEATS_SAVING: u32 = 4;
+/// Their time goes by the pixel, so in a picture of many symbols it is enough to save one for this many pixels.
+const PIXELS_PER_SAVED_SYMBOL: u32 = 64;
 const SMALL_TILES: RangeInclusive<i32> = 8..=64;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
@@ -49,7 +51,8 @@ impl Tuning {
         let repeat_rows = [0].into_iter().chain(tile_height).collect();
         let full = Self { neighbours, piece, repeat_rows, seen: None };
         let simple = Self { repeat_rows: Vec::new(), ..full.clone() };
-        let (full_tally, simple_tally) = threads::join(|| full.count_tokens(sample), || simple.count_tokens(sample));
+        let full_tally = full.count_tokens(sample);
+        let simple_tally = simple.count_tokens(sample);
         let repeats_pay = full.repeats_pay(sample, full_tally.symbols(), simple_tally.symbols());
         let (tuning, tally) = if repeats_pay { (full, full_tally) } else { (simple, simple_tally) };
         Self { seen: Some((Arc::new(tally), sample.format().palette.is_some())), ..tuning }
@@ -62,9 +65,11 @@ impl Tuning {
             return without > 2 * with;
         }
         // A sample that is bare, or of small tiles, says little about what the camera will come to.
-        let is_bare = without < BARE_SYMBOLS_PER_ROW * spread_rows(sample, COUNTED_ROWS).count() as u32;
+        let rows = spread_rows(sample, COUNTED_ROWS).count() as u32;
+        let is_bare = without < BARE_SYMBOLS_PER_ROW * rows;
         let has_small_tiles = self.neighbours.iter().any(|place| place.up == 0 && SMALL_TILES.contains(&place.left));
-        is_bare || has_small_tiles || without > with + with / REPEATS_SAVING
+        let least_saving = (with / REPEATS_SAVING).min(rows * sample.size().width / PIXELS_PER_SAVED_SYMBOL);
+        is_bare || has_small_tiles || without > with + least_saving
     }
 
     /// What finds the tokens in pictures of the size and format of `canvas`.
@@ -102,7 +107,7 @@ impl Tuning {
                 let pixels = &sample.padded_bytes()[sample.offset(column.span.start as i32, segment.y() as i32)..];
                 let mut count = |token| tally.count(token, pixels, sample.format().pixel_bytes());
                 match tokens {
-                    Tokens::Whole(source) => count(Token::of_match(source, column.span.len())),
+                    Tokens::Whole(source) => count(column.whole_token(source)),
                     Tokens::InLane(lane) => tokeniser.parser.tokens(lane, column.pixels).for_each(count),
                 }
             }
