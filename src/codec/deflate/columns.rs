@@ -5,7 +5,7 @@ use super::{
     grid::{MAX_PIECES, MAX_SEGMENT, SegmentGrid},
     neighbours::Neighbour,
 };
-use crate::raster::{Pixel, leading_ones, low_bits};
+use crate::raster::{Index, Pixel, low_bits};
 use fearless_simd::{Simd, prelude::*, u8x64, u64x8};
 use std::ops::Range;
 
@@ -13,6 +13,8 @@ use std::ops::Range;
 pub(super) struct Column {
     /// For each pixel, a bit for each fixed neighbour that it may copy from.
     pub allowed: [u8; MAX_SEGMENT],
+    /// All ones for each pixel past the span, unless that is too short for a token in any format.
+    excused: [u8; MAX_SEGMENT],
     /// The pixels of a row that it takes up,
     pub span: Range<usize>,
     /// and those that it may copy from.
@@ -45,20 +47,25 @@ impl Column {
             for (slot, place) in fixed.iter().enumerate() {
                 allowed[place.within_sides(&span, &sides)].iter_mut().for_each(|slots| *slots |= 1 << slot);
             }
-            Self { allowed, span, sides, hidden, pixels, piece_firsts, piece_lasts, whole_pieces }
+            let mut excused = [0; MAX_SEGMENT];
+            if span.len() >= shortest_match(Index::BYTES) {
+                excused[span.len()..].fill(u8::MAX);
+            }
+            Self { allowed, excused, span, sides, hidden, pixels, piece_firsts, piece_lasts, whole_pieces }
         };
         (0..grid.columns).map(column).collect()
     }
 
     /// Of the `slots` that match each pixel, those that match all of the span, if that is long enough for a token.
     #[inline(always)]
-    pub fn slots_of_all<S: Simd, P: Pixel>(&self, simd: S, slots: u8x64<S>) -> u8 {
-        let width = self.span.end - self.span.start;
-        let missed = (!slots & u8x64::from_slice(simd, leading_ones(width, MAX_SEGMENT))).bitcast::<u64x8<S>>().split();
-        let missed = (missed.0 | missed.1).split();
-        let missed = missed.0 | missed.1;
-        let missed = [32, 16, 8].iter().fold(missed[0] | missed[1], |missed, half| missed | missed >> half);
-        if width < shortest_match(P::BYTES) { 0 } else { !missed as u8 }
+    pub fn slots_of_all<S: Simd>(&self, simd: S, slots: u8x64<S>) -> u8 {
+        let slots = (slots | u8x64::from_slice(simd, &self.excused)).bitcast::<u64x8<S>>().split();
+        let slots = (slots.0 & slots.1).split();
+        let mut slots = slots.0 & slots.1;
+        for half in [32, 16, 8] {
+            slots &= slots >> half;
+        }
+        (slots[0] & slots[1]) as u8
     }
 
     /// The token that copies all of the span.

@@ -1,7 +1,7 @@
 //! Where the rows of a view are cut into segments. The cuts are fixed in the plane, so they move when the view does.
 
 use crate::geometry::{Point, Rect, Size};
-use std::ops::Range;
+use std::{num::NonZeroU64, ops::Range};
 
 /// The most pixels in a segment: one for each bit of a word.
 pub(super) const MAX_SEGMENT: usize = 64;
@@ -31,7 +31,7 @@ pub(super) struct SegmentGrid {
 }
 
 /// Which segment of a grid.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Segment {
     y: u32,
     column: u32,
@@ -170,7 +170,8 @@ pub(super) fn slide_table<T: Copy + Default>(table: &mut [T], places: isize) {
 #[inline(always)]
 pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let place = (word != 0).then_some(word.trailing_zeros() as usize)?;
+        // Knowing that it is not zero gets a quicker instruction at the oldest levels.
+        let place = NonZeroU64::new(word)?.trailing_zeros() as usize;
         word &= word - 1;
         Some(place)
     })

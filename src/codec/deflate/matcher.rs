@@ -7,7 +7,7 @@ use super::{
     codes::MatchSource,
     columns::Column,
     grid::{MAX_SEGMENT, Segment, SegmentGrid, ones},
-    group::Group,
+    group::{Group, MAX_GROUP},
     keys::NOT_FOUND,
     neighbours::{Neighbour, Picture},
     parser::{FIRST_FREE_SLOT, Parser, SLOTS},
@@ -68,20 +68,25 @@ impl Matcher {
     ) {
         let picture = Picture::of(canvas);
         let (bytes_back, slots_by_row) = (&self.bytes_back[..], &self.slots_by_row[..]);
-        group.clear();
-        for_format!(canvas.format(), simd, P => for &segment in segments {
-            if group.is_full() {
-                break;
+        for_format!(canvas.format(), simd, P => {
+            let start_of = |segment: Segment| picture.offset::<P>(columns[segment.column()].span.start, segment.y());
+            let (mut taken, mut lanes) = (0, 0);
+            while taken < segments.len().min(MAX_GROUP) && lanes < LANES {
+                let segment = segments[taken];
+                let column = &columns[segment.column()];
+                let allowed = u8x64::from_slice(simd, &column.allowed) & slots_by_row[segment.y()];
+                let slots = picture.equal_places::<_, P>(simd, start_of(segment), bytes_back) & allowed;
+                let whole_slots = column.slots_of_all(simd, slots);
+                group.set(taken, slots, whole_slots);
+                taken += 1;
+                lanes += usize::from(whole_slots == 0);
             }
-            let column = &columns[segment.column()];
-            let start = picture.offset::<P>(column.span.start, segment.y());
-            let allowed = u8x64::from_slice(simd, &column.allowed) & slots_by_row[segment.y()];
-            let slots = picture.equal_places::<_, P>(simd, start, bytes_back) & allowed;
-            parser.set_slots(group.lanes, slots);
-            if P::IS_INDEX {
-                parser.set_indices(group.lanes, picture.segment::<P>(start));
-            }
-            group.push(segment, column.slots_of_all::<_, P>(simd, slots));
+            group.close(simd, &segments[..taken], #[inline(always)] |lane, segment, slots| {
+                parser.set_slots(lane, slots);
+                if P::IS_INDEX {
+                    parser.set_indices(lane, picture.segment::<P>(start_of(segment)));
+                }
+            });
         });
     }
 

@@ -18,7 +18,7 @@ pub(super) struct Tokeniser {
     pub matcher: Matcher,
     pub repeats: Repeats,
     /// These two hold the tokens of the last group.
-    pub group: Group,
+    pub group: Box<Group>,
     pub parser: Box<Parser>,
 }
 
@@ -52,9 +52,9 @@ impl Tokeniser {
         let segments = &segments[..group.len];
         if repeats.is_on() {
             repeats.forget(segments);
-            matcher.match_repeats(canvas, columns, repeats, group.in_lanes(), parser);
+            matcher.match_repeats(canvas, columns, repeats, &group.in_lanes, parser);
         }
-        if group.lanes > 0 {
+        if !group.in_lanes.is_empty() {
             parser.cut(canvas.format());
         }
         segments

@@ -20,7 +20,7 @@ const BARE_SYMBOLS_PER_ROW: u32 = 64;
 /// Repeats take about a fifth of a run's time, so they have to save one symbol in this many.
 const REPEATS_SAVING: u32 = 4;
 /// Their time goes by the pixel, so in a picture of many symbols it is enough to save one for this many pixels.
-const PIXELS_PER_SAVED_SYMBOL: u32 = 64;
+const PIXELS_PER_SAVED_SYMBOL: u32 = 40;
 const SMALL_TILES: RangeInclusive<i32> = 8..=64;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
