@@ -97,10 +97,8 @@ impl<'art> Compositor<'art> {
         }
         let change = self.planner.change_on_canvas(plan);
         let is_whole = shortcut::repaints_all(plan, change.as_ref(), self.canvas().size().rect());
-        (
-            is_whole,
-            change.filter(|_| is_whole).and_then(|change| shortcut::least_painting(&change, self.canvas().format())),
-        )
+        let least = |change| shortcut::least_painting(&change, self.canvas().format());
+        (is_whole, change.filter(|_| is_whole).and_then(least))
     }
 
     /// Lets the strategy choose again what to present, now that it can see the new frame.

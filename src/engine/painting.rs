@@ -11,13 +11,15 @@ pub(crate) struct Painting {
     pub draw: Vec<Draw>,
     /// For each erase, how many draws come before it.
     pub draws_before: Vec<usize>,
+    /// Whether it is one of [`whole_sprites`](Self::whole_sprites).
+    pub draws_all: bool,
 }
 
 impl Painting {
     /// All of `erase`, and then every stamp whole.
     pub fn whole_sprites(erase: Vec<Rect>, stamps: &[Stamp]) -> Self {
         let draw = stamps.iter().enumerate().map(|(stamp, whole)| Draw { stamp, rect: whole.bounds() });
-        Self { draws_before: vec![0; erase.len()], erase, draw: draw.collect() }
+        Self { draws_before: vec![0; erase.len()], erase, draw: draw.collect(), draws_all: true }
     }
 
     /// Each rect of `erase` in turn, followed by the parts of the stamps in it. Nothing is blended twice.
@@ -55,7 +57,7 @@ impl Painting {
             draw[first..].sort_unstable_by_key(|draw| draw.stamp);
             draws_before.push(first);
         }
-        Ok(Self { erase, draw, draws_before })
+        Ok(Self { erase, draw, draws_before, draws_all: false })
     }
 
     /// Every rect that is erased or drawn.

@@ -21,9 +21,7 @@ const BAND_ROWS: i32 = 20;
 /// Whether `plan` paints and presents all that was or will be on a canvas, which `change` describes. A refresh has
 /// no change.
 pub(super) fn repaints_all(plan: &Plan, change: Option<&Change>, view: Rect) -> bool {
-    let Painting { erase, draw, draws_before } = &plan.painting;
-    let draws_all = draws_before.iter().all(|&draws| draws == 0)
-        && draw.iter().map(|draw| (draw.stamp, draw.rect)).eq(plan.stamps.iter().map(Stamp::bounds).enumerate());
+    let Painting { ref erase, draws_all, .. } = plan.painting;
     let Some(Change { before, after, backdrop, .. }) = change else {
         return draws_all && *erase == [view] && plan.present == [view];
     };

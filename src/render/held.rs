@@ -1,4 +1,4 @@
-//! Holds a lane's small files back, to write several running.
+//! Holds a lane's small files back, to write several in a row.
 //!
 //! Making a file runs through more of the kernel than a core's caches and branch predictors hold. Taking turns with it
 //! on every frame leaves both it and the lane starting cold.

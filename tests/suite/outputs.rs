@@ -4,6 +4,7 @@ use crate::support::{Project, example, example_word, letters, record};
 use image::{AnimationDecoder, RgbImage, codecs::png::PngDecoder};
 use ronin_render::{
     Detail, PngEffort, Render, RunOptions,
+    engine::strategy,
     pipeline::{Sink, Worker},
     scene::Scene,
 };
@@ -196,4 +197,20 @@ fn a_picture_is_on_disk_before_a_sink_receives_its_frame() {
     render.add_sink(&mut witness);
     render.run().unwrap();
     assert_eq!(witness.1, 300);
+}
+
+#[test]
+fn a_frame_has_the_same_changed_rects_wherever_its_run_starts() {
+    let mut scene = Project::with_scene(&json!({
+        "size": [40, 200], "frames": 5,
+        "sheets": {"pole": {"color": "#f00", "size": [4, 90]}},
+        "sprites": [{"sheet": "pole", "x": [0, 1, 99, 99, 3]}],
+    }))
+    .scene();
+    for strategy in strategy::all() {
+        let name = strategy.name().to_owned();
+        scene.settings.strategy = strategy;
+        let changed = |first| scene.play(first..).unwrap().last().unwrap().unwrap().update.changed;
+        assert_eq!(changed(0), changed(4), "{name}");
+    }
 }

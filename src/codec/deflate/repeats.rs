@@ -1,7 +1,7 @@
 //! Finds where a piece of a row has come before, such as the same tile some way back.
 //!
-//! Each piece that lies whole in the view has a [key](super::keys). A piece in which the fixed neighbours leave a
-//! literal looks for the nearest earlier piece with its key, and that place becomes one more neighbour of its segment.
+//! Each piece that lies whole in the view has a [key](super::keys). A piece in which the fixed neighbours leave
+//! literals looks for the nearest earlier piece with its key, and that place becomes one more neighbour of its segment.
 //! Keys only propose: the pixels are compared as any neighbour's are.
 //!
 //! Each search's result is kept. A segment goes stale when a search would now end elsewhere, or when the pixels at
@@ -47,7 +47,7 @@ pub(super) struct Repeats {
     by_source: Box<[Repeat; SOURCES]>,
     /// How far up the other row is in which pieces look, or zero.
     pub rows_up: usize,
-    /// The parts of each segment's [`Findings`]. Here the columns are those of the plane, so that a pan leaves them right.
+    /// The parts of each segment's [`Findings`]. Here the columns are the plane's, so a pan leaves them right.
     found_sources: Vec<u64>,
     sought_keys: Vec<u64>,
     copied_columns: Vec<u32>,
@@ -155,6 +155,7 @@ impl Repeats {
         }
     }
 
+    /// Has each of some segments depend on its `findings`.
     pub fn keep(&mut self, segments: &[Segment], findings: impl Iterator<Item = Findings>) {
         for (segment, findings) in segments.iter().zip(findings) {
             let column = self.first_column.wrapping_add(segment.column() as u32);
