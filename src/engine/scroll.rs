@@ -86,7 +86,7 @@ impl Scroll {
         counter: &mut ChangeCounter,
     ) -> Changes {
         let mut painted = self.erase;
-        // While no sprite comes or goes, each is drawn in the turn in which it was erased, and mostly on the same pixels.
+        // While no sprite comes or goes, each is drawn in the turn in which it was erased, on much the same pixels.
         for (turn, &ink) in (self.strips..).zip(drawn) {
             match painted.get(turn).and_then(|erased| erased.snug_hull(ink)) {
                 Some(both) => painted[turn] = both,

@@ -8,8 +8,9 @@ mod tree;
 
 pub(crate) use index::RectIndex;
 pub(crate) use lattice::{Lattice, Pattern, Site};
+pub(crate) use rect::total_area;
 pub use rect::{Point, Rect, Size};
-pub(crate) use region::{disjoint_union, disjoint_union_within, merge_in_bands, merge_overlapping, total_area};
+pub(crate) use region::{disjoint_union, disjoint_union_within, merge_in_bands, merge_overlapping};
 pub(crate) use tree::RectTree;
 
 /// The most pieces into which one update's rects are cut. Where there would be more, the rect around them stands in.

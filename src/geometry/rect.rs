@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use std::{fmt, ops};
+use std::{borrow::Borrow, fmt, ops};
 
 /// A position in the plane, which reaches far beyond any view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -242,4 +242,9 @@ impl fmt::Debug for Rect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}", <[i32; 4]>::from(*self))
     }
+}
+
+/// The sum of the areas of `rects`, whether or not they overlap.
+pub(crate) fn total_area(rects: impl IntoIterator<Item = impl Borrow<Rect>>) -> u64 {
+    rects.into_iter().map(|rect| rect.borrow().area()).sum()
 }

@@ -1,12 +1,6 @@
 //! Two ways to turn overlapping rects into disjoint ones.
 
 use super::{MAX_RECTS, Rect, RectIndex, Size};
-use std::borrow::Borrow;
-
-/// The sum of the areas of `rects`, whether or not they overlap.
-pub(crate) fn total_area(rects: impl IntoIterator<Item = impl Borrow<Rect>>) -> u64 {
-    rects.into_iter().map(|rect| rect.borrow().area()).sum()
-}
 
 /// The pixels of `rects` as disjoint rects in bands, top to bottom and left to right. A band that has the same
 /// columns as the one just above it joins that one, so the result depends on the pixels alone. If that takes

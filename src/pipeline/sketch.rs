@@ -23,8 +23,7 @@ pub(super) fn sketch(scene: &dyn Paintable, format: &Format, frames: u32) -> Res
     let share = view.height / bands;
     let width = view.width.min(LARGEST_BAND.width);
     let size = Size::new(width, share.min(LARGEST_BAND.height).min(MOST_BAND_PIXELS / width));
-    let parts = threads::map(&[(); BANDS as usize][..bands as usize], |band, ()| {
-        let band = band as u32;
+    let parts = threads::map(&Vec::from_iter(0..bands), |_, &band| {
         let frame = (u64::from(frames) * u64::from(2 * band + 1) / u64::from(2 * bands)) as u32;
         let corner = Point::new(((view.width - width) / 2).into(), (band * share + (share - size.height) / 2).into());
         memory::catch(|| {

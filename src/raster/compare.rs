@@ -109,7 +109,7 @@ fn unequal_triples<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> u64 {
 /// The first bit of each of 32 triples.
 const PIXEL_STARTS: u128 = 0x2492_4924_9249_2492_4924_9249;
 
-/// Copies one step's pixels where the `mask` is set, if there is one. Returns a bit at the first byte of each that differed.
+/// Copies one step's pixels, or those that the `masks` choose. Returns a bit at the first byte of each that differed.
 #[inline(always)]
 fn update_step<S: Simd, V: SimdBase<S, Element = u8>, P: Pixel>(
     simd: S,

@@ -102,7 +102,6 @@ impl Tally {
 pub(super) struct Codes {
     /// The [`Bits`] of each token. As plain words, those that are never used take no memory.
     tokens: Box<[u64; 1 << u16::BITS]>,
-    literals: [Bits; LITERALS],
     pub end_of_block: Bits,
     literal_code: Vec<Bits>,
     distance_code: Vec<Bits>,
@@ -126,9 +125,8 @@ impl Codes {
         distances.iter().for_each(|&(source, (symbol, _))| weights[symbol] += tally.sources[usize::from(source)]);
         let distance_code = distance_code(weights, LONGEST_DISTANCE_CODE);
 
-        let literals: [Bits; LITERALS] = std::array::from_fn(|byte| literal_code[byte]);
         let mut tokens = vec![0; 1 << u16::BITS];
-        tokens.iter_mut().zip(literals).for_each(|(token, literal)| *token = literal.0);
+        tokens.iter_mut().zip(&literal_code[..LITERALS]).for_each(|(token, literal)| *token = literal.0);
         for pixels in lengths {
             let (symbol, extra) = length_symbol(pixels * pixel_bytes);
             let length = literal_code[symbol].then(extra);
@@ -138,7 +136,7 @@ impl Codes {
             }
         }
         let tokens = tokens.try_into().expect("there is a place for each token");
-        Self { tokens, literals, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
+        Self { tokens, end_of_block: literal_code[END_OF_BLOCK], literal_code, distance_code }
     }
 
     #[inline(always)]
@@ -150,15 +148,16 @@ impl Codes {
     #[inline(always)]
     pub fn spell(&mut self, literals: u64, pixels: &[u8]) {
         let pixels = &pixels.as_chunks::<3>().0[..MAX_SEGMENT];
+        let codes = &self.literal_code[..LITERALS];
         for place in ones(literals) {
-            let code = |channel: usize| self.literals[usize::from(pixels[place][channel])];
+            let code = |channel: usize| codes[usize::from(pixels[place][channel])];
             self.tokens[place] = code(0).then(code(1)).then(code(2)).0;
         }
     }
 
     /// The byte that starts each row.
     pub fn no_filter(&self) -> Bits {
-        self.literals[0]
+        self.literal_code[0]
     }
 
     pub fn write_header(&self, writer: &mut BitWriter) {

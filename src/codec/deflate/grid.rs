@@ -63,13 +63,10 @@ impl Segment {
 
     /// Those that have a bit in `columns`, counted from this one.
     #[inline(always)]
-    pub fn each_of(self, mut columns: u64) -> impl Iterator<Item = Self> {
+    pub fn each_of(self, columns: u64) -> impl Iterator<Item = Self> {
+        let mut places = ones(columns);
         // Knowing the count, a list makes room only once.
-        (0..columns.count_ones()).map(move |_| {
-            let further = columns.trailing_zeros();
-            columns &= columns - 1;
-            self.further(further as usize)
-        })
+        (0..columns.count_ones()).map(move |_| self.further(places.next().unwrap_or_default()))
     }
 }
 

@@ -90,8 +90,8 @@ impl Matcher {
         });
     }
 
-    /// Then has each piece in which two literals stand together look for a repeat, for as long as its segment has a free
-    /// slot. A lone literal would seldom repay the search.
+    /// Then has each piece in which two literals stand together look for a repeat, for as long as its segment has a
+    /// free slot. A lone literal would seldom repay the search.
     pub fn match_repeats(
         &self,
         canvas: &Surface,

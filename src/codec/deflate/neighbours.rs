@@ -5,7 +5,7 @@ use super::{
     symbols::WINDOW,
 };
 use crate::raster::{Pixel, Surface, equal_pixels, low_bits, prefetch};
-use fearless_simd::{Simd, u8x64};
+use fearless_simd::{Simd, prelude::*, u8x64};
 use std::ops::Range;
 
 /// The most neighbours that every segment tries. Each costs time, and a seventh saves few bytes.
@@ -48,13 +48,6 @@ impl Neighbour {
         let end = (self.left as isize + sides.end as isize).min(span.end as isize) - span.start as isize;
         if first < end { first as usize..end as usize } else { 0..0 }
     }
-
-    /// A bit for each of those.
-    #[inline(always)]
-    pub fn bits_within_sides(self, span: &Range<usize>, sides: &Range<usize>) -> u64 {
-        let within = self.within_sides(span, sides);
-        if within.is_empty() { 0 } else { low_bits(within.end) & u64::MAX << within.start }
-    }
 }
 
 /// The bytes of a surface, with the slack around its rows.
@@ -94,5 +87,12 @@ impl<'a> Picture<'a> {
         // If any pixel means something, the others reach no further than the slack.
         let theirs = bytes_back.iter().map(|&back| &self.bytes[start.saturating_sub(back)..]);
         equal_pixels::<S, P>(simd, self.segment::<P>(start), theirs)
+    }
+
+    /// A bit for each pixel `within` the segment at `start` that has the colour of the one `bytes_back` from it.
+    #[inline(always)]
+    pub fn matches<S: Simd, P: Pixel>(self, simd: S, start: usize, bytes_back: usize, within: Range<usize>) -> u64 {
+        let equal = !self.equal_places::<S, P>(simd, start, &[bytes_back]).simd_eq(0).to_bitmask();
+        if within.is_empty() { 0 } else { equal & low_bits(within.end) & u64::MAX << within.start }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{bits::BitWriter, grid::slide_table};
 use crate::raster::leading_ones;
-use fearless_simd::{Simd, prelude::*, u8x32, u16x16};
+use fearless_simd::{Level, Simd, dispatch, prelude::*, u8x32, u16x16};
 use std::ops::Range;
 
 const SUMMED_TOGETHER: usize = 16;
@@ -23,13 +23,12 @@ impl Lengths {
     }
 
     /// Moves each entry this many `places` earlier. Returns the part of the stream's `bits` that still has entries.
-    pub fn slide(&mut self, places: isize, bits: Range<usize>) -> Range<usize> {
+    pub fn slide(&mut self, level: Level, places: isize, bits: Range<usize>) -> Range<usize> {
         let segments = self.0.len() - SUMMED_TOGETHER;
-        let lengths = &mut self.0[..segments];
         let count = places.unsigned_abs().min(segments);
-        let lost = if places > 0 { &lengths[..count] } else { &lengths[segments - count..] };
-        let lost: usize = lost.iter().map(|&bits| usize::from(bits)).sum();
-        slide_table(lengths, places);
+        let lost = if places > 0 { 0..count } else { segments - count..segments };
+        let lost = dispatch!(level, simd => self.sum(simd, lost));
+        slide_table(&mut self.0[..segments], places);
         if places > 0 { bits.start + lost..bits.end } else { bits.start..bits.end - lost }
     }
 

@@ -36,7 +36,7 @@ pub(super) struct Parser {
 }
 
 impl Parser {
-    /// The first `fixed` slots have their numbers as their sources in every lane. The others are used only with repeats.
+    /// The first `fixed` slots have their numbers as their sources in every lane. Only repeats use the others.
     pub fn new(fixed: usize, has_repeats: bool) -> Box<Self> {
         Box::new(Self {
             slots: Transposer::EMPTY,

@@ -142,9 +142,8 @@ impl Repeats {
         source: MatchSource,
     ) -> u64 {
         let Repeat { place, bytes_back, .. } = self.by_source[usize::from(source)];
-        let equal =
-            picture.equal_places::<S, P>(simd, picture.offset::<P>(column.span.start, segment.y()), &[bytes_back]);
-        !equal.simd_eq(0).to_bitmask() & place.bits_within_sides(&column.span, &column.sides)
+        let start = picture.offset::<P>(column.span.start, segment.y());
+        picture.matches::<S, P>(simd, start, bytes_back, place.within_sides(&column.span, &column.sides))
     }
 
     /// Has some segments depend on no search.
@@ -215,8 +214,8 @@ impl Repeats {
         })
     }
 
-    /// Of `count` segments from `first` on, and a few more: those that copy from one of `columns`, and those that sought
-    /// one of `keys`.
+    /// Of `count` segments from `first` on, and a few more: those that copy from one of `columns`, and those that
+    /// sought one of `keys`.
     #[inline(always)]
     fn test<S: Simd>(&self, simd: S, first: Segment, count: usize, columns: u32, keys: u64) -> (u64, u64) {
         let vectors = count.div_ceil(TESTED_TOGETHER);

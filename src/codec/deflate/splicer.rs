@@ -23,7 +23,7 @@ use crate::{
     raster::{Pixel, Surface, for_format},
     system::memory,
 };
-use fearless_simd::dispatch;
+use fearless_simd::{Level, dispatch};
 use std::ops::Range;
 
 pub(crate) struct Splicer {
@@ -72,7 +72,7 @@ impl Splicer {
     /// canvas showed of the same place in the plane.
     pub fn compress(&mut self, canvas: &Surface, origin: Point, changed: &[Rect]) -> (&mut [u8], usize) {
         if origin != self.tokeniser.grid.origin {
-            self.follow(origin);
+            self.follow(canvas.format().simd, origin);
         }
         self.staleness.mark_changes(&self.tokeniser.grid, changed);
         self.buffers.swap(0, 1);
@@ -92,7 +92,7 @@ impl Splicer {
     ///
     /// Each table moves as one run. That carries some entries round from one side of the view to the other, but only
     /// to segments that are then stale.
-    fn follow(&mut self, origin: Point) {
+    fn follow(&mut self, level: Level, origin: Point) {
         let old = self.tokeniser.grid;
         let slide = self.tokeniser.move_to(origin);
         let grid = &self.tokeniser.grid;
@@ -100,7 +100,7 @@ impl Splicer {
             self.adler.slide(grid, 0);
             return self.staleness.mark_all(grid);
         };
-        self.segments = self.lengths.slide(slide.segments, self.segments.clone());
+        self.segments = self.lengths.slide(level, slide.segments, self.segments.clone());
         self.adler.slide(grid, slide.segments);
         self.staleness.slide(&old, grid, slide);
     }

@@ -9,7 +9,6 @@ use super::{
     neighbours::{MAX_FIXED, Neighbour, Picture},
 };
 use crate::raster::{Surface, for_format, low_bits};
-use fearless_simd::prelude::*;
 use std::cmp::Reverse;
 
 /// Rows of a sample that are read. More would not change the choice.
@@ -174,9 +173,8 @@ impl<'a> Trial<'a> {
             let mut matches = Vec::with_capacity(self.segments.len());
             for_format!(self.sample.format(), simd, P => for &[x, y] in &self.segments {
                 let span = x..width.min(x + MAX_SEGMENT);
-                let equal = picture.equal_places::<_, P>(simd, picture.offset::<P>(x, y), &[bytes_back]);
-                let allowed = if y < place.up as usize { 0 } else { place.bits_within_sides(&span, &(0..width)) };
-                matches.push(!equal.simd_eq(0).to_bitmask() & allowed);
+                let within = if y < place.up as usize { 0..0 } else { place.within_sides(&span, &(0..width)) };
+                matches.push(picture.matches::<_, P>(simd, picture.offset::<P>(x, y), bytes_back, within));
             });
             (place, matches)
         };
