@@ -52,11 +52,6 @@ impl Matcher {
         }
     }
 
-    /// The sources below this are the fixed neighbours in a segment's own row.
-    pub fn first_above(&self) -> MatchSource {
-        self.fixed.iter().take_while(|place| place.up == 0).count() as MatchSource
-    }
-
     /// Makes a `group` of the first of `segments`, and gives the `parser` the matches of the fixed neighbours.
     pub fn match_fixed(
         &self,

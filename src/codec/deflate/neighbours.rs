@@ -26,6 +26,11 @@ impl Neighbour {
         Self { left, up }
     }
 
+    /// Whether it lies more than a segment aside, so that a change spoils a second place that is apart from its own.
+    pub fn is_far(self) -> bool {
+        self.left.unsigned_abs() as usize > MAX_SEGMENT
+    }
+
     /// How far back it lies in the stream, where a filter byte starts each row, if a match can reach it.
     pub fn distance(self, canvas: &Surface) -> Option<usize> {
         let rows = self.up as isize * (canvas.stride() as isize + 1);

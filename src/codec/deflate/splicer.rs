@@ -148,9 +148,9 @@ impl Splicer {
     /// Writes the `segments` that were tokenised last in place of their old bits, and copies those that come between.
     /// Returns the bit after them.
     fn write(&mut self, canvas: &Surface, segments: &[Segment], stream: &mut OldStream, writer: BitWriter) -> usize {
-        let Self { tokeniser: Tokeniser { columns, matcher, group, parser, .. }, codes, staleness, lengths, .. } = self;
+        let Self { tokeniser: Tokeniser { columns, group, parser, .. }, codes, staleness, lengths, .. } = self;
         let picture = Picture::of(canvas);
-        let first_above = matcher.first_above();
+        let first_choices = staleness.first_choices;
         for_format!(canvas.format(), simd, P => {
             // As locals, they stay in registers.
             let (mut old, mut writer) = (stream.clone(), writer);
@@ -164,7 +164,7 @@ impl Splicer {
                 match tokens {
                     Tokens::Whole(source) => {
                         writer.write(codes.of(column.whole_token(source)));
-                        staleness.looked_up[segment.index()] = source >= first_above;
+                        staleness.looked_further[segment.index()] = usize::from(source) >= first_choices;
                     }
                     Tokens::InLane(lane) => {
                         if !P::IS_INDEX {
@@ -174,7 +174,7 @@ impl Splicer {
                         for token in parser.tokens(lane, column.pixels) {
                             writer.write(codes.of(token));
                         }
-                        staleness.looked_up[segment.index()] = true;
+                        staleness.looked_further[segment.index()] = true;
                     }
                 }
                 old.skip(lengths.replace(segment.index(), writer.position - start));

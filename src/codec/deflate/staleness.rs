@@ -18,10 +18,8 @@ const NEAR: i32 = 4;
 struct Marks {
     /// Its own pixels may have changed.
     changed: u64,
-    /// So may a neighbour's in its row,
-    beside: u64,
-    /// or in a row above.
-    above: u64,
+    /// So may those of one of the first choices among its neighbours, and those of one of the others.
+    neighbours: [u64; 2],
 }
 
 /// A bit for each segment of one batch of a row.
@@ -44,17 +42,19 @@ pub(super) struct Staleness {
     repeat_rows_up: i32,
     /// If the view has moved sideways, the columns at the ends of a row, which then have other fringes.
     recut_ends: Option<[usize; 2]>,
-    /// By segment, whether it looked at the rows above when it was last coded.
-    pub looked_up: Vec<bool>,
-    /// How far the sides of a changed rect move to take in the pixels that copy from it: in its rows, and below.
-    spreads_beside: Vec<Rect>,
-    spreads_below: Vec<Rect>,
+    /// A segment that one of so many of the first neighbours matches whole depends on none of the others.
+    pub first_choices: usize,
+    /// By segment, whether it needed the others when it was last coded.
+    pub looked_further: Vec<bool>,
+    /// For each of those two kinds, how far the sides of a changed rect move to take in the pixels that copy from it.
+    spreads: [Vec<Rect>; 2],
 }
 
 impl Staleness {
     /// With every segment changed. Repeats are looked for in a segment's own row, and `repeat_rows_up` above it.
     pub fn new(grid: &SegmentGrid, neighbours: &[Neighbour], repeat_rows_up: usize) -> Self {
-        let (beside, above): (Vec<_>, Vec<_>) = neighbours.iter().partition(|place| place.up == 0);
+        let in_own_row = neighbours.iter().take_while(|place| place.up == 0).count();
+        let first_choices = neighbours.iter().position(|place| place.is_far()).unwrap_or(in_own_row);
         let rows = grid.view.height as usize;
         let mut staleness = Self {
             marks: vec![vec![Marks::default(); rows]; grid.columns.div_ceil(BATCH)],
@@ -62,9 +62,9 @@ impl Staleness {
             is_busy: vec![false; rows],
             repeat_rows_up: repeat_rows_up as i32,
             recut_ends: None,
-            looked_up: vec![false; grid.len()],
-            spreads_beside: spreads(&beside),
-            spreads_below: spreads(&above),
+            first_choices,
+            looked_further: vec![false; grid.len()],
+            spreads: [&neighbours[..first_choices], &neighbours[first_choices..]].map(spreads),
         };
         staleness.mark_all(grid);
         staleness
@@ -83,7 +83,7 @@ impl Staleness {
 
     /// Marks the pixels that come into the view or leave it, as it goes from `old` to `grid`.
     pub fn slide(&mut self, old: &SegmentGrid, grid: &SegmentGrid, slide: Slide) {
-        slide_table(&mut self.looked_up, slide.segments);
+        slide_table(&mut self.looked_further, slide.segments);
         let x = (grid.origin.x - old.origin.x) as i32;
         let y = (grid.origin.y - old.origin.y) as i32;
         let view = grid.view.rect();
@@ -134,16 +134,16 @@ impl Staleness {
                 grid.segments_in(reached).map_or((0..0, 0), |segments| (rows(segments), bits(segments, first)))
             };
             let (_, changed) = reach(&Rect::default());
-            let beside = self.spreads_beside.iter().fold(0, |all, spread| all | reach(spread).1);
             for (marks, columns) in marks[own_rows.clone()].iter_mut().zip(&mut self.changed_columns[own_rows.clone()])
             {
                 marks.changed |= changed;
-                marks.beside |= beside;
                 *columns |= changed;
             }
-            for (rows, above) in self.spreads_below.iter().map(reach) {
-                marks[rows.clone()].iter_mut().for_each(|marks| marks.above |= above);
-                self.is_busy[rows].fill(true);
+            for (kind, spreads) in self.spreads.iter().enumerate() {
+                for (rows, columns) in spreads.iter().map(reach) {
+                    marks[rows.clone()].iter_mut().for_each(|marks| marks.neighbours[kind] |= columns);
+                    self.is_busy[rows].fill(true);
+                }
             }
         }
     }
@@ -151,12 +151,12 @@ impl Staleness {
     /// For the batch that starts with `first`.
     #[inline(always)]
     pub fn of_batch(&self, first: Segment) -> Verdict {
-        let Marks { changed, beside, above } = self.marks[first.column() / BATCH][first.y()];
+        let Marks { changed, neighbours: [first_choices, others] } = self.marks[first.column() / BATCH][first.y()];
         let bit = |column: usize| u64::from(column.wrapping_sub(first.column()) < BATCH) << (column % BATCH);
         let recut = self.recut_ends.map_or(0, |[left, right]| bit(left) | bit(right)) & !changed;
-        let mut stale = changed | beside | recut;
-        for further in ones(above & !stale) {
-            stale |= u64::from(self.looked_up[first.index() + further]) << further;
+        let mut stale = changed | first_choices | recut;
+        for further in ones(others & !stale) {
+            stale |= u64::from(self.looked_further[first.index() + further]) << further;
         }
         Verdict { changed, recut, stale }
     }

@@ -49,11 +49,12 @@ impl Survey {
         let periods: Vec<Neighbour> = distances.iter().take(3).map(|&left| Neighbour::new(left as i32, 0)).collect();
 
         let mut trial = Trial::new(sample);
-        let mut neighbours = vec![Neighbour::LEFT];
-        let is_far = periods.first().is_some_and(|period| period.left > MAX_SEGMENT as i32);
-        neighbours
-            .extend(trial.take_best(&trial.candidates(&periods), if is_far { FAR_SAVING } else { BESIDE_SAVING }));
-        neighbours.push(Neighbour::ABOVE);
+        let mut neighbours = vec![Neighbour::LEFT, Neighbour::ABOVE];
+        let saving = if periods.first().is_some_and(|period| period.is_far()) { FAR_SAVING } else { BESIDE_SAVING };
+        if let Some(beside) = trial.take_best(&trial.candidates(&periods), saving) {
+            // A segment that copies the one above whole is then spared the changes around a far one.
+            neighbours.insert(if beside.is_far() { 2 } else { 1 }, beside);
+        }
         let mut above = None;
         // With a palette a file is small already, and a literal is about as short as the matches that more would add.
         if sample.format().palette.is_none() {
