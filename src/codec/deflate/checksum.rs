@@ -10,7 +10,7 @@ use super::{
     neighbours::Picture,
 };
 use crate::raster::{Pixel, Surface, for_format, lanes, leading_ones, prefetch_entry};
-use fearless_simd::{Simd, i16x16, i32x8, prelude::*, u8x32, u16x16};
+use fearless_simd::{Simd, i16x32, i32x16, prelude::*, u8x64, u16x32};
 
 const MODULUS: u64 = 65_521;
 
@@ -69,19 +69,22 @@ impl PatchedAdler {
     /// Takes in the pixels that some segments now have.
     pub fn patch(&mut self, canvas: &Surface, columns: &[Column], segments: &[Segment]) {
         let picture = Picture::of(canvas);
-        let (mut plain, mut weighted) = (self.plain, self.weighted);
-        for_format!(canvas.format(), simd, P => for segment in segments {
-            let span = &columns[segment.column()].span;
-            let offset = picture.offset::<P>(span.start, segment.y());
-            picture.prefetch_below::<_, P>(simd, offset);
-            prefetch_entry(simd, &self.by_segment, segment.index() + TABLE_ROWS_AHEAD * columns.len());
-            let new = sum(simd, picture.segment::<P>(offset), (span.end - span.start) * P::BYTES);
-            let old = std::mem::replace(&mut self.by_segment[segment.index()], new);
-            let start = self.row_starts[segment.y()] + (span.start * P::BYTES) as u32;
-            plain = plain + u64::from(new.plain) - u64::from(old.plain);
-            weighted = weighted + new.weighted_from(start) - old.weighted_from(start);
+        (self.plain, self.weighted) = for_format!(canvas.format(), simd, P => {
+            let (picture, by_segment, row_starts) = (picture, &mut self.by_segment[..], &self.row_starts[..]);
+            let (mut plain, mut weighted) = (self.plain, self.weighted);
+            for segment in segments {
+                let span = &columns[segment.column()].span;
+                let offset = picture.offset::<P>(span.start, segment.y());
+                picture.prefetch_below::<_, P>(simd, offset);
+                prefetch_entry(simd, by_segment, segment.index() + TABLE_ROWS_AHEAD * columns.len());
+                let new = sum(simd, picture.segment::<P>(offset), (span.end - span.start) * P::BYTES);
+                let old = std::mem::replace(&mut by_segment[segment.index()], new);
+                let start = row_starts[segment.y()] + (span.start * P::BYTES) as u32;
+                plain = plain + u64::from(new.plain) - u64::from(old.plain);
+                weighted = weighted + new.weighted_from(start) - old.weighted_from(start);
+            }
+            (plain, weighted)
         });
-        (self.plain, self.weighted) = (plain, weighted);
     }
 
     pub fn value(&self) -> u32 {
@@ -95,20 +98,20 @@ impl PatchedAdler {
 #[inline(always)]
 fn sum<S: Simd>(simd: S, bytes: &[u8], length: usize) -> SegmentSums {
     // Bytes are added in pairs. A pair is weighted by the place of its first byte, so its second counts once more.
-    let mut pairs = u16x16::splat(simd, 0);
-    let mut seconds = u16x16::splat(simd, 0);
-    let mut weighted = i32x8::splat(simd, 0);
+    let mut pairs = u16x32::splat(simd, 0);
+    let mut seconds = u16x32::splat(simd, 0);
+    let mut weighted = i32x16::splat(simd, 0);
     let mask = leading_ones(length, bytes.len());
-    for index in 0..bytes.len() / 32 {
-        let at = 32 * index..32 * index + 32;
-        let chunk = u8x32::from_slice(simd, &bytes[at.clone()]) & u8x32::from_slice(simd, &mask[at]);
+    for index in 0..bytes.len() / 64 {
+        let at = 64 * index..64 * index + 64;
+        let chunk = u8x64::from_slice(simd, &bytes[at.clone()]) & u8x64::from_slice(simd, &mask[at]);
         let pair = chunk.pairwise_widening_add();
-        let places = i16x16::from_slice(simd, lanes!(16, |lane| 2 * lane as i16)) + 32 * index as i16;
+        let places = i16x32::from_slice(simd, lanes!(32, |lane| 2 * lane as i16)) + 64 * index as i16;
         pairs += pair;
-        seconds += (chunk & u8x32::from_slice(simd, lanes!(32, |lane| (lane % 2 * 255) as u8))).pairwise_widening_add();
-        weighted += pair.bitcast::<i16x16<S>>().pairwise_dot_product(places);
+        seconds += (chunk & u8x64::from_slice(simd, lanes!(64, |lane| (lane % 2 * 255) as u8))).pairwise_widening_add();
+        weighted += pair.bitcast::<i16x32<S>>().pairwise_dot_product(places);
     }
-    weighted += seconds.bitcast::<i16x16<S>>().pairwise_widening_add();
-    let plain = pairs.bitcast::<i16x16<S>>().pairwise_widening_add();
+    weighted += seconds.bitcast::<i16x32<S>>().pairwise_widening_add();
+    let plain = pairs.bitcast::<i16x32<S>>().pairwise_widening_add();
     SegmentSums { plain: plain.reduce_sum() as u32, weighted: weighted.reduce_sum() as u32 }
 }
