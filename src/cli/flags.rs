@@ -86,7 +86,7 @@ pub struct Threads {
 impl Threads {
     /// Holds the loaders to the limit, and returns options that hold a run to it. Call it before loading.
     pub fn limit(&self, stop: Stop) -> RunOptions {
-        crate::system::threads::start_shared_pool(self.threads);
+        crate::system::threads::start_own_pool(self.threads);
         RunOptions { frames: None, threads: self.threads, stop }
     }
 }

@@ -1,7 +1,8 @@
-//! The calling thread's part in a run: it starts batches when there is room, and feeds the sinks in order.
+//! The calling thread's part in a run: it starts batches when there is room, and feeds the sinks in order. While they
+//! have nothing to take, it may paint a batch itself.
 
 use super::{
-    Deadline, Joiner, Metrics, Paintable, QueueMetrics, Sink, Stop,
+    Deadline, Joiner, Metrics, Paintable, QueueMetrics, Sink, Sketch, Stop,
     context::Context,
     control::Control,
     delivery::Delivery,
@@ -62,10 +63,10 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Roughly what a scene of this many `frames` looks like, in the form that the canvas will have.
-    pub fn sketch(&self, frames: u32) -> Surface {
+    pub fn sketch(&self, frames: u32) -> Sketch {
         // If memory is short, the run will find that too, and report it.
         let sketch = memory::catch(|| super::sketch::sketch(self.scene, self.format(), frames));
-        sketch.unwrap_or_else(|_| Surface::with_format(Size::new(1, 1), self.format().clone()))
+        sketch.unwrap_or_else(|_| Surface::with_format(Size::new(1, 1), self.format().clone()).into())
     }
 
     /// Instead of running: gives the frames one by one, on the calling thread. Sinks take no part.
@@ -116,12 +117,11 @@ impl<'a> Pipeline<'a> {
 
     /// Takes every frame to the sinks, and tells how the queue before them was used.
     fn paint(&self, context: &Context<'a>, resources: &Resources, delivery: &mut Delivery<'a>) -> QueueMetrics {
-        let pool = resources.pool.as_ref();
-        let dispatcher = &Dispatcher::new(context, pool, resources.lanes, resources.batches, self.frames.start);
+        let dispatcher = &Dispatcher::new(context, resources, self.frames.start);
         let mut coordinate = |start: &dyn Fn(Job<'a>)| {
             context.control.guard(|| self.coordinate(context, resources, dispatcher, delivery, start));
         };
-        match pool {
+        match &resources.pool {
             Some(pool) => pool.in_place_scope(|scope| coordinate(&|job| scope.spawn(|_| dispatcher.work(job)))),
             None => coordinate(&|job| dispatcher.work(job)),
         }
@@ -159,6 +159,7 @@ impl<'a> Pipeline<'a> {
                 batch_ends.push_back(end);
                 unstarted.start = end;
             }
+            while dispatcher.finished.is_waiting() && dispatcher.work_on_caller() {}
             let finished = dispatcher.finished.pop().ok_or(Error::Interrupted)?;
             let bytes = finished.bytes;
             context.watches.deliver.time(|| delivery.hand_on(finished, &context.control))?;

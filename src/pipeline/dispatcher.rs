@@ -1,13 +1,15 @@
 //! Pairs batches with lanes, and holds their results until the sinks are ready.
 //!
 //! A lane that finishes a batch goes straight on to the earliest that is waiting, or else becomes idle. No thread of
-//! the pool ever sleeps here, so a painter may use the pool itself.
+//! the pool ever sleeps here, so a painter may use the pool itself. The calling thread may have a lane of its own, which
+//! does one batch at a time.
 
 use super::{
     Frame, FrameQueue, Worker,
     context::Context,
     lane::{Lane, Painted},
     metrics::LaneMetrics,
+    resources::Resources,
     schedule::Batch,
     sink::{AnyPart, AnySink},
 };
@@ -57,6 +59,8 @@ struct DispatchState<'a> {
     waiting: BTreeMap<u32, WorkOrder<'a>>,
     /// The one that stopped last comes last, and is the likeliest to need no replay.
     idle: Vec<LaneWithWorkers<'a>>,
+    /// The calling thread's, if it has one and is not using it.
+    callers: Option<LaneWithWorkers<'a>>,
     /// For each lane, those of the sinks that have joined since it started its batch.
     new_workers: Vec<Vec<Worker<'a, AnyPart>>>,
     /// The frame that the sinks need next.
@@ -65,12 +69,16 @@ struct DispatchState<'a> {
 }
 
 impl<'a> DispatchState<'a> {
-    fn next_job(&mut self) -> Option<Job<'a>> {
+    fn next_job(&mut self, take_lane: fn(&mut Self) -> Option<LaneWithWorkers<'a>>) -> Option<Job<'a>> {
         let has_room = self.undelivered_bytes < MAX_UNDELIVERED_BYTES * self.new_workers.len() as u64;
-        let order = self.waiting.first_entry().filter(|order| has_room || *order.key() == self.awaited)?;
-        let mut lane = self.idle.pop()?;
+        let start = *self.waiting.keys().next().filter(|&&start| has_room || start == self.awaited)?;
+        let mut lane = take_lane(self)?;
         lane.workers.append(&mut self.new_workers[lane.index]);
-        Some(Job(lane, order.remove()))
+        Some(Job(lane, self.waiting.remove(&start)?))
+    }
+
+    fn next_job_of_pool(&mut self) -> Option<Job<'a>> {
+        self.next_job(|state| state.idle.pop())
     }
 }
 
@@ -82,26 +90,23 @@ pub(super) struct Dispatcher<'r, 'a> {
 }
 
 impl<'r, 'a> Dispatcher<'r, 'a> {
-    /// For a run from `first_frame` that has up to `batches` under way at once.
-    pub fn new(
-        context: &'r Context<'a>,
-        pool: Option<&'r ThreadPool>,
-        lanes: usize,
-        batches: usize,
-        first_frame: u32,
-    ) -> Self {
+    /// For a run from `first_frame`.
+    pub fn new(context: &'r Context<'a>, resources: &'r Resources, first_frame: u32) -> Self {
+        let Resources { ref pool, lanes, caller_paints, batches } = *resources;
         let new_lane =
             |index| LaneWithWorkers { index, lane: Lane::new(context), workers: Vec::new(), workers_in_use: 0 };
         let state = DispatchState {
             waiting: BTreeMap::new(),
-            idle: (0..lanes).map(new_lane).collect(),
+            idle: (caller_paints.into()..lanes).map(new_lane).collect(),
+            callers: caller_paints.then(|| new_lane(0)),
             new_workers: (0..lanes).map(|_| Vec::new()).collect(),
             awaited: first_frame,
             undelivered_bytes: 0,
         };
         // With room for all that is handed on early too, no lane has to wait to post.
         let early = lanes * (1 + (MAX_UNDELIVERED_BYTES / MAX_FINISHED_BYTES) as usize);
-        Self { context, pool, state: Mutex::new(state), finished: FrameQueue::new(batches + early, first_frame) }
+        let finished = FrameQueue::new(batches + early, first_frame);
+        Self { context, pool: pool.as_deref(), state: Mutex::new(state), finished }
     }
 
     /// Gives each lane a worker of `sink`.
@@ -125,33 +130,52 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
         self.finished.listen_for(frame);
     }
 
-    /// An idle lane and a batch that it may start, to be given to [`work`](Self::work).
+    /// An idle lane of the pool and a batch that it may start, to be given to [`work`](Self::work).
     pub fn next_job(&self) -> Option<Job<'a>> {
-        lock(&self.state).next_job()
+        lock(&self.state).next_job_of_pool()
     }
 
     /// Does `job`, and then others for as long as there are any.
     pub fn work(&self, job: Job<'a>) {
         let mut job = Some(job);
-        while let Some(Job(mut lane, mut order)) = job {
-            let start = order.batch.frames.start;
-            let Some(finished) = self.context.control.guard(|| self.paint(&mut lane, &order)) else {
-                return self.finished.close();
-            };
-            order.batch.advance_to(start + finished.parts.len() as u32, self.context);
-            if !order.batch.frames.is_empty() {
-                self.submit(order);
-            }
+        while let Some(lane) = job.and_then(|job| self.finish(job, self.pool)) {
             let mut state = lock(&self.state);
-            state.undelivered_bytes += finished.bytes;
             state.idle.push(lane);
-            job = state.next_job();
-            drop(state);
-            self.finished.push(start, finished);
+            job = state.next_job_of_pool();
         }
     }
 
-    fn paint(&self, lane: &mut LaneWithWorkers<'a>, order: &WorkOrder<'a>) -> Result<Finished> {
+    /// Does one batch on the calling thread's lane. Returns whether there was such a lane, and a batch for it.
+    pub fn work_on_caller(&self) -> bool {
+        let Some(job) = lock(&self.state).next_job(|state| state.callers.take()) else { return false };
+        // It would have to wait for the helpers that it called, and each of the pool's threads has a lane.
+        let lane = self.finish(job, None);
+        lock(&self.state).callers = lane;
+        true
+    }
+
+    /// Posts the result of a job, with help from the idle threads of `pool`. Gives the lane back unless it has failed.
+    fn finish(&self, Job(mut lane, mut order): Job<'a>, pool: Option<&ThreadPool>) -> Option<LaneWithWorkers<'a>> {
+        let start = order.batch.frames.start;
+        let Some(finished) = self.context.control.guard(|| self.paint(&mut lane, &order, pool)) else {
+            self.finished.close();
+            return None;
+        };
+        order.batch.advance_to(start + finished.parts.len() as u32, self.context);
+        if !order.batch.frames.is_empty() {
+            self.submit(order);
+        }
+        lock(&self.state).undelivered_bytes += finished.bytes;
+        self.finished.push(start, finished);
+        Some(lane)
+    }
+
+    fn paint(
+        &self,
+        lane: &mut LaneWithWorkers<'a>,
+        order: &WorkOrder<'a>,
+        pool: Option<&ThreadPool>,
+    ) -> Result<Finished> {
         let Context { control, watches, .. } = self.context;
         let LaneWithWorkers { lane, workers, workers_in_use, .. } = lane;
         if std::mem::replace(workers_in_use, order.sinks) < order.sinks {
@@ -181,7 +205,7 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
             parts.push(watches.encode.time(|| workers[..order.sinks].iter_mut().map(work).collect::<Result<_>>())?);
             Ok(if ends_batch { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        let metrics = lane.paint(self.context, &order.batch, self.pool, make_parts)?;
+        let metrics = lane.paint(self.context, &order.batch, pool, make_parts)?;
         Ok(Finished { parts, bytes, metrics })
     }
 }

@@ -49,4 +49,5 @@ pub(crate) use painter::{Paintable, TimedBackdrop};
 pub use queue::FrameQueue;
 pub(crate) use sink::{AnyPart, AnySink, Captured};
 pub use sink::{Frame, Sink, Worker};
+pub(crate) use sketch::Sketch;
 pub(crate) use stepper::Stepper;

@@ -73,6 +73,8 @@ impl<'art, F: Fn(Moment, &mut Vec<Stamp<'art>>) -> Result<()> + Send + Sync> Fil
 pub(crate) trait Paintable: Sync {
     fn view(&self) -> Size;
     fn camera(&self, frame: u32) -> Point;
+    /// Where the camera stays, if it is known never to move, and no scenery drifts past it.
+    fn fixed_camera(&self) -> Option<Point>;
     fn backdrop(&self) -> Box<dyn TimedBackdrop + '_>;
     /// The layer painters, bottom first.
     fn layers(&self) -> Vec<Arc<dyn Source<'_> + '_>>;

@@ -91,6 +91,12 @@ impl<T> FrameQueue<T> {
         Some(event)
     }
 
+    /// Whether [`pop`](Self::pop) would sleep.
+    pub(super) fn is_waiting(&self) -> bool {
+        let state = self.lock();
+        !state.closed && state.current_events() == 0
+    }
+
     /// Moves on to `frame`, and throws away what is left of the frames before it.
     pub fn listen_for(&self, frame: u32) {
         let mut state = self.lock();

@@ -1,9 +1,12 @@
 //! How many lanes and threads a run gets.
 
 use super::context::Context;
-use crate::{engine::Stamp, system::memory};
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::num::NonZeroUsize;
+use crate::{
+    engine::Stamp,
+    system::{memory, threads},
+};
+use rayon::ThreadPool;
+use std::{num::NonZeroUsize, sync::Arc};
 
 /// What all lanes together may take, unless one needs more.
 const MAX_LANES_BYTES: u64 = 1 << 30;
@@ -20,8 +23,10 @@ const BATCHES_PER_LANE: usize = 3;
 
 pub(super) struct Resources {
     /// `None` if the system will start no thread.
-    pub pool: Option<ThreadPool>,
+    pub pool: Option<Arc<ThreadPool>>,
     pub lanes: usize,
+    /// Whether one of those is the calling thread's.
+    pub caller_paints: bool,
     /// How many may be under way at once.
     pub batches: usize,
 }
@@ -38,9 +43,12 @@ impl Resources {
         let lanes = if is_timed { 1 } else { threads.min(frames).min(affordable as usize).max(1) };
         // Threads without a lane run sources.
         let threads = threads.min(lanes * sources.max(1));
-        match ThreadPoolBuilder::new().num_threads(threads).build() {
-            Ok(pool) => Self { pool: Some(pool), lanes, batches: if is_timed { 1 } else { lanes * BATCHES_PER_LANE } },
-            Err(_) => Self { pool: None, lanes: 1, batches: 1 },
+        // Given one more thread than cores, the system often starts two lanes on one core and leaves another idle.
+        let caller_paints = lanes > 1 && threads == lanes;
+        let batches = if is_timed { 1 } else { lanes * BATCHES_PER_LANE };
+        match if caller_paints { threads::pool_beside_caller(threads - 1) } else { threads::new_pool(threads) } {
+            Some(pool) => Self { pool: Some(pool), lanes, caller_paints, batches },
+            None => Self { pool: None, lanes: 1, caller_paints: false, batches: 1 },
         }
     }
 }

@@ -3,8 +3,7 @@
 use crate::{
     Result,
     capture::Playback,
-    pipeline::{Joiner, Metrics, Pipeline, Sink},
-    raster::Surface,
+    pipeline::{Joiner, Metrics, Pipeline, Sink, Sketch},
     scene::Scene,
 };
 use std::{num::NonZeroUsize, ops::Range};
@@ -39,10 +38,10 @@ impl<'a> Origin<'a> {
     }
 
     /// A picture like its frames. A scene's is the same whichever frames are run.
-    pub fn sample(&self) -> Surface {
+    pub fn sample(&self) -> Sketch {
         match self {
             Self::Scene(scene, pipeline) => pipeline.sketch(scene.frames()),
-            Self::Capture(playback) => playback.first_picture().crop(playback.first_picture().size().rect()),
+            Self::Capture(playback) => playback.first_picture().crop(playback.first_picture().size().rect()).into(),
         }
     }
 

@@ -15,7 +15,7 @@ use crate::{
     engine::{Buffering, Settings},
     geometry::Size,
     output::{Claims, FolderLock, OutputFile, resolved},
-    pipeline::{Deadline, Joiner, Pipeline, Sink, Stop},
+    pipeline::{Deadline, Joiner, Pipeline, Sink, Sketch, Stop},
     report::{self, Detail, FrameNames, Header, ReportSink},
     scene::{Budget, Scene},
 };
@@ -138,7 +138,10 @@ impl<'a> Render<'a> {
 
     /// What to tell an encoder of its frames.
     pub(crate) fn tuning(&self) -> Tuning {
-        let learn = || Tuning::of(&self.origin.sample());
+        let learn = || {
+            let Sketch { picture, fixed_origin } = self.origin.sample();
+            Tuning::learn(&picture, fixed_origin)
+        };
         self.tuning.get_or_init(learn).clone()
     }
 
@@ -158,8 +161,9 @@ impl<'a> Render<'a> {
         if scale == Scale::ONE {
             return Encoding { effort, tuning: self.tuning(), scale };
         }
-        let sample = self.origin.sample();
-        let tuning = Tuning::of(Enlarger::new(scale).enlarge(&sample, &[sample.size().rect()]).0);
+        let Sketch { picture, fixed_origin } = self.origin.sample();
+        let fixed_origin = fixed_origin.map(|origin| scale.point(origin));
+        let tuning = Tuning::learn(Enlarger::new(scale).enlarge(&picture, &[picture.size().rect()]).0, fixed_origin);
         Encoding { effort, tuning, scale }
     }
 

@@ -19,6 +19,12 @@ impl Paintable for Scene {
         self.camera.on(frame, self.size, &self.sprites)
     }
 
+    fn fixed_camera(&self) -> Option<Point> {
+        let [least, most] = self.camera_range()?;
+        let drifts = self.backdrop.iter().chain(&self.scenery).any(|scenery| scenery.motion.offset.is_some());
+        (least == most && !drifts).then_some(least)
+    }
+
     fn backdrop(&self) -> Box<dyn TimedBackdrop + '_> {
         let mut backdrop = TiledBackdrop::new(self.background, BackdropLayer::all(&self.backdrop));
         backdrop.will_be_reused = self.frames > 1;

@@ -21,7 +21,7 @@ impl Scene {
     /// All the colours that it can show, if they are few and none is mixed from others.
     pub(super) fn find_palette(&self) -> Option<Palette> {
         let mut walk = Walk::default();
-        let cameras = *self.camera_range.get_or_init(|| self.find_camera_range());
+        let cameras = self.camera_range();
         self.backdrop.iter().chain(&self.scenery).try_for_each(|scenery| walk.scenery(scenery, cameras, self.size))?;
         self.sprites.listed.iter().try_for_each(|sprite| walk.sprite(sprite))?;
         walk.recording(&self.sprites.recording)?;
@@ -30,10 +30,12 @@ impl Scene {
     }
 
     /// The least and the greatest x and y of the view's top-left.
-    fn find_camera_range(&self) -> Option<[Point; 2]> {
-        let frames = if self.frames <= MOST_FRAMES { 0..self.frames } else { 0..0 };
-        let cameras = frames.map(|frame| [self.camera.on(frame, self.size, &self.sprites); 2]);
-        cameras.reduce(|[min, max], [next, _]| [min.min_each(next), max.max_each(next)])
+    pub(super) fn camera_range(&self) -> Option<[Point; 2]> {
+        *self.camera_range.get_or_init(|| {
+            let frames = if self.frames <= MOST_FRAMES { 0..self.frames } else { 0..0 };
+            let cameras = frames.map(|frame| [self.camera.on(frame, self.size, &self.sprites); 2]);
+            cameras.reduce(|[min, max], [next, _]| [min.min_each(next), max.max_each(next)])
+        })
     }
 }
 

@@ -1,35 +1,52 @@
-//! The pool that everything but a run's lanes shares. It is rayon's global one, which panics when used if its threads
-//! could not be started.
+//! The pool that loading, checking and often a run's lanes share. In the command it is one of our own, of which the main
+//! thread is a member. Otherwise it is rayon's global one, which panics when used if its threads could not be started.
 
 use super::memory;
 use crate::lock;
-use rayon::{ThreadPoolBuilder, prelude::*};
+use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use std::{
+    cell::OnceCell,
     error::Error,
     num::NonZeroUsize,
-    sync::{Mutex, OnceLock},
+    sync::{Arc, LazyLock, Mutex},
 };
 
 /// The address space to allow a thread: glibc reserves 64 MB for its heap, and twice that while setting it up. The
 /// rest leaves most of a tight limit to the work itself.
 const BYTES_PER_THREAD: u64 = 384 << 20;
 
-static HAS_POOL: OnceLock<bool> = OnceLock::new();
-
-/// Starts the shared pool with at most this many threads, and no more than there are cores. It does nothing if the
-/// pool has been started.
-pub(crate) fn start_shared_pool(most: Option<NonZeroUsize>) {
-    HAS_POOL.get_or_init(|| {
-        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let wanted = most.map_or(cores, |most| cores.min(most.get()));
-        start(ThreadPoolBuilder::new().num_threads(memory::times_available(BYTES_PER_THREAD, wanted).max(1)))
-    });
+thread_local! {
+    /// The pool that this thread has started and joined, if it has tried.
+    static OWN_POOL: OnceCell<Option<Arc<ThreadPool>>> = const { OnceCell::new() };
 }
 
-/// Whether the global pool is running afterwards.
-fn start(builder: ThreadPoolBuilder) -> bool {
-    // An error with no source says that the program had started it already.
-    builder.build_global().err().is_none_or(|error| error.source().is_none())
+/// An error with no source says that the program had started it already.
+static HAS_GLOBAL_POOL: LazyLock<bool> =
+    LazyLock::new(|| ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none()));
+
+/// Makes this thread one of a new pool of at most so many, and no more than there are cores. It does nothing the second
+/// time.
+pub(crate) fn start_own_pool(most: Option<NonZeroUsize>) {
+    let start = || {
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let wanted = most.map_or(cores, |most| cores.min(most.get()));
+        let threads = memory::times_available(BYTES_PER_THREAD, wanted).max(1);
+        let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().ok()?;
+        Some(Arc::new(pool))
+    };
+    OWN_POOL.with(|pool| _ = pool.get_or_init(start));
+}
+
+/// A pool with this many threads besides the calling one. Those that are running already start far sooner than new
+/// ones, which the system may leave waiting behind their parent for milliseconds.
+pub(crate) fn pool_beside_caller(others: usize) -> Option<Arc<ThreadPool>> {
+    let own = OWN_POOL.with(|pool| pool.get()?.clone()).filter(|pool| pool.current_num_threads() == others + 1);
+    own.or_else(|| new_pool(others))
+}
+
+/// Unless the system will not start so many `threads`.
+pub(crate) fn new_pool(threads: usize) -> Option<Arc<ThreadPool>> {
+    ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Arc::new)
 }
 
 /// Runs `work` on each item and its index: in parallel, unless the system will start no threads.
@@ -57,7 +74,7 @@ pub(crate) fn join<A: Send, B: Send>(first: impl Fn() -> A + Sync, second: impl 
 
 /// It is not generic, so that rayon's machinery is compiled once.
 fn for_each_index(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    if rayon::current_thread_index().is_some() || *HAS_POOL.get_or_init(|| start(ThreadPoolBuilder::new())) {
+    if rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL {
         (0..count).into_par_iter().for_each(work);
     } else {
         (0..count).for_each(work);

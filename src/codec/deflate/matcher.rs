@@ -17,11 +17,16 @@ use super::{
 use crate::raster::{Pixel, Surface, for_format};
 use fearless_simd::{Simd, mask8x64, prelude::*, u8x64};
 
+/// Far enough for memory to answer in time.
+const SEGMENTS_AHEAD: usize = 6;
+
 pub(super) struct Matcher {
     /// The neighbours that every segment tries. The number of each is both its slot and its [`MatchSource`].
     pub fixed: Vec<Neighbour>,
     /// How far back in the surface each lies.
     bytes_back: Vec<usize>,
+    /// The same for the first that is far. Nothing else has brought its pixels into the cache.
+    far_back: Option<usize>,
     /// For each row, the slots of those that do not lie above the view.
     slots_by_row: Vec<u8>,
     /// The piece that each pixel of a whole segment is in.
@@ -46,6 +51,7 @@ impl Matcher {
         let slots_in_row = |y| fixed.iter().rfold(0, |slots, place| slots << 1 | u8::from(place.up <= y));
         Self {
             bytes_back: fixed.iter().map(|place| place.bytes_back(canvas)).collect(),
+            far_back: fixed.iter().find(|place| place.is_far()).map(|place| place.bytes_back(canvas)),
             slots_by_row: (0..grid.view.height as i32).map(slots_in_row).collect(),
             piece_of: std::array::from_fn(|pixel| (pixel / grid.piece) as u8),
             fixed,
@@ -62,13 +68,16 @@ impl Matcher {
         parser: &mut Parser,
     ) {
         let picture = Picture::of(canvas);
-        let (bytes_back, slots_by_row) = (&self.bytes_back[..], &self.slots_by_row[..]);
+        let (bytes_back, far_back, slots_by_row) = (&self.bytes_back[..], self.far_back, &self.slots_by_row[..]);
         for_format!(canvas.format(), simd, P => {
             let start_of = |segment: Segment| picture.offset::<P>(columns[segment.column()].span.start, segment.y());
             let (mut taken, mut lanes) = (0, 0);
             while taken < segments.len().min(MAX_GROUP) && lanes < LANES {
                 let segment = segments[taken];
                 let column = &columns[segment.column()];
+                if let Some((bytes_back, &later)) = far_back.zip(segments.get(taken + SEGMENTS_AHEAD)) {
+                    picture.prefetch::<_, P>(simd, start_of(later).saturating_sub(bytes_back));
+                }
                 let allowed = u8x64::from_slice(simd, &column.allowed) & slots_by_row[segment.y()];
                 let slots = picture.equal_places::<_, P>(simd, start_of(segment), bytes_back) & allowed;
                 let whole_slots = column.slots_of_all(simd, slots);

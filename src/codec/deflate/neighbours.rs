@@ -8,8 +8,10 @@ use crate::raster::{Pixel, Surface, equal_pixels, low_bits, prefetch};
 use fearless_simd::{Simd, prelude::*, u8x64};
 use std::ops::Range;
 
-/// The most neighbours that every segment tries. Each costs time, and a seventh saves few bytes.
-pub(super) const MAX_FIXED: usize = 6;
+/// The most neighbours that every segment tries: one for each bit of a byte.
+pub(super) const MAX_FIXED: usize = 8;
+/// A segment that one of so many of the first matches whole depends on none of the others.
+pub(super) const FIRST_CHOICES: usize = 2;
 
 /// A place counted back from the pixel being written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,10 +81,16 @@ impl<'a> Picture<'a> {
         &self.bytes[start..][..MAX_SEGMENT * P::BYTES]
     }
 
+    /// Asks for the segment at `start`.
+    #[inline(always)]
+    pub fn prefetch<S: Simd, P: Pixel>(self, simd: S, start: usize) {
+        prefetch(simd, self.bytes, start, MAX_SEGMENT * P::BYTES);
+    }
+
     /// Asks for the segment some rows below the one at `start`, as changes are most often taller than one row.
     #[inline(always)]
     pub fn prefetch_below<S: Simd, P: Pixel>(self, simd: S, start: usize) {
-        prefetch(simd, self.bytes, start + TABLE_ROWS_AHEAD * self.stride, MAX_SEGMENT * P::BYTES);
+        self.prefetch::<S, P>(simd, start + TABLE_ROWS_AHEAD * self.stride);
     }
 
     /// For each pixel of the segment at `start`, a bit for each distance in `bytes_back` at which the colour is the

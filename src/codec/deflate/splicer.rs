@@ -13,7 +13,7 @@ use super::{
     grid::Segment,
     group::{MAX_GROUP, Tokens},
     huffman::HEADER_BYTES,
-    neighbours::Picture,
+    neighbours::{FIRST_CHOICES, Picture},
     old_stream::{Lengths, OldStream},
     staleness::Staleness,
     tokeniser::Tokeniser,
@@ -150,7 +150,6 @@ impl Splicer {
     fn write(&mut self, canvas: &Surface, segments: &[Segment], stream: &mut OldStream, writer: BitWriter) -> usize {
         let Self { tokeniser: Tokeniser { columns, group, parser, .. }, codes, staleness, lengths, .. } = self;
         let picture = Picture::of(canvas);
-        let first_choices = staleness.first_choices;
         for_format!(canvas.format(), simd, P => {
             // As locals, they stay in registers.
             let (mut old, mut writer) = (stream.clone(), writer);
@@ -164,7 +163,7 @@ impl Splicer {
                 match tokens {
                     Tokens::Whole(source) => {
                         writer.write(codes.of(column.whole_token(source)));
-                        staleness.looked_further[segment.index()] = usize::from(source) >= first_choices;
+                        staleness.looked_further[segment.index()] = usize::from(source) >= FIRST_CHOICES;
                     }
                     Tokens::InLane(lane) => {
                         if !P::IS_INDEX {

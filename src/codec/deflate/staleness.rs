@@ -2,7 +2,7 @@
 
 use super::{
     grid::{BATCH, Segment, SegmentGrid, Slide, ones, slide_table},
-    neighbours::Neighbour,
+    neighbours::{FIRST_CHOICES, Neighbour},
 };
 use crate::{
     geometry::{Rect, total_area},
@@ -42,19 +42,16 @@ pub(super) struct Staleness {
     repeat_rows_up: i32,
     /// If the view has moved sideways, the columns at the ends of a row, which then have other fringes.
     recut_ends: Option<[usize; 2]>,
-    /// A segment that one of so many of the first neighbours matches whole depends on none of the others.
-    pub first_choices: usize,
-    /// By segment, whether it needed the others when it was last coded.
+    /// By segment, whether it needed more than the [`FIRST_CHOICES`] when it was last coded.
     pub looked_further: Vec<bool>,
-    /// For each of those two kinds, how far the sides of a changed rect move to take in the pixels that copy from it.
+    /// For those and for the others, how far the sides of a changed rect move to take in the pixels that copy from it.
     spreads: [Vec<Rect>; 2],
 }
 
 impl Staleness {
     /// With every segment changed. Repeats are looked for in a segment's own row, and `repeat_rows_up` above it.
     pub fn new(grid: &SegmentGrid, neighbours: &[Neighbour], repeat_rows_up: usize) -> Self {
-        let in_own_row = neighbours.iter().take_while(|place| place.up == 0).count();
-        let first_choices = neighbours.iter().position(|place| place.is_far()).unwrap_or(in_own_row);
+        let (first_choices, others) = neighbours.split_at(FIRST_CHOICES.min(neighbours.len()));
         let rows = grid.view.height as usize;
         let mut staleness = Self {
             marks: vec![vec![Marks::default(); rows]; grid.columns.div_ceil(BATCH)],
@@ -62,9 +59,8 @@ impl Staleness {
             is_busy: vec![false; rows],
             repeat_rows_up: repeat_rows_up as i32,
             recut_ends: None,
-            first_choices,
             looked_further: vec![false; grid.len()],
-            spreads: [&neighbours[..first_choices], &neighbours[first_choices..]].map(spreads),
+            spreads: [first_choices, others].map(spreads),
         };
         staleness.mark_all(grid);
         staleness

@@ -26,6 +26,8 @@ pub(super) const USUAL_PIECE: usize = 16;
 /// Fewer votes than this may be chance.
 const FEWEST_VOTES: u32 = 32;
 
+/// So many of the distances along a row that get most votes are tried.
+const PERIODS: usize = 10;
 /// They follow edges at common slopes, and dithering.
 const NEAR: [(i32, i32); 11] =
     [(1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (-3, 1), (2, 0), (4, 0), (0, 2), (1, 2), (-1, 2)];
@@ -33,6 +35,8 @@ const NEAR: [(i32, i32); 11] =
 const NEAR_SAVING: u32 = 32;
 const BESIDE_SAVING: u32 = 10;
 const FAR_SAVING: u32 = 6;
+/// Up to this far aside, a further tile spoils few segments that the first does not.
+const NEAR_TILES: i32 = 2 * MAX_SEGMENT as i32;
 
 pub(super) struct Survey {
     /// Those whose distances take the fewest bits and that most often match a whole segment come first.
@@ -46,12 +50,14 @@ impl Survey {
         let votes = votes_along_rows(sample);
         let mut distances: Vec<usize> = (RUN / 2 + 1..votes.len()).filter(|&left| votes[left] > 0).collect();
         distances.sort_by_key(|&left| Reverse(votes[left]));
-        let periods: Vec<Neighbour> = distances.iter().take(3).map(|&left| Neighbour::new(left as i32, 0)).collect();
+        let periods: Vec<_> = distances.iter().take(PERIODS).map(|&left| Neighbour::new(left as i32, 0)).collect();
+        let likeliest = &periods[..periods.len().min(3)];
 
         let mut trial = Trial::new(sample);
         let mut neighbours = vec![Neighbour::LEFT, Neighbour::ABOVE];
         let saving = if periods.first().is_some_and(|period| period.is_far()) { FAR_SAVING } else { BESIDE_SAVING };
-        if let Some(beside) = trial.take_best(&trial.candidates(&periods), saving) {
+        let beside = trial.take_best(&trial.candidates(likeliest), |_| saving);
+        if let Some(beside) = beside {
             // A segment that copies the one above whole is then spared the changes around a far one.
             neighbours.insert(if beside.is_far() { 2 } else { 1 }, beside);
         }
@@ -59,10 +65,14 @@ impl Survey {
         // With a palette a file is small already, and a literal is about as short as the matches that more would add.
         if sample.format().palette.is_none() {
             above = tile_above(sample, periods.first().map_or(0, |period| period.left));
-            neighbours.extend(trial.take_best(&trial.candidates(above.as_slice()), FAR_SAVING));
-            let near = trial.candidates(&NEAR.map(|(left, up)| Neighbour::new(left, up)));
+            neighbours.extend(trial.take_best(&trial.candidates(above.as_slice()), |_| FAR_SAVING));
+            let mut others = trial.candidates(&NEAR.map(|(left, up)| Neighbour::new(left, up)));
+            if beside.is_some_and(|beside| !beside.is_far()) {
+                others.extend(trial.candidates(&periods));
+            }
             let room = MAX_FIXED - neighbours.len();
-            neighbours.extend(std::iter::from_fn(|| trial.take_best(&near, NEAR_SAVING)).take(room));
+            let saving = |place: Neighbour| if place.left > NEAR_TILES { BESIDE_SAVING } else { NEAR_SAVING };
+            neighbours.extend(std::iter::from_fn(|| trial.take_best(&others, saving)).take(room));
         }
         Self { neighbours, piece: piece(&votes), tile_height: above.map(|above| above.up as usize) }
     }
@@ -112,6 +122,9 @@ fn piece(votes: &[u32]) -> usize {
 
 /// The likeliest place for the same tile in the row of tiles above: straight up, or half a tile aside.
 fn tile_above(sample: &Surface, tile_width: i32) -> Option<Neighbour> {
+    let places = (RUN as i32..=TALLEST_TILE).flat_map(|up| [0, tile_width / 2].map(|left| Neighbour::new(left, up)));
+    let mut places = places.filter(|place| place.distance(sample).is_some()).peekable();
+    places.peek()?;
     let mut voters = Vec::new();
     for y in spread_rows(sample, ROWS) {
         let row: Vec<_> = runs(sample, y).collect();
@@ -128,8 +141,7 @@ fn tile_above(sample: &Surface, tile_width: i32) -> Option<Neighbour> {
         };
         voters.iter().filter(agrees).count()
     };
-    let places = (RUN as i32..=TALLEST_TILE).flat_map(|up| [0, tile_width / 2].map(|left| Neighbour::new(left, up)));
-    let places: Vec<_> = places.filter(|place| place.distance(sample).is_some()).map(|at| (at, votes(at))).collect();
+    let places: Vec<_> = places.map(|place| (place, votes(place))).collect();
     let mut counts: Vec<usize> = places.iter().map(|&(_, votes)| votes).collect();
     counts.sort_unstable();
     let most = *counts.last()?;
@@ -182,12 +194,15 @@ impl<'a> Trial<'a> {
         places.iter().filter(|place| place.distance(self.sample).is_some()).map(candidate).collect()
     }
 
-    /// Chooses the candidate that saves most, if that is at least one token in `one_in`.
-    fn take_best(&mut self, candidates: &[TriedNeighbour], one_in: u32) -> Option<Neighbour> {
-        let savings = candidates.iter().map(|candidate| (self.saving(&candidate.1), candidate));
-        let (saving, (place, matches)) = savings.min_by_key(|&(saving, _)| Reverse(saving))?;
+    /// Each candidate has to save one token in `one_in`. Chooses the one that does so by most, if any does.
+    fn take_best(&mut self, candidates: &[TriedNeighbour], one_in: impl Fn(Neighbour) -> u32) -> Option<Neighbour> {
+        let worth = |(place, matches): &TriedNeighbour| self.saving(matches) * one_in(*place);
+        let (worth, (place, matches)) = candidates
+            .iter()
+            .map(|candidate| (worth(candidate), candidate))
+            .min_by_key(|&(worth, _)| Reverse(worth))?;
         let cost: u32 = self.literals.iter().chain(&self.breaks).map(|pixels| pixels.count_ones()).sum();
-        (saving > cost / one_in).then(|| self.take(matches)).map(|()| *place)
+        (worth > cost).then(|| self.take(matches)).map(|()| *place)
     }
 
     /// A literal counts twice, since it takes about twice the bits of a match.

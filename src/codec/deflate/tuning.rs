@@ -8,8 +8,8 @@ use super::{
     survey::{Survey, USUAL_PIECE, spread_rows},
     tokeniser::Tokeniser,
 };
-use crate::raster::Surface;
-use std::{ops::RangeInclusive, sync::Arc};
+use crate::{geometry::Point, raster::Surface};
+use std::sync::Arc;
 
 /// Rows of a sample whose tokens are counted. More would not change the code.
 const COUNTED_ROWS: usize = 96;
@@ -19,9 +19,13 @@ const SAMPLE_WEIGHT: u32 = 16;
 const BARE_SYMBOLS_PER_ROW: u32 = 64;
 /// Repeats take about a fifth of a run's time, so they have to save one symbol in this many.
 const REPEATS_SAVING: u32 = 4;
+/// A hash table does best on small tiles, so there we can spare fewer bytes.
+const SMALL_TILES_SAVING: u32 = 12;
 /// Their time goes by the pixel, so in a picture of many symbols it is enough to save one for this many pixels.
 const PIXELS_PER_SAVED_SYMBOL: u32 = 40;
-const SMALL_TILES: RangeInclusive<i32> = 8..=64;
+const SMALLEST_TILE: i32 = 8;
+/// The most fixed neighbours where there are repeats, which take the other slots.
+const MOST_BESIDE_REPEATS: usize = 6;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
 ///
@@ -47,29 +51,36 @@ impl Default for Tuning {
 impl Tuning {
     /// For pictures like `sample`.
     pub fn of(sample: &Surface) -> Self {
+        Self::learn(sample, None)
+    }
+
+    /// The same. A view that stays at one `fixed_origin` in the plane will come to nothing that is unlike the sample.
+    pub(crate) fn learn(sample: &Surface, fixed_origin: Option<Point>) -> Self {
         let Survey { neighbours, piece, tile_height } = Survey::of(sample);
         let repeat_rows = [0].into_iter().chain(tile_height).collect();
-        let full = Self { neighbours, piece, repeat_rows, seen: None };
-        let simple = Self { repeat_rows: Vec::new(), ..full.clone() };
-        let full_tally = full.count_tokens(sample);
-        let simple_tally = simple.count_tokens(sample);
-        let repeats_pay = full.repeats_pay(sample, full_tally.symbols(), simple_tally.symbols());
+        let full = Self { neighbours: beside_repeats(&neighbours), piece, repeat_rows, seen: None };
+        let simple = Self { neighbours, piece: USUAL_PIECE, repeat_rows: Vec::new(), seen: None };
+        let [full_tally, simple_tally] =
+            [&full, &simple].map(|tuning| tuning.count_tokens(sample, fixed_origin.unwrap_or_default()));
+        let repeats_pay =
+            full.repeats_pay(sample, fixed_origin.is_some(), full_tally.symbols(), simple_tally.symbols());
         let (tuning, tally) = if repeats_pay { (full, full_tally) } else { (simple, simple_tally) };
         Self { seen: Some((Arc::new(tally), sample.format().palette.is_some())), ..tuning }
     }
 
     /// Whether searching for repeats is worth its time, given the symbols in the counted rows with it and without.
-    fn repeats_pay(&self, sample: &Surface, with: u32, without: u32) -> bool {
+    fn repeats_pay(&self, sample: &Surface, is_fixed: bool, with: u32, without: u32) -> bool {
         if sample.format().palette.is_some() {
             // Such files are small already.
             return without > 2 * with;
         }
-        // A sample that is bare, or of small tiles, says little about what the camera will come to.
+        // A sample that is bare, or of small tiles, says little about what a camera will come to.
         let rows = spread_rows(sample, COUNTED_ROWS).count() as u32;
         let is_bare = without < BARE_SYMBOLS_PER_ROW * rows;
-        let has_small_tiles = self.neighbours.iter().any(|place| place.up == 0 && SMALL_TILES.contains(&place.left));
-        let least_saving = (with / REPEATS_SAVING).min(rows * sample.size().width / PIXELS_PER_SAVED_SYMBOL);
-        is_bare || has_small_tiles || without > with + least_saving
+        let has_small_tiles = self.neighbours.iter().any(|&place| is_tiles_aside(place) && !place.is_far());
+        let one_in = if has_small_tiles { SMALL_TILES_SAVING } else { REPEATS_SAVING };
+        let least_saving = (with / one_in).min(rows * sample.size().width / PIXELS_PER_SAVED_SYMBOL);
+        is_bare || (has_small_tiles && !is_fixed) || without > with + least_saving
     }
 
     /// What finds the tokens in pictures of the size and format of `canvas`.
@@ -88,8 +99,9 @@ impl Tuning {
         tally
     }
 
-    fn count_tokens(&self, sample: &Surface) -> Tally {
+    fn count_tokens(&self, sample: &Surface, origin: Point) -> Tally {
         let mut tokeniser = self.tokeniser(sample);
+        tokeniser.move_to(origin);
         let grid = tokeniser.grid;
         let row = |y| (0..grid.columns).map(move |column| grid.segment(y, column));
         let counted: Vec<Segment> = spread_rows(sample, COUNTED_ROWS).flat_map(row).collect();
@@ -114,4 +126,19 @@ impl Tuning {
         }
         tally
     }
+}
+
+fn is_tiles_aside(place: Neighbour) -> bool {
+    place.up == 0 && place.left >= SMALLEST_TILE
+}
+
+/// Those of `neighbours` that are of use where there are repeats too. Of the places that are some tiles aside that is
+/// two: the second stands in where a sprite covers the first, which spares a search.
+fn beside_repeats(neighbours: &[Neighbour]) -> Vec<Neighbour> {
+    let mut tiles_aside = 0;
+    let is_kept = |&place: &Neighbour| {
+        tiles_aside += usize::from(is_tiles_aside(place));
+        !is_tiles_aside(place) || tiles_aside <= 2
+    };
+    neighbours.iter().copied().filter(is_kept).take(MOST_BESIDE_REPEATS).collect()
 }
