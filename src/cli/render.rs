@@ -87,7 +87,8 @@ pub fn run(args: &Args, stop: Stop) -> Result<Verdict> {
         return watch::run(args, &options);
     }
     let start = Instant::now();
-    let scene = args.load()?;
+    // The process is about to end, and the system frees a large scene's memory sooner than we would.
+    let scene = std::mem::ManuallyDrop::new(args.load()?);
     args.finish(args.prepare(&scene, &options, None)?, &scene, start)
 }
 

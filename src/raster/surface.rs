@@ -78,8 +78,8 @@ impl Surface {
 
     fn with_room(size: Size, format: Format, rows: u32) -> Self {
         let stride = size.width as usize * format.pixel_bytes();
-        let start = Self::SLACK + rows as usize * stride;
-        Self { size, bytes: zeroed(size.height as usize * stride + 2 * start), start, format }
+        let bytes = zeroed((size.height + 2 * rows) as usize * stride + 2 * Self::SLACK);
+        Self { size, bytes, start: Self::SLACK, format }
     }
 
     /// Has each pixel take the colour of the one that lay `x` and `y` further on, which must be less than its sides.
