@@ -1,8 +1,8 @@
 //! Writing files so that nothing is lost.
 //!
 //! A run first claims every path that it means to write, which refuses any that is an input, another output or
-//! somebody's work. It then locks its folders. Each file is written under a partial name, and takes its own only when
-//! it is whole. A stream cannot be replaced, so it is written in place.
+//! somebody's work. It then locks its folders. Each file is written under a partial name or none, and takes its own
+//! only when it is whole. A stream cannot be replaced, so it is written in place.
 
 mod claims;
 mod content;
@@ -12,6 +12,8 @@ mod lock;
 mod partial;
 mod scratch;
 mod stream;
+#[cfg(target_os = "linux")]
+mod unnamed;
 
 pub(crate) use claims::{Claims, resolved};
 pub(crate) use content::{is_signed, sign};

@@ -5,21 +5,17 @@ use super::memory;
 use crate::lock;
 use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use std::{
-    cell::OnceCell,
     error::Error,
     num::NonZeroUsize,
-    sync::{Arc, LazyLock, Mutex},
+    sync::{Arc, LazyLock, Mutex, OnceLock},
 };
 
 /// The address space to allow a thread: glibc reserves 64 MB for its heap, and twice that while setting it up. The
 /// rest leaves most of a tight limit to the work itself.
 const BYTES_PER_THREAD: u64 = 384 << 20;
 
-thread_local! {
-    /// The pool that this thread has started and joined, if it has tried.
-    static OWN_POOL: OnceCell<Option<Arc<ThreadPool>>> = const { OnceCell::new() };
-}
-
+/// The command's pool, once it has tried to start one.
+static OWN_POOL: OnceLock<Option<Arc<ThreadPool>>> = OnceLock::new();
 /// An error with no source says that the program had started it already.
 static HAS_GLOBAL_POOL: LazyLock<bool> =
     LazyLock::new(|| ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none()));
@@ -27,21 +23,21 @@ static HAS_GLOBAL_POOL: LazyLock<bool> =
 /// Makes this thread one of a new pool of at most so many, and no more than there are cores. It does nothing the second
 /// time.
 pub(crate) fn start_own_pool(most: Option<NonZeroUsize>) {
-    let start = || {
+    OWN_POOL.get_or_init(|| {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let wanted = most.map_or(cores, |most| cores.min(most.get()));
         let threads = memory::times_available(BYTES_PER_THREAD, wanted).max(1);
         let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().ok()?;
         Some(Arc::new(pool))
-    };
-    OWN_POOL.with(|pool| _ = pool.get_or_init(start));
+    });
 }
 
 /// A pool with this many threads besides the calling one. Those that are running already start far sooner than new
 /// ones, which the system may leave waiting behind their parent for milliseconds.
 pub(crate) fn pool_beside_caller(others: usize) -> Option<Arc<ThreadPool>> {
-    let own = OWN_POOL.with(|pool| pool.get()?.clone()).filter(|pool| pool.current_num_threads() == others + 1);
-    own.or_else(|| new_pool(others))
+    let fits =
+        |pool: &Arc<ThreadPool>| pool.current_thread_index() == Some(0) && pool.current_num_threads() == others + 1;
+    OWN_POOL.get().cloned().flatten().filter(fits).or_else(|| new_pool(others))
 }
 
 /// Unless the system will not start so many `threads`.

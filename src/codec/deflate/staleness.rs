@@ -130,16 +130,22 @@ impl Staleness {
                 grid.segments_in(reached).map_or((0..0, 0), |segments| (rows(segments), bits(segments, first)))
             };
             let (_, changed) = reach(&Rect::default());
+            let mut beside = [0; 2];
+            for (kind, spreads) in self.spreads.iter().enumerate() {
+                for (rows, columns) in spreads.iter().map(reach) {
+                    if rows == own_rows {
+                        beside[kind] |= columns;
+                    } else {
+                        marks[rows.clone()].iter_mut().for_each(|marks| marks.neighbours[kind] |= columns);
+                        self.is_busy[rows].fill(true);
+                    }
+                }
+            }
             for (marks, columns) in marks[own_rows.clone()].iter_mut().zip(&mut self.changed_columns[own_rows.clone()])
             {
                 marks.changed |= changed;
+                marks.neighbours = [0, 1].map(|kind| marks.neighbours[kind] | beside[kind]);
                 *columns |= changed;
-            }
-            for (kind, spreads) in self.spreads.iter().enumerate() {
-                for (rows, columns) in spreads.iter().map(reach) {
-                    marks[rows.clone()].iter_mut().for_each(|marks| marks.neighbours[kind] |= columns);
-                    self.is_busy[rows].fill(true);
-                }
             }
         }
     }

@@ -9,6 +9,7 @@ use super::{
     neighbours::{MAX_FIXED, Neighbour, Picture},
 };
 use crate::raster::{Surface, for_format, low_bits};
+use fearless_simd::dispatch;
 use std::cmp::Reverse;
 
 /// Rows of a sample that are read. More would not change the choice.
@@ -89,7 +90,8 @@ fn runs(sample: &Surface, y: usize) -> impl Iterator<Item = (usize, &[u8])> {
     let pixel_bytes = sample.format().pixel_bytes();
     let row = sample.span(sample.size().rect(), y as i32);
     let runs = row.windows(RUN * pixel_bytes).step_by(pixel_bytes).enumerate();
-    runs.filter(move |(_, run)| (0..pixel_bytes).any(|channel| run[channel] != run[pixel_bytes + channel]))
+    let pixel_bits = 8 * pixel_bytes;
+    runs.filter(move |(_, run)| (first_word(run) ^ first_word(run) >> pixel_bits) & low_bits(pixel_bits) != 0)
 }
 
 /// For each distance, how many runs last came that far to the left.
@@ -207,10 +209,15 @@ impl<'a> Trial<'a> {
 
     /// A literal counts twice, since it takes about twice the bits of a match.
     fn saving(&self, matches: &[u64]) -> u32 {
-        let saving = |((literals, breaks), matches): ((&u64, &u64), &u64)| {
-            (literals & matches).count_ones() + (breaks & matches & matches << 1).count_ones()
-        };
-        self.literals.iter().zip(&self.breaks).zip(matches).map(saving).sum()
+        // The levels that have vectors also count bits in one step.
+        dispatch!(self.sample.format().simd, _simd => {
+            let mut sum = 0;
+            for (index, matches) in matches.iter().enumerate() {
+                let starts = self.breaks[index] & matches & matches << 1;
+                sum += (self.literals[index] & matches).count_ones() + starts.count_ones();
+            }
+            sum
+        })
     }
 
     fn take(&mut self, matches: &[u64]) {

@@ -60,8 +60,8 @@ impl Tuning {
         let repeat_rows = [0].into_iter().chain(tile_height).collect();
         let full = Self { neighbours: beside_repeats(&neighbours), piece, repeat_rows, seen: None };
         let simple = Self { neighbours, piece: USUAL_PIECE, repeat_rows: Vec::new(), seen: None };
-        let [full_tally, simple_tally] =
-            [&full, &simple].map(|tuning| tuning.count_tokens(sample, fixed_origin.unwrap_or_default()));
+        let count = |tuning: &Self| tuning.count_tokens(sample, fixed_origin.unwrap_or_default());
+        let (full_tally, simple_tally) = (count(&full), count(&simple));
         let repeats_pay =
             full.repeats_pay(sample, fixed_origin.is_some(), full_tally.symbols(), simple_tally.symbols());
         let (tuning, tally) = if repeats_pay { (full, full_tally) } else { (simple, simple_tally) };
