@@ -15,8 +15,9 @@ use crate::{
 const SHARE: u64 = 2;
 /// or once the sprites overlap so much that they would be drawn in more than this many parts each.
 const PARTS_PER_STAMP: usize = 3;
-/// A rect is presented in bands of at least this many rows.
-const BAND_ROWS: i32 = 20;
+/// A rect is presented in bands of at least this many rows, if it is wider than one of the encoder's segments.
+const BAND_ROWS: i32 = 10;
+const WIDEST_UNCUT: i32 = 64;
 
 /// Whether `plan` paints and presents all that was or will be on a canvas, which `change` describes. A refresh has
 /// no change.
@@ -55,10 +56,10 @@ pub(super) fn least_painting(change: &Change, format: &Format) -> Option<Paintin
     Painting::clipped_sprites_within(damage, change.after, change.view, most_draws).ok()
 }
 
-/// Cuts tall rects across. Each part is narrowed to what changed in it, which spares the encoder a sprite's corners.
+/// Cuts large rects across. Each part is narrowed to what changed in it, which spares the encoder a sprite's corners.
 pub(super) fn in_bands(rects: &[Rect]) -> Vec<Rect> {
     let bands = |&rect: &Rect| {
-        let count = (rect.height() / BAND_ROWS).max(1);
+        let count = if rect.width() > WIDEST_UNCUT { (rect.height() / BAND_ROWS).max(1) } else { 1 };
         let edge = move |band: i32| rect.top + rect.height() * band / count;
         (0..count).map(move |band| Rect { top: edge(band), bottom: edge(band + 1), ..rect })
     };

@@ -118,7 +118,7 @@ impl Splicer {
             self.take_in(canvas, &mut band);
             band.list_stale(level, &mut stale);
 
-            make_room(&mut new, (written + old.remaining()) / 8 + stale.len() * MAX_SEGMENT_BYTES);
+            make_room(&mut new, written, old.remaining() / 8 + stale.len() * MAX_SEGMENT_BYTES);
             let mut done = 0;
             // Those that may not fill a group wait for the next band's.
             while stale.len() - done >= if rows.is_empty() { 1 } else { MAX_GROUP } {
@@ -184,12 +184,14 @@ impl Splicer {
     }
 }
 
-fn make_room(buffer: &mut Vec<u8>, bytes: usize) {
-    let needed = bytes + 2 * OVERSHOOT;
+/// Makes room for so many `bytes` after the bits that are `written`.
+fn make_room(buffer: &mut Vec<u8>, written: usize, bytes: usize) {
+    let kept = written / 8 + 1;
+    let needed = kept + bytes + 2 * OVERSHOOT;
     if buffer.len() < needed {
         // New zeros cost nothing until they are touched.
         memory::expect(2 * needed);
         let old = std::mem::replace(buffer, vec![0; 2 * needed]);
-        buffer[..old.len()].copy_from_slice(&old);
+        buffer[..kept].copy_from_slice(&old[..kept]);
     }
 }

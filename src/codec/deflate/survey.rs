@@ -35,7 +35,7 @@ const NEAR: [(i32, i32); 11] =
 /// A neighbour has to save one token in this many. The further it is, the more segments each change spoils.
 const NEAR_SAVING: u32 = 32;
 const BESIDE_SAVING: u32 = 10;
-const FAR_SAVING: u32 = 6;
+const FAR_SAVING: u32 = 5;
 /// Up to this far aside, a further tile spoils few segments that the first does not.
 const NEAR_TILES: i32 = 2 * MAX_SEGMENT as i32;
 
