@@ -81,11 +81,24 @@ fn tiles_of_any_width_pack_about_as_well_as_through_a_hash_table() {
         let image = canvas.to_image();
         let rows: Vec<&[u8]> = image.chunks(640 * 3).flat_map(|row| [&[0], row]).collect();
         let theirs = zlib(&rows.concat(), 1).len();
-        let ours = |origin| PngEncoder::new(PngEffort::Fast, Tuning::of(&canvas)).encode_at(&canvas, origin, &[]).len();
-        assert!(ours(origin) < theirs + theirs / 10, "{kinds} tiles of {tile}: {} against {theirs}", ours(origin));
+        let length = |tuning, origin| PngEncoder::new(PngEffort::Fast, tuning).encode_at(&canvas, origin, &[]).len();
+        for fixed_origin in [None, Some(origin)] {
+            let ours = length(Tuning::learn(&canvas, fixed_origin), origin);
+            assert!(ours < theirs + theirs / 10, "{kinds} tiles of {tile}: {ours} against {theirs}");
+        }
         // Where the tiles do not start at the plane's origin, a segment may cut off a part too short to be found.
-        assert!(ours(Point::default()) < theirs + theirs / 2);
+        assert!(length(Tuning::of(&canvas), Point::default()) < theirs + theirs / 2);
     }
+}
+
+#[test]
+fn only_a_fixed_view_counts_on_its_tiles_to_stay_as_they_were_in_the_sample() {
+    let view = |kinds| tiles(Size::new(960, 8), &Format::new(None), Point::default(), 32, kinds);
+    let (one_kind, many_kinds) = (view(1), view(5));
+    let [may_pan, fixed] = [None, Some(Point::default())].map(|fixed_origin| {
+        PngEncoder::new(PngEffort::Fast, Tuning::learn(&one_kind, fixed_origin)).encode(&many_kinds, &[]).len()
+    });
+    assert!(may_pan < fixed / 2, "{may_pan} against {fixed}");
 }
 
 #[test]
@@ -136,7 +149,8 @@ proptest! {
     #[test]
     fn a_pan_over_tiles_gives_the_files_that_a_new_encoder_would(
         (width, height) in (prop_oneof![6 => 1..330u32, 1 => 4090..4200u32], 1..30u32),
-        (tile, kinds, indexed) in (prop::sample::select(vec![8, 12, 16, 18, 21, 24, 29]), 1..5i64, any::<bool>()),
+        (tile, kinds, indexed) in (prop::sample::select(vec![8, 12, 16, 18, 21, 24, 29, 70]), 1..5i64, any::<bool>()),
+        expects_no_pan: bool,
         steps in prop::collection::vec((step(), step(), prop::option::of(any::<Daub>())), 1..10),
     ) {
         let size = Size::new(width, if width > 4000 { height.min(3) } else { height });
@@ -144,7 +158,7 @@ proptest! {
         let format = Format { palette: indexed.then(|| palette(200)), simd: level };
         let mut origin = Point::new(-70, 5);
         let mut canvas = tiles(size, &format, origin, tile, kinds);
-        let tuning = Tuning::of(&canvas);
+        let tuning = Tuning::learn(&canvas, expects_no_pan.then_some(origin));
         let mut encoder = PngEncoder::new(PngEffort::Fast, tuning.clone());
         encoder.encode_at(&canvas, origin, &[]);
         for (x, y, sprite) in steps {

@@ -1,11 +1,11 @@
 use super::{
     create_folder,
     partial::{Partial, put_in_place},
-    remove,
+    remove, unnamed,
 };
 use crate::{Error, Result};
 use std::{
-    fs,
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
@@ -13,34 +13,27 @@ use std::{
 /// again, since an old one is deleted before the new one takes its name.
 pub(crate) struct FolderWriter {
     folder: PathBuf,
-    /// The folder, opened on first use, for as long as it takes unnamed files.
-    #[cfg(target_os = "linux")]
-    opened: std::cell::OnceCell<Option<fs::File>>,
+    /// Whether the folder has been made. If it then goes, that is an error.
+    has_begun: bool,
+    /// The folder, for as long as it takes [unnamed] files.
+    opened: Option<File>,
     /// The subfolder, made on first use, and the one name in it under which each file is written.
     subfolder: Option<(Partial, PathBuf)>,
 }
 
 impl FolderWriter {
     pub fn new(folder: &Path) -> Self {
-        Self {
-            folder: folder.to_owned(),
-            #[cfg(target_os = "linux")]
-            opened: Default::default(),
-            subfolder: None,
-        }
+        Self { folder: folder.to_owned(), has_begun: false, opened: None, subfolder: None }
     }
 
     pub fn save(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        match self
-            .opened
-            .get_or_init(|| create_folder(&self.folder).ok().and_then(|()| fs::File::open(&self.folder).ok()))
-        {
-            Some(folder) if super::unnamed::save(folder, name, bytes).is_ok() => return Ok(()),
-            // A fault that is not the method's own comes again below, and is reported there.
-            _ => self.opened = None.into(),
+        if !self.has_begun {
+            create_folder(&self.folder)?;
+            (self.has_begun, self.opened) = (true, File::open(&self.folder).ok());
         }
-        self.save_by_subfolder(name, bytes)
+        // If unnamed files are not the cause of a failure, it comes again in the other way, which reports it.
+        self.opened.take_if(|folder| unnamed::save(folder, name, bytes).is_err());
+        if self.opened.is_some() { Ok(()) } else { self.save_by_subfolder(name, bytes) }
     }
 
     /// Writes it in a subfolder of its own and moves it up. Creating a file locks its folder, and threads that share
@@ -50,7 +43,6 @@ impl FolderWriter {
         let (_, partial) = match &self.subfolder {
             Some(subfolder) => subfolder,
             None => {
-                create_folder(&self.folder)?;
                 let (subfolder, ()) =
                     Partial::new(&self.folder, |path| fs::create_dir(path)).map_err(Error::writing(&path))?;
                 let partial = subfolder.path().join("partial");
@@ -78,7 +70,8 @@ mod tests {
             let parent = tempfile::tempdir().unwrap();
             let (folder, ordinary) = (parent.path().join("new"), parent.path().join("ordinary"));
             let mut writer = FolderWriter::new(&folder);
-            for (name, text) in [("a", "first"), ("b", "second"), ("a", "last")] {
+            writer.save("a", b"first").unwrap();
+            for (name, text) in [("b", "second"), ("a", "last")] {
                 save(&mut writer, name, text.as_bytes()).unwrap();
             }
             fs::create_dir(folder.join("taken")).unwrap();
@@ -90,5 +83,14 @@ mod tests {
             fs::write(&ordinary, "").unwrap();
             assert_eq!(folder.join("a").metadata().unwrap().permissions(), ordinary.metadata().unwrap().permissions());
         }
+    }
+
+    #[test]
+    fn a_folder_that_is_deleted_on_the_way_is_not_made_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut writer = FolderWriter::new(folder.path());
+        writer.save("a", b"").unwrap();
+        fs::remove_dir_all(&folder).unwrap();
+        assert!(writer.save("b", b"").is_err() && !folder.path().exists());
     }
 }

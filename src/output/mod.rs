@@ -12,7 +12,6 @@ mod lock;
 mod partial;
 mod scratch;
 mod stream;
-#[cfg(target_os = "linux")]
 mod unnamed;
 
 pub(crate) use claims::{Claims, resolved};

@@ -121,7 +121,7 @@ impl<'a> Pipeline<'a> {
         let mut coordinate = |start: &dyn Fn(Job<'a>)| {
             context.control.guard(|| self.coordinate(context, resources, dispatcher, delivery, start));
         };
-        match &resources.pool {
+        match resources.pool() {
             Some(pool) => pool.in_place_scope(|scope| coordinate(&|job| scope.spawn(|_| dispatcher.work(job)))),
             None => coordinate(&|job| dispatcher.work(job)),
         }
@@ -159,7 +159,7 @@ impl<'a> Pipeline<'a> {
                 batch_ends.push_back(end);
                 unstarted.start = end;
             }
-            while dispatcher.finished.is_waiting() && dispatcher.work_on_caller() {}
+            while dispatcher.finished.would_sleep() && dispatcher.work_on_caller() {}
             let finished = dispatcher.finished.pop().ok_or(Error::Interrupted)?;
             let bytes = finished.bytes;
             context.watches.deliver.time(|| delivery.hand_on(finished, &context.control))?;

@@ -1,8 +1,8 @@
 //! Pairs batches with lanes, and holds their results until the sinks are ready.
 //!
 //! A lane that finishes a batch goes straight on to the earliest that is waiting, or else becomes idle. No thread of
-//! the pool ever sleeps here, so a painter may use the pool itself. The calling thread may have a lane of its own, which
-//! does one batch at a time.
+//! the pool ever sleeps here, so a painter may use the pool itself. The calling thread may have a lane of its own,
+//! which does one batch at a time.
 
 use super::{
     Frame, FrameQueue, Worker,
@@ -14,7 +14,7 @@ use super::{
     sink::{AnyPart, AnySink},
 };
 use crate::{Result, engine::Stamp, lock, system::memory};
-use rayon::ThreadPool;
+use rayon::{ThreadPool, Yield};
 use std::{collections::BTreeMap, ops::ControlFlow, sync::Mutex};
 
 /// Roughly what a sink that lists rects, such as the report, takes for each.
@@ -60,7 +60,7 @@ struct DispatchState<'a> {
     /// The one that stopped last comes last, and is the likeliest to need no replay.
     idle: Vec<LaneWithWorkers<'a>>,
     /// The calling thread's, if it has one and is not using it.
-    callers: Option<LaneWithWorkers<'a>>,
+    callers_lane: Option<LaneWithWorkers<'a>>,
     /// For each lane, those of the sinks that have joined since it started its batch.
     new_workers: Vec<Vec<Worker<'a, AnyPart>>>,
     /// The frame that the sinks need next.
@@ -92,13 +92,13 @@ pub(super) struct Dispatcher<'r, 'a> {
 impl<'r, 'a> Dispatcher<'r, 'a> {
     /// For a run from `first_frame`.
     pub fn new(context: &'r Context<'a>, resources: &'r Resources, first_frame: u32) -> Self {
-        let Resources { ref pool, lanes, caller_paints, batches } = *resources;
+        let (lanes, batches, caller_has_lane) = (resources.lanes, resources.batches, resources.caller_has_lane());
         let new_lane =
             |index| LaneWithWorkers { index, lane: Lane::new(context), workers: Vec::new(), workers_in_use: 0 };
         let state = DispatchState {
             waiting: BTreeMap::new(),
-            idle: (caller_paints.into()..lanes).map(new_lane).collect(),
-            callers: caller_paints.then(|| new_lane(0)),
+            idle: (caller_has_lane.into()..lanes).map(new_lane).collect(),
+            callers_lane: caller_has_lane.then(|| new_lane(0)),
             new_workers: (0..lanes).map(|_| Vec::new()).collect(),
             awaited: first_frame,
             undelivered_bytes: 0,
@@ -106,7 +106,7 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
         // With room for all that is handed on early too, no lane has to wait to post.
         let early = lanes * (1 + (MAX_UNDELIVERED_BYTES / MAX_FINISHED_BYTES) as usize);
         let finished = FrameQueue::new(batches + early, first_frame);
-        Self { context, pool: pool.as_deref(), state: Mutex::new(state), finished }
+        Self { context, pool: resources.pool(), state: Mutex::new(state), finished }
     }
 
     /// Gives each lane a worker of `sink`.
@@ -145,12 +145,15 @@ impl<'r, 'a> Dispatcher<'r, 'a> {
         }
     }
 
-    /// Does one batch on the calling thread's lane. Returns whether there was such a lane, and a batch for it.
+    /// Does one batch on the calling thread's lane. Returns whether there was anything to do.
     pub fn work_on_caller(&self) -> bool {
-        let Some(job) = lock(&self.state).next_job(|state| state.callers.take()) else { return false };
-        // It would have to wait for the helpers that it called, and each of the pool's threads has a lane.
+        let Some(job) = lock(&self.state).next_job(|state| state.callers_lane.take()) else {
+            // A job that a member of the pool spawns may wake no other, and then is left to that member.
+            return self.pool.and_then(ThreadPool::yield_local) == Some(Yield::Executed);
+        };
+        // No helpers: this thread would have to wait for them, and every other one has a lane.
         let lane = self.finish(job, None);
-        lock(&self.state).callers = lane;
+        lock(&self.state).callers_lane = lane;
         true
     }
 

@@ -14,7 +14,8 @@
 //!    one mechanism gives both threads and shards.
 //! 4. For each frame, the sources post their stamps to a queue, and the lane sorts, filters and paints them. The
 //!    workers make their parts while the pixels are still in that core's cache.
-//! 5. The calling thread hands the parts to the sinks in order, which makes room for another batch.
+//! 5. The calling thread hands the parts to the sinks in order, which makes room for another batch. In the
+//!    command, it paints batches on a lane of its own while it has none to hand on.
 //!
 //! Where no thread can be started, the calling thread does all of it. [`Render`](crate::render::Render) is the way in.
 

@@ -92,7 +92,7 @@ impl<T> FrameQueue<T> {
     }
 
     /// Whether [`pop`](Self::pop) would sleep.
-    pub(super) fn is_waiting(&self) -> bool {
+    pub(super) fn would_sleep(&self) -> bool {
         let state = self.lock();
         !state.closed && state.current_events() == 0
     }

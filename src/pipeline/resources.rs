@@ -5,8 +5,8 @@ use crate::{
     engine::Stamp,
     system::{memory, threads},
 };
-use rayon::ThreadPool;
-use std::{num::NonZeroUsize, sync::Arc};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::num::NonZeroUsize;
 
 /// What all lanes together may take, unless one needs more.
 const MAX_LANES_BYTES: u64 = 1 << 30;
@@ -22,13 +22,19 @@ const MAX_THREADS: usize = 256;
 const BATCHES_PER_LANE: usize = 3;
 
 pub(super) struct Resources {
-    /// `None` if the system will start no thread.
-    pub pool: Option<Arc<ThreadPool>>,
+    workforce: Workforce,
     pub lanes: usize,
-    /// Whether one of those is the calling thread's.
-    pub caller_paints: bool,
     /// How many may be under way at once.
     pub batches: usize,
+}
+
+enum Workforce {
+    /// The command's pool, whose threads are running already, and have a lane each. The calling thread is one of them.
+    Shared(&'static ThreadPool),
+    /// The calling thread only sleeps and feeds the sinks, so a program's painters may wait for those.
+    Private(ThreadPool),
+    /// The system will start no thread.
+    CallerAlone,
 }
 
 impl Resources {
@@ -43,12 +49,27 @@ impl Resources {
         let lanes = if is_timed { 1 } else { threads.min(frames).min(affordable as usize).max(1) };
         // Threads without a lane run sources.
         let threads = threads.min(lanes * sources.max(1));
-        // Given one more thread than cores, the system often starts two lanes on one core and leaves another idle.
-        let caller_paints = lanes > 1 && threads == lanes;
         let batches = if is_timed { 1 } else { lanes * BATCHES_PER_LANE };
-        match if caller_paints { threads::pool_beside_caller(threads - 1) } else { threads::new_pool(threads) } {
-            Some(pool) => Self { pool: Some(pool), lanes, caller_paints, batches },
-            None => Self { pool: None, lanes: 1, caller_paints: false, batches: 1 },
+        // The system may leave a new thread waiting behind another for milliseconds, even while a core is idle.
+        let shared =
+            threads::own_pool().filter(|pool| lanes > 1 && [threads, pool.current_num_threads()] == [lanes; 2]);
+        let private = || ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Workforce::Private);
+        match shared.map(Workforce::Shared).or_else(private) {
+            Some(workforce) => Self { workforce, lanes, batches },
+            None => Self { workforce: Workforce::CallerAlone, lanes: 1, batches: 1 },
         }
+    }
+
+    pub fn pool(&self) -> Option<&ThreadPool> {
+        match &self.workforce {
+            Workforce::Shared(pool) => Some(pool),
+            Workforce::Private(pool) => Some(pool),
+            Workforce::CallerAlone => None,
+        }
+    }
+
+    /// Whether the calling thread has a lane beside those of the pool's other threads.
+    pub fn caller_has_lane(&self) -> bool {
+        matches!(self.workforce, Workforce::Shared(_))
     }
 }

@@ -11,8 +11,8 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-/// The most rows of room at each end of a surface that scrolls. A camera takes a second or two to use them up.
-const MAX_ROOM_ROWS: u32 = 128;
+/// The most rows of room in a surface that scrolls. A camera takes a second or two to use them up.
+const MAX_ROOM_ROWS: u32 = 256;
 
 /// The widest vectors that the processor has, or the narrower ones that `RONIN_SIMD` asks for. Every level gives the
 /// same bytes, so the variable only serves to time them.
@@ -71,14 +71,15 @@ impl Surface {
         Self::with_room(size, format, 0)
     }
 
-    /// One with room before and after its rows, into which it can [`scroll`](Self::scroll).
+    /// One with room into which it can [`scroll`](Self::scroll). At first all of that follows its rows, which so touch
+    /// the fewest huge pages.
     pub(crate) fn scrollable(size: Size, format: Format) -> Self {
-        Self::with_room(size, format, MAX_ROOM_ROWS.min(size.height.div_ceil(8)))
+        Self::with_room(size, format, MAX_ROOM_ROWS.min(size.height.div_ceil(4)))
     }
 
     fn with_room(size: Size, format: Format, rows: u32) -> Self {
         let stride = size.width as usize * format.pixel_bytes();
-        let bytes = zeroed((size.height + 2 * rows) as usize * stride + 2 * Self::SLACK);
+        let bytes = zeroed((size.height as usize + rows as usize) * stride + 2 * Self::SLACK);
         Self { size, bytes, start: Self::SLACK, format }
     }
 

@@ -1,5 +1,6 @@
-//! The pool that loading, checking and often a run's lanes share. In the command it is one of our own, of which the main
-//! thread is a member. Otherwise it is rayon's global one, which panics when used if its threads could not be started.
+//! The pool that loading, checking and often a run's lanes share. In the command it is one of our own, of which the
+//! main thread is a member. Otherwise it is rayon's global one, which panics when used if its threads could not be
+//! started.
 
 use super::memory;
 use crate::lock;
@@ -7,7 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder, prelude::*};
 use std::{
     error::Error,
     num::NonZeroUsize,
-    sync::{Arc, LazyLock, Mutex, OnceLock},
+    sync::{LazyLock, Mutex, OnceLock},
 };
 
 /// The address space to allow a thread: glibc reserves 64 MB for its heap, and twice that while setting it up. The
@@ -15,7 +16,7 @@ use std::{
 const BYTES_PER_THREAD: u64 = 384 << 20;
 
 /// The command's pool, once it has tried to start one.
-static OWN_POOL: OnceLock<Option<Arc<ThreadPool>>> = OnceLock::new();
+static OWN_POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
 /// An error with no source says that the program had started it already.
 static HAS_GLOBAL_POOL: LazyLock<bool> =
     LazyLock::new(|| ThreadPoolBuilder::new().build_global().err().is_none_or(|error| error.source().is_none()));
@@ -27,22 +28,13 @@ pub(crate) fn start_own_pool(most: Option<NonZeroUsize>) {
         let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let wanted = most.map_or(cores, |most| cores.min(most.get()));
         let threads = memory::times_available(BYTES_PER_THREAD, wanted).max(1);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().ok()?;
-        Some(Arc::new(pool))
+        ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build().ok()
     });
 }
 
-/// A pool with this many threads besides the calling one. Those that are running already start far sooner than new
-/// ones, which the system may leave waiting behind their parent for milliseconds.
-pub(crate) fn pool_beside_caller(others: usize) -> Option<Arc<ThreadPool>> {
-    let fits =
-        |pool: &Arc<ThreadPool>| pool.current_thread_index() == Some(0) && pool.current_num_threads() == others + 1;
-    OWN_POOL.get().cloned().flatten().filter(fits).or_else(|| new_pool(others))
-}
-
-/// Unless the system will not start so many `threads`.
-pub(crate) fn new_pool(threads: usize) -> Option<Arc<ThreadPool>> {
-    ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Arc::new)
+/// The command's pool, if this is the thread that started it.
+pub(crate) fn own_pool() -> Option<&'static ThreadPool> {
+    OWN_POOL.get()?.as_ref().filter(|pool| pool.current_thread_index() == Some(0))
 }
 
 /// Runs `work` on each item and its index: in parallel, unless the system will start no threads.

@@ -2,14 +2,15 @@
 
 use super::{
     grid::{MAX_SEGMENT, TABLE_ROWS_AHEAD},
+    parser::SLOTS,
     symbols::WINDOW,
 };
 use crate::raster::{Pixel, Surface, equal_pixels, low_bits, prefetch};
 use fearless_simd::{Simd, prelude::*, u8x64};
 use std::ops::Range;
 
-/// The most neighbours that every segment tries: one for each bit of a byte.
-pub(super) const MAX_FIXED: usize = 8;
+/// The most neighbours that every segment tries.
+pub(super) const MAX_FIXED: usize = SLOTS;
 /// A segment that one of so many of the first matches whole depends on none of the others.
 pub(super) const FIRST_CHOICES: usize = 2;
 

@@ -155,7 +155,7 @@ impl Parser {
 mod tests {
     use super::*;
     use crate::raster::{
-        Palette,
+        Palette, low_bits,
         tests::{seeded, simd_levels},
     };
     use proptest::prelude::*;
@@ -187,8 +187,12 @@ mod tests {
         #![proptest_config(seeded(20))]
 
         #[test]
-        fn each_token_is_the_longest_match_at_its_place(segments in prop::collection::vec(segment(), LANES), is_indexed: bool) {
-            let sources = |lane: usize| std::array::from_fn(|slot| (slot + usize::from(slot >= FIRST_FREE_SLOT) * 5 * lane) as u8);
+        fn each_token_is_the_longest_match_at_its_place(
+            segments in prop::collection::vec(segment(), LANES),
+            is_indexed: bool,
+        ) {
+            let source = |lane: usize, slot: usize| (slot + usize::from(slot >= FIRST_FREE_SLOT) * 5 * lane) as u8;
+            let sources = |lane: usize| std::array::from_fn(|slot| source(lane, slot));
             let index = |lane: usize, x: usize| (lane * 7 + x * 3) as u8;
             for simd in simd_levels() {
                 let mut parser = Parser::new(FIRST_FREE_SLOT, true);
@@ -199,9 +203,10 @@ mod tests {
                 }
                 parser.cut(&Format { palette: Palette::of([], [0; 3]).filter(|_| is_indexed).map(Arc::new), simd });
                 for (lane, slots) in segments.iter().enumerate() {
-                    let tokens: Vec<u16> = parser.tokens(lane, crate::raster::low_bits(slots.len())).map(|token| token.0).collect();
+                    let tokens: Vec<u16> = parser.tokens(lane, low_bits(slots.len())).map(|token| token.0).collect();
                     let literal = |x| if is_indexed { index(lane, x) } else { x as u8 };
-                    prop_assert_eq!(tokens, longest_matches(slots, sources(lane), if is_indexed { 3 } else { 1 }, literal));
+                    let shortest = if is_indexed { 3 } else { 1 };
+                    prop_assert_eq!(tokens, longest_matches(slots, sources(lane), shortest, literal));
                 }
             }
         }

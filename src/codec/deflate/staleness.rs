@@ -18,7 +18,7 @@ const NEAR: i32 = 4;
 struct Marks {
     /// Its own pixels may have changed.
     changed: u64,
-    /// So may those of one of the first choices among its neighbours, and those of one of the others.
+    /// So may a neighbour's: one of the [`FIRST_CHOICES`], or another.
     neighbours: [u64; 2],
 }
 
@@ -44,7 +44,7 @@ pub(super) struct Staleness {
     recut_ends: Option<[usize; 2]>,
     /// By segment, whether it needed more than the [`FIRST_CHOICES`] when it was last coded.
     pub looked_further: Vec<bool>,
-    /// For those and for the others, how far the sides of a changed rect move to take in the pixels that copy from it.
+    /// How far the sides of a changed rect move to take in the pixels that copy from it, for each kind of neighbour.
     spreads: [Vec<Rect>; 2],
 }
 
@@ -130,11 +130,11 @@ impl Staleness {
                 grid.segments_in(reached).map_or((0..0, 0), |segments| (rows(segments), bits(segments, first)))
             };
             let (_, changed) = reach(&Rect::default());
-            let mut beside = [0; 2];
+            let mut in_own_rows = [0; 2];
             for (kind, spreads) in self.spreads.iter().enumerate() {
                 for (rows, columns) in spreads.iter().map(reach) {
                     if rows == own_rows {
-                        beside[kind] |= columns;
+                        in_own_rows[kind] |= columns;
                     } else {
                         marks[rows.clone()].iter_mut().for_each(|marks| marks.neighbours[kind] |= columns);
                         self.is_busy[rows].fill(true);
@@ -144,7 +144,7 @@ impl Staleness {
             for (marks, columns) in marks[own_rows.clone()].iter_mut().zip(&mut self.changed_columns[own_rows.clone()])
             {
                 marks.changed |= changed;
-                marks.neighbours = [0, 1].map(|kind| marks.neighbours[kind] | beside[kind]);
+                marks.neighbours = [0, 1].map(|kind| marks.neighbours[kind] | in_own_rows[kind]);
                 *columns |= changed;
             }
         }

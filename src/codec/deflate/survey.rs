@@ -27,15 +27,16 @@ pub(super) const USUAL_PIECE: usize = 16;
 /// Fewer votes than this may be chance.
 const FEWEST_VOTES: u32 = 32;
 
-/// So many of the distances along a row that get most votes are tried.
+/// So many of the distances along a row that get most votes are tried, the first few as the width of a tile.
 const PERIODS: usize = 10;
+const TILE_WIDTHS: usize = 3;
 /// They follow edges at common slopes, and dithering.
 const NEAR: [(i32, i32); 11] =
     [(1, 1), (-1, 1), (2, 1), (-2, 1), (3, 1), (-3, 1), (2, 0), (4, 0), (0, 2), (1, 2), (-1, 2)];
 /// A neighbour has to save one token in this many. The further it is, the more segments each change spoils.
 const NEAR_SAVING: u32 = 32;
 const BESIDE_SAVING: u32 = 10;
-const FAR_SAVING: u32 = 5;
+const FAR_SAVING: u32 = 6;
 /// Up to this far aside, a further tile spoils few segments that the first does not.
 const NEAR_TILES: i32 = 2 * MAX_SEGMENT as i32;
 
@@ -52,7 +53,7 @@ impl Survey {
         let mut distances: Vec<usize> = (RUN / 2 + 1..votes.len()).filter(|&left| votes[left] > 0).collect();
         distances.sort_by_key(|&left| Reverse(votes[left]));
         let periods: Vec<_> = distances.iter().take(PERIODS).map(|&left| Neighbour::new(left as i32, 0)).collect();
-        let likeliest = &periods[..periods.len().min(3)];
+        let likeliest = &periods[..periods.len().min(TILE_WIDTHS)];
 
         let mut trial = Trial::new(sample);
         let mut neighbours = vec![Neighbour::LEFT, Neighbour::ABOVE];

@@ -5,6 +5,7 @@ use super::{
     grid::{Segment, SegmentGrid},
     group::Tokens,
     neighbours::Neighbour,
+    parser::SLOTS,
     survey::{Survey, USUAL_PIECE, spread_rows},
     tokeniser::Tokeniser,
 };
@@ -19,13 +20,13 @@ const SAMPLE_WEIGHT: u32 = 16;
 const BARE_SYMBOLS_PER_ROW: u32 = 64;
 /// Repeats take about a fifth of a run's time, so they have to save one symbol in this many.
 const REPEATS_SAVING: u32 = 4;
-/// A hash table does best on small tiles, so there we can spare fewer bytes.
+/// Over small tiles zlib does well, so to stay near its size they need save only one in this many.
 const SMALL_TILES_SAVING: u32 = 12;
 /// Their time goes by the pixel, so in a picture of many symbols it is enough to save one for this many pixels.
 const PIXELS_PER_SAVED_SYMBOL: u32 = 40;
 const SMALLEST_TILE: i32 = 8;
 /// The most fixed neighbours where there are repeats, which take the other slots.
-const MOST_BESIDE_REPEATS: usize = 6;
+const MOST_BESIDE_REPEATS: usize = SLOTS - 2;
 
 /// What an encoder expects of its pictures. It changes the size of a file, never its pixels.
 ///
