@@ -13,7 +13,7 @@ const MAX_CROWD_FRAMES: u64 = 8;
 /// The most memory that those frames may take.
 const MAX_CROWD_BYTES: u64 = 64 << 20;
 /// Near the end batches grow shorter, so that the lanes finish together, but not below this.
-const MIN_TAPERED_FRAMES: u32 = 8;
+const MIN_TAPERED_FRAMES: u32 = 5;
 
 /// What one frame weighs.
 pub(super) struct Load {

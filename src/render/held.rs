@@ -10,7 +10,7 @@ use std::{ops::Range, path::Path};
 const MOST_FILES: usize = 16;
 const MOST_BYTES: usize = 256 << 10;
 /// Copying a larger one would cost what holding it saves.
-const LARGEST_FILE: usize = MOST_BYTES / 2;
+const LARGEST_FILE: usize = MOST_BYTES / 8;
 
 pub(super) struct HeldFiles {
     writer: FolderWriter,

@@ -9,6 +9,7 @@ use crate::{
     lock,
     output::OutputFile,
     pipeline::{Sink, Worker},
+    system::memory,
 };
 use std::sync::{Arc, Mutex};
 
@@ -64,10 +65,13 @@ impl<'a> Sink<'a> for ReportSink {
         let mut writer =
             EntryWriter::new(self.header.size, self.names, self.detail, self.header.engine.display.clone());
         let spare_lines = self.spare_lines.clone();
+        let mut last_length = 0;
         Box::new(move |frame| {
             let mut line = lock(&spare_lines).pop().unwrap_or_default();
             line.clear();
+            memory::make_room(&mut line, last_length + last_length / 8);
             writer.write(frame, &mut line);
+            last_length = line.len();
             Ok((line, frame.update.counts))
         })
     }
