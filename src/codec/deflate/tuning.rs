@@ -24,6 +24,8 @@ const REPEATS_SAVING: u32 = 4;
 const SMALL_TILES_SAVING: u32 = 12;
 /// Their time goes by the pixel, so in a picture of many symbols it is enough to save one for this many pixels.
 const PIXELS_PER_SAVED_SYMBOL: u32 = 40;
+/// Tiles with fewer pixels than this to a symbol are larger than zlib makes them even with every repeat.
+const NOISY_PIXELS_PER_SYMBOL: u32 = 4;
 const SMALLEST_TILE: i32 = 8;
 /// The most fixed neighbours where there are repeats, which take the other slots.
 const MOST_BESIDE_REPEATS: usize = SLOTS - 2;
@@ -79,9 +81,12 @@ impl Tuning {
         let rows = spread_rows(sample, COUNTED_ROWS).count() as u32;
         let is_bare = without < BARE_SYMBOLS_PER_ROW * rows;
         let has_small_tiles = self.neighbours.iter().any(|&place| is_tiles_aside(place) && !place.is_far());
+        let pixels = rows * sample.size().width;
+        if is_bare || has_small_tiles && (!is_fixed || with > pixels / NOISY_PIXELS_PER_SYMBOL) {
+            return true;
+        }
         let one_in = if has_small_tiles { SMALL_TILES_SAVING } else { REPEATS_SAVING };
-        let least_saving = (with / one_in).min(rows * sample.size().width / PIXELS_PER_SAVED_SYMBOL);
-        is_bare || (has_small_tiles && !is_fixed) || without > with + least_saving
+        without > with + (with / one_in).min(pixels / PIXELS_PER_SAVED_SYMBOL)
     }
 
     /// What finds the tokens in pictures of the size and format of `canvas`.
