@@ -103,12 +103,10 @@ fn only_a_fixed_view_counts_on_its_tiles_to_stay_as_they_were_in_the_sample() {
 
 #[test]
 fn a_fixed_view_of_noisy_tiles_keeps_even_the_few_repeats_that_it_has() {
-    let mut canvas = tiles(Size::new(960, 48), &Format::new(None), Point::default(), 24, 1);
-    daub(&mut canvas, ([100, 0, 255, 255], 5), 256);
-    let drawn = canvas.crop(canvas.size().rect());
-    for y in (0..48).step_by(8) {
-        canvas.copy_from(&drawn, [384 + 6 * y, y], Rect::from_xywh(912, y, 48, 1));
-    }
+    let view = |kinds| tiles(Size::new(960, 8), &Format::new(None), Point::default(), 24, kinds);
+    let (mut canvas, noise) = (view(1), view(1 << 20));
+    canvas.copy_from(&noise, [780, 0], Rect::from_xywh(780, 0, 180, 8));
+    canvas.copy_from(&noise, [780, 0], Rect::from_xywh(900, 0, 48, 1));
     let [may_pan, fixed] = [None, Some(Point::default())].map(|fixed_origin| {
         PngEncoder::new(PngEffort::Fast, Tuning::learn(&canvas, fixed_origin)).encode(&canvas, &[]).len()
     });
