@@ -1,8 +1,8 @@
 //! Pairs batches with lanes, and holds their results until the sinks are ready.
 //!
-//! A lane that finishes a batch goes straight on to the earliest that is waiting, or else becomes idle. No thread of
-//! the pool ever sleeps here, so a painter may use the pool itself. The calling thread may have a lane of its own,
-//! which does one batch at a time.
+//! A lane that finishes a batch goes straight on to the earliest that is waiting, or else becomes idle. No lane ever
+//! sleeps here, so a painter may use the pool itself. The calling thread may have a lane of its own, which does one
+//! batch at a time.
 
 use super::{
     Frame, FrameQueue, Worker,

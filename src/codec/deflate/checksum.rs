@@ -70,6 +70,7 @@ impl PatchedAdler {
     pub fn patch(&mut self, canvas: &Surface, columns: &[Column], segments: &[Segment]) {
         let picture = Picture::of(canvas);
         (self.plain, self.weighted) = for_format!(canvas.format(), simd, P => {
+            // As locals, they stay in registers.
             let (picture, by_segment, row_starts) = (picture, &mut self.by_segment[..], &self.row_starts[..]);
             let (mut plain, mut weighted) = (self.plain, self.weighted);
             for segment in segments {
